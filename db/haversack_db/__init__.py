@@ -1,0 +1,1 @@
+"""The library file: its tables, migrations and backups."""

@@ -1,0 +1,55 @@
+"""The tables. Rules-level values are JSON documents, so a new game needs no new table."""
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Base(DeclarativeBase):
+    id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
+
+
+class Campaign(Base):
+    __tablename__ = "campaign"
+    name: Mapped[str] = mapped_column(unique=True)
+    game: Mapped[str]
+    document: Mapped[str]
+
+
+class Character(Base):
+    __tablename__ = "character"
+    __table_args__ = (UniqueConstraint("campaign_id", "name"),)
+    campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"))
+    name: Mapped[str]
+    player: Mapped[str]
+    document: Mapped[str]
+
+
+class Portrait(Base):
+    """Apart from the character, so that a purchase doesn't write the picture again."""
+
+    __tablename__ = "portrait"
+    id: Mapped[str] = mapped_column(ForeignKey("character.id"), primary_key=True)
+    image: Mapped[bytes]
+
+
+class Preference(Base):
+    __tablename__ = "preference"
+    value: Mapped[str]
+
+
+class CatalogItem(Base):
+    """A campaign's own item, or its version of a built-in one."""
+
+    __tablename__ = "catalog_item"
+    campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"), index=True)
+    document: Mapped[str]
+
+
+class Record(Base):
+    """A campaign's fights, kits, dice rolls and diary."""
+
+    __tablename__ = "record"
+    campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"), index=True)
+    kind: Mapped[str]
+    name: Mapped[str]
+    document: Mapped[str]

@@ -1,0 +1,87 @@
+"""check, sheet, import, export and list."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from haversack.cli.context import Context, columns, with_working
+from haversack.exchange import files
+from haversack.exchange.campaign_file import is_campaign
+from haversack.exchange.character_file import character_data, game_of, read_character
+from haversack.rules import codec
+from haversack.rules.amounts import money
+from haversack.rules.errors import about
+from haversack.rules.names import counted
+from haversack.rules.sheet import character_page
+
+
+def check(context: Context, given: Namespace) -> int:
+    character, game, settings, _ = context.character(given.character)
+    load = game.load(character, settings)
+    problems = [problem.sentence for problem in load.problems]
+    totals = {"name": character.name, "game": game.id, "cost": load.cost.value, "weight": load.weight.value}
+    context.answer(
+        totals | dict(load.facts) | {"money": character.money, "problems": problems, "notes": load.notes},
+        [
+            f"{character.name} ({game.title}), with {money(character.money)}",
+            *with_working((load.cost, load.weight, *load.figures)),
+            *(f"Note: {note}" for note in load.notes),
+            *([f"Problem: {sentence}" for sentence in problems] or ["No rule is broken."]),
+        ],
+    )
+    return 1 if problems else 0
+
+
+def sheet(context: Context, given: Namespace) -> None:
+    from haversack.sheets.pdf import render
+
+    found = map(context.character, given.characters)
+    pages = [
+        character_page(game, each, rules, campaign.name if campaign else "") for each, game, rules, campaign in found
+    ]
+    files.write(Path(given.output), render(pages, given.paper))
+    context.answer({"file": given.output}, [f"Wrote {counted(len(pages), 'sheet')} to {given.output}."])
+
+
+def bring_in(context: Context, given: Namespace) -> None:
+    """All of the files, or none."""
+    from haversack.library import campaigns, sharing
+
+    read = [(name, files.read_json(Path(name))) for name in given.files]
+    library, chosen = context.library, context.campaign
+    added: list[dict[str, Any]] = []
+    lines = []
+    with library.action("Import"):
+        for name, data in read:
+            with about(name):
+                game = game_of(data)
+                if is_campaign(data):
+                    campaign = sharing.add_bundle(library, sharing.read_bundle(data))
+                    names = [listing.name for listing in library.roster(campaign.id)]
+                    lines.append(f"Added the campaign {campaign.name}, with {counted(len(names), 'character')}.")
+                else:
+                    context.settings(game)
+                    campaign = chosen or campaigns.default_campaign(library, game)
+                    character = read_character(data, library.catalog(campaign), campaign.settings)
+                    names = [library.character(campaigns.add_character(library, campaign, character)).name]
+                    taken = f" The name {character.name} was taken." * (names[0] != character.name)
+                    lines.append(f"Added {names[0]} to {campaign.name}.{taken}")
+            added += [{"name": each, "game": game.id, "campaign": campaign.name} for each in names]
+    context.answer(added, lines)
+
+
+def export(context: Context, given: Namespace) -> None:
+    found = context.character(given.name)
+    files.write(Path(given.output), codec.pretty(character_data(found.game, found.character)))
+    context.answer({"file": given.output}, [f"Wrote {found.character.name} to {given.output}."])
+
+
+def listing(context: Context, given: Namespace) -> None:
+    chosen = context.campaign
+    rows = [
+        {"name": each.name, "game": campaign.game.id, "campaign": campaign.name, "player": each.player}
+        for campaign in ([chosen] if chosen else context.library.campaigns() if context.path.exists() else ())
+        for each in context.library.roster(campaign.id)
+    ]
+    table = columns([("Name", "Game", "Campaign", "Player"), *(tuple(row.values()) for row in rows)])
+    context.answer(rows, table if rows else ["There are no characters yet. Add one with: haversack import FILE"])

@@ -1,0 +1,125 @@
+"""What the commands share: the library, opened only if needed; finding characters; and printing."""
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from haversack.exchange import files
+from haversack.exchange.character_file import game_of, read_character
+from haversack.library import built_in
+from haversack.library.location import library_path
+from haversack.rules import codec
+from haversack.rules.catalog import Catalog
+from haversack.rules.errors import Refused, about
+from haversack.rules.game import AnyGame
+from haversack.rules.games import DEFAULT_GAME, game_named
+from haversack.rules.names import quote
+from haversack.rules.working import Figure
+
+if TYPE_CHECKING:
+    from haversack.library.library import Campaign, Library
+
+
+class Found(NamedTuple):
+    character: Any
+    game: AnyGame
+    settings: Any
+    campaign: "Campaign | None"
+
+
+class Context:
+    def __init__(self, given: Namespace) -> None:
+        self.given = given
+        self.path = library_path(given.library)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8" if given.json else None, errors="replace")
+
+    @cached_property
+    def library(self) -> "Library":
+        from haversack.library.library import Library
+
+        return Library(self.path)
+
+    def close(self) -> None:
+        if "library" in vars(self):
+            self.library.close()
+
+    @cached_property
+    def campaign(self) -> "Campaign | None":
+        """The one named with --campaign."""
+        if self.given.campaign is None:
+            return None
+        if not self.path.exists():
+            raise Refused(f"There is no campaign {quote(self.given.campaign)}: there is no library at {self.path}.")
+        from haversack.library.campaigns import named_campaign
+
+        return named_campaign(self.library, self.given.campaign)
+
+    def game(self, name: str | None) -> AnyGame:
+        game = game_named(name) if name else self.campaign.game if self.campaign else game_named(DEFAULT_GAME)
+        self.settings(game)
+        return game
+
+    def settings(self, game: AnyGame) -> Any:
+        if self.campaign and self.campaign.game is not game:
+            raise Refused(
+                f"The campaign {quote(self.campaign.name)} is for {self.campaign.game.title}, not {game.title}."
+            )
+        return self.campaign.settings if self.campaign else game.settings_type()
+
+    def catalog(self, game: AnyGame, campaign: "Campaign | None" = None) -> Catalog[Any]:
+        campaign = campaign or self.campaign
+        return self.library.catalog(campaign) if campaign else built_in.catalog(game, self.settings(game))
+
+    def character(self, name: str) -> Found:
+        """From a file, or else from the library, where a character brings their own campaign's settings."""
+        if _is_file(name) or name.lower().endswith(".json"):
+            data = files.read_json(Path(name))
+            with about(name):
+                game = game_of(data)
+                settings = self.settings(game)
+                return Found(read_character(data, self.catalog(game), settings), game, settings, self.campaign)
+        if not self.path.exists():
+            raise Refused(f"There is no character file {quote(name)}, and no library at {self.path} to look in.")
+        from haversack.library.campaigns import named_character
+
+        listing = named_character(self.library, name, self.campaign)
+        own = self.library.campaign(listing.campaign_id)
+        self.settings(own.game)
+        campaign = self.campaign or own
+        return Found(self.library.character(listing.id), own.game, campaign.settings, campaign)
+
+    def pair(self, first: str, second: str) -> tuple[Found, Found]:
+        one, two = self.character(first), self.character(second)
+        if one.game is not two.game:
+            raise Refused(f"{first} is for {one.game.title} and {second} for {two.game.title}. They can't meet.")
+        return one, two
+
+    def answer(self, value: object, lines: Iterable[str]) -> None:
+        print(codec.encode(value) if self.given.json else "\n".join(lines))
+
+
+def _is_file(name: str) -> bool:
+    try:
+        return Path(name).is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def columns(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell.rjust(wide) if n in right else cell.ljust(wide)
+            for n, (cell, wide) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    ]
+
+
+def with_working(figures: Iterable[Figure]) -> list[str]:
+    return columns([(figure.label, figure.text, figure.explained) for figure in figures], right=[1])

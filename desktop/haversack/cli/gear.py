@@ -1,0 +1,87 @@
+"""price, catalog import and catalog export."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from haversack.cli.context import Context, columns, with_working
+from haversack.exchange import files, gear_export, gear_list, tables
+from haversack.rules import item as items
+from haversack.rules.amounts import money, number
+from haversack.rules.errors import Refused, about
+from haversack.rules.fields import SOURCES, Whole
+from haversack.rules.names import counted
+
+MOST_FAULTS_SHOWN = 20
+
+
+def price(context: Context, given: Namespace) -> None:
+    game = context.game(given.game)
+    settings, item = context.settings(game), context.catalog(game).find(given.item)
+    with about("--tech-level"):
+        level = Whole("", optional=True).read(given.tech_level or "")
+    with about("--lighten"):
+        lighten = Whole("", unit=game.unit).read(given.lighten)
+    found = items.price(item, game.unit, items.level_on_sale(item, level, settings.tech_level), lighten)
+    cost, weight = (
+        None if item.cost is None else found.cost.value,
+        None if item.weight is None else found.weight.value,
+    )
+    context.answer(
+        {"name": item.name, "cost": cost, "weight": weight, "tech_level": found.tech_level, "source": item.source},
+        [f"{item.name} ({SOURCES[item.source].lower()}). {game.describe(item, settings)}", *with_working(found[:2])],
+    )
+
+
+def import_catalog(context: Context, given: Namespace) -> None:
+    from haversack.library import campaigns, catalogs
+
+    game = context.game(given.game)
+    campaign = context.campaign or (campaigns.find_default(context.library, game) if context.path.exists() else None)
+    with about(given.file):
+        table = tables.read_table(Path(given.file), game)
+        layout = gear_list.guess_layout(table, game)._replace(mark={"point": ".", "comma": ","}.get(given.decimal))
+        preview = gear_list.preview(table, layout, game, context.catalog(game, campaign))
+        faults = [f"Row {row.number}, {fault}" for row in preview.rows for fault in row.faults]
+        if faults:
+            more = [f"And {len(faults) - MOST_FAULTS_SHOWN:,} more."] * (len(faults) > MOST_FAULTS_SHOWN)
+            raise Refused("\n  ".join(["Nothing was imported. Mend these rows:", *faults[:MOST_FAULTS_SHOWN], *more]))
+    if not given.dry_run:
+        with context.library.action("Import"):
+            campaign = campaign or campaigns.default_campaign(context.library, game)
+            catalogs.put_items(context.library, campaign, preview.changes, "")
+    rows = [row for row in preview.rows if row.item]
+    entries = [
+        {"name": row.name, "cost": row.given.get("cost"), "weight": row.given.get("weight"), "status": row.status}
+        for row in rows
+    ]
+    shown = [
+        (
+            row.name,
+            *(
+                "" if row.given.get(key) is None else show(row.given[key])
+                for key, show in (("cost", money), ("weight", number))
+            ),
+            row.status,
+        )
+        for row in rows
+    ]
+    outcome = f"{preview.summary}. " + ("Nothing was changed." if given.dry_run else "Imported.")
+    context.answer(
+        {"items": entries, "warnings": preview.warnings},
+        [
+            *columns([("Name", "Cost", game.unit, ""), *shown], right=[1, 2]),
+            *(f"Warning: {each}" for each in preview.warnings),
+            outcome,
+        ],
+    )
+
+
+def export_catalog(context: Context, given: Namespace) -> None:
+    from haversack.library import campaigns
+
+    game = context.game(given.game)
+    campaign = context.campaign or (campaigns.find_default(context.library, game) if context.path.exists() else None)
+    entries = list(context.catalog(game, campaign).entries.values())
+    path = Path(given.output)
+    files.write(path, gear_export.as_file(gear_export.catalog_rows(game, entries), path.suffix))
+    context.answer({"file": given.output}, [f"Wrote {counted(len(entries), 'item')} to {given.output}."])

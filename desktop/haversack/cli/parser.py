@@ -1,0 +1,139 @@
+"""Commands and their options. The work itself is imported only when a command runs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from haversack import __version__
+from haversack.rules.errors import Refused
+
+_CHARACTER = "a character file, or the name of a character in the library"
+
+
+def _attack_options(odds: argparse.ArgumentParser) -> None:
+    """Every field of every game's attack. Values stay text until the game is known."""
+    from haversack.rules.fields import Choice, Flag, Number, fields_of
+    from haversack.rules.games import all_games
+
+    owners: dict[str, argparse.Action] = {}
+    for game in all_games():
+        group = odds.add_argument_group(game.title)
+        for name, field in fields_of(game.attack_type).items():
+            flag, words = f"--{name.replace('_', '-')}", field.label.lower()
+            words += f", in {field.unit}" if isinstance(field, Number) and field.unit else ""
+            words += f": {', '.join(map(str, field.options))}" if isinstance(field, Choice) else ""
+            words += f". {field.help}" if field.help else ""
+            if name in owners:
+                owners[name].help = f"{owners[name].help}; for {game.title}, {words}"
+            elif isinstance(field, Flag):
+                owners[name] = group.add_argument(
+                    flag, dest=f"attack_{name}", action="store_const", const="yes", help=words
+                )
+            else:
+                shown = "NAME" if isinstance(field, Choice) else "N"
+                owners[name] = group.add_argument(flag, dest=f"attack_{name}", metavar=shown, help=words)
+            for value in field.shortcuts if isinstance(field, Choice) else ():
+                group.add_argument(
+                    f"--{value}", dest=f"attack_{name}", action="store_const", const=value, help=f"{flag} {value}"
+                )
+
+
+def _parser(with_attacks: bool) -> argparse.ArgumentParser:
+    common = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    common.add_argument("--library", metavar="FILE", help="the library to use, in place of the usual one")
+    common.add_argument("--campaign", metavar="NAME", help="use this campaign's settings and catalog")
+    common.add_argument("--json", action="store_true", help="print one JSON value")
+    parser = argparse.ArgumentParser(
+        prog="haversack",
+        description="A character and gear manager. With no command, it opens the window.",
+        parents=[common],
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"Haversack {__version__}")
+    parser.add_argument("--smoke-test", action="store_true", help="open the window, and quit once it is painted")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(
+        name: str, work: str, words: str, *characters: str, under: object = commands
+    ) -> argparse.ArgumentParser:
+        assert isinstance(under, argparse._SubParsersAction)
+        one: argparse.ArgumentParser = under.add_parser(
+            name, help=words, description=f"{words.capitalize()}.", parents=[common], allow_abbrev=False
+        )
+        one.set_defaults(work=work)
+        for each in characters:
+            one.add_argument(each, metavar=each.upper(), help=_CHARACTER)
+        return one
+
+    command("check", "characters.check", "totals and broken rules", "character")
+    price = command("price", "gear.price", "the cost and weight of one purchase")
+    price.add_argument("item", metavar="ITEM")
+    price.add_argument("--tech-level", metavar="N")
+    price.add_argument("--lighten", metavar="LB", default="0")
+    sheet = command("sheet", "characters.sheet", "character sheets, in one PDF")
+    sheet.add_argument("characters", metavar="CHARACTER", nargs="+", help=_CHARACTER)
+    sheet.add_argument("--paper", type=str.lower, choices=("letter", "a4"), default="letter")
+    command("import", "characters.bring_in", "add character or campaign files to the library").add_argument(
+        "files", metavar="FILE", nargs="+"
+    )
+    export = command("export", "characters.export", "write a character file", "name")
+    command("list", "characters.listing", "the characters in the library")
+    odds = command("odds", "fighting.odds", "the exact odds of one attack", "attacker", "defender")
+    odds.add_argument("--weapon", metavar="ITEM", help='a carried weapon, or "bare hands", in place of the wielded one')
+    if with_attacks:
+        _attack_options(odds)
+    command("duel", "fighting.duel", "who wins a Car Wars duel", "a", "b")
+    plan = command("plan", "fighting.plan", "the best Car Wars kits, bought from nothing", "character")
+    plan.add_argument("--against", metavar="OPPONENT", required=True, help=_CHARACTER)
+    plan.add_argument("--budget", metavar="N", required=True)
+    plan.add_argument("--max-weight", metavar="LB")
+    plan.add_argument("--extra-weight", metavar="LB", default="0", help="what else must be carried")
+    plan.add_argument("--pin", metavar="ITEM", action="append", default=[], help="every kit has this")
+    plan.add_argument("--rule-out", metavar="ITEM", action="append", default=[], help="no kit has this")
+    catalog = commands.add_parser("catalog", help="gear lists into and out of a catalog", parents=[common])
+    ways = catalog.add_subparsers(dest="way", metavar="import|export", required=True)
+    inward = command("import", "gear.import_catalog", "add a gear list to a campaign's catalog", under=ways)
+    inward.add_argument("file", metavar="FILE", help="CSV, TSV, .xlsx or .eqp")
+    inward.add_argument("--dry-run", action="store_true", help="show what would happen, and change nothing")
+    inward.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it open")
+    outward = command("export", "gear.export_catalog", "write a catalog as CSV or .xlsx", under=ways)
+    for each in (price, inward, outward):
+        each.add_argument("--game", metavar="GAME", help="car-wars (the default), twilight-2000 or welcome-to-the-city")
+    for each in (sheet, export, outward):
+        each.add_argument("-o", "--output", metavar="FILE", required=True)
+    return parser
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    given = _parser("odds" in arguments).parse_args(arguments)
+    for name, default in (("library", None), ("campaign", None), ("json", False)):
+        vars(given).setdefault(name, default)
+    return given
+
+
+def run(given: argparse.Namespace) -> int:
+    from haversack.cli.context import Context
+
+    module, function = given.work.split(".")
+    context = Context(given)
+    try:
+        status: int | None = getattr(import_module(f"haversack.cli.{module}"), function)(context, given)
+        sys.stdout.flush()
+    except Refused as refusal:
+        print(f"haversack: {refusal}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        from haversack.library.error_log import log_error
+
+        print(f"haversack: {log_error(error, context.path)}", file=sys.stderr)
+        return 2
+    finally:
+        context.close()
+    return status or 0

@@ -1,0 +1,94 @@
+"""Reading a user's file within limits, and writing one whole or not at all."""
+
+import codecs
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+from haversack.rules import codec
+from haversack.rules.errors import Refused, about
+
+MOST_BYTES = 64 * 2**20
+MOST_VALUES = 3_000_000  # in a JSON file; with MOST_BYTES this keeps any file within 1 GiB of memory
+_MARKS = (
+    *((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"), (codecs.BOM_UTF8, "utf-8-sig")),
+    *((codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16")),
+)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise Refused("It isn't a file.")
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"It can't be read: {error.strerror}.") from None
+    if len(data) > MOST_BYTES:
+        raise Refused(f"It is larger than the limit of {MOST_BYTES // 2**20} MiB.")
+    if not data.strip():
+        raise Refused("It is empty.")
+    return data
+
+
+def as_text(data: bytes) -> tuple[str, bool]:
+    """The text, and whether its encoding had to be assumed."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None and data[:400].count(0) > len(data[:400]) // 4:
+        encoding = "utf-16-le" if data[1:400:2].count(0) > data[:400:2].count(0) else "utf-16-be"
+    for name in (encoding,) if encoding else ("utf-8", "cp1252", "mac-roman"):
+        try:
+            text = data.decode(name)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff"), name in ("cp1252", "mac-roman")
+    raise Refused("It isn't text in any encoding that Haversack knows. Save it as UTF-8.")
+
+
+def parse_json(text: str) -> Any:
+    if text.count(",") + text.count("[") + text.count("{") > MOST_VALUES:
+        raise Refused(f"It holds more than the limit of {MOST_VALUES:,} values.")
+    return codec.decode(text)
+
+
+def read_json(path: Path) -> Any:
+    with about(str(path)):
+        return parse_json(as_text(read_bytes(path))[0])
+
+
+def write(path: Path, content: bytes | str) -> None:
+    """An old file at that path survives any failure."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise Refused(f"{path} can't be written: it is a folder or a device, not a file.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise Refused(f"{path} can't be written: it is read-only.")
+        if not target.parent.is_dir():
+            raise Refused(f"{path} can't be written: there is no folder {target.parent}.")
+        if target.exists():
+            with target.open("rb") as old:
+                if old.read(15) == b"SQLite format 3":
+                    raise Refused(f"{path} is a library or other database. Choose another name.")
+        partial = target.with_name(f".{secrets.token_hex(8)}.partial")
+        try:
+            with partial.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refused(f"{path} can't be written: {error.strerror}.") from None
+
+
+def file_name(name: str, ending: str) -> str:
+    """A name that every system accepts."""
+    safe = "".join("_" if letter in '<>:"/\\|?*' or not letter.isprintable() else letter for letter in name)
+    safe = safe[:60].strip(" .") or "Haversack"
+    reserved = safe.upper().rstrip("0123456789") in ("CON", "PRN", "AUX", "NUL", "COM", "LPT")
+    return f"{safe}{'_' * reserved}{ending}"

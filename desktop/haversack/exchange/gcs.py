@@ -1,0 +1,93 @@
+"""GURPS Character Sheet equipment lists (.eqp), versions 4 and 5. Script in them is never run."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from haversack.rules.amounts import plain, read_weight
+from haversack.rules.errors import Refused
+from haversack.rules.item import HIGHEST_TECH_LEVEL
+from haversack.rules.names import counted, listed, quote
+
+MOST_NESTING = 50
+_Entry = dict[str, Any]
+
+
+def _children(entry: _Entry, key: str = "children") -> list[_Entry]:
+    children = entry.get(key) or []
+    if not isinstance(children, list) or not all(isinstance(child, dict) for child in children):
+        raise Refused(f'"{key}" must be a list of equipment.')
+    return children
+
+
+def _walk(entries: list[_Entry], parent: str = "", depth: int = 0) -> Iterator[tuple[_Entry, str]]:
+    if entries and depth > MOST_NESTING:
+        raise Refused(f"Its containers are nested deeper than the limit of {MOST_NESTING}.")
+    for entry in entries:
+        yield entry, parent
+        yield from _walk(_children(entry), str(entry.get("description", "")), depth + 1)
+
+
+def _calculated(entry: _Entry) -> _Entry:
+    calc = entry.get("calc")
+    return calc if isinstance(calc, dict) else {}
+
+
+def _amount(value: object) -> Fraction:
+    if not isinstance(value, str | int | Decimal):
+        raise Refused("not a number")
+    return read_weight(str(value), "lb")
+
+
+def _figure(entry: _Entry, key: str) -> Fraction | str:
+    """One item's value, or weight in pounds, after modifiers. Text that can't be read comes back for the preview."""
+    calc, extended = _calculated(entry), f"extended_{key}"
+    given = calc.get(key, entry.get(key, entry.get(f"base_{key}", 0)))
+    try:
+        quantity = _amount(entry.get("quantity", 0))
+        if key in calc or extended not in calc or not quantity:
+            return _amount(given)
+        if not entry.get("modifiers") and f"base_{key}" not in entry:
+            return _amount(given)  # exact, where working back would carry the rounding of the totals
+        contents = sum(_amount(_calculated(child).get(extended, 0)) for child in _children(entry))
+        return _amount(calc[extended]) / quantity - contents
+    except Refused:
+        return str(given)[:200]
+
+
+def read(data: Any) -> tuple[list[list[str | Fraction]], list[str]]:
+    """Rows under a heading row, and warnings."""
+    if "rows" not in data or data.get("type", "equipment_list") != "equipment_list":
+        raise Refused("It isn't a gear list. Use CSV, TSV, .xlsx, or an .eqp from GURPS Character Sheet.")
+    if data.get("version") not in (4, 5):
+        raise Refused(f"Its .eqp version is {quote(data.get('version'))}, and Haversack reads 4 and 5.")
+    rows: list[list[str | Fraction]] = [["Name", "Cost", "Weight (lb)", "Tech level", "Category", "Notes"]]
+    headings, unsure = [], 0
+    for entry, parent in _walk(_children(data, "rows")):
+        name, cost, weight = str(entry.get("description", "")), _figure(entry, "value"), _figure(entry, "weight")
+        holds = entry.get("type") == "equipment_container" or ("type" not in entry and str(entry.get("id"))[0] == "E")
+        if holds and not cost and not weight:
+            headings.append(quote(name))
+            continue
+        written = str(entry.get("tech_level", "")).strip()
+        level = re.match(r"\d{1,2}(?!\d)", written)
+        usable = level[0] if level and int(level[0]) <= HIGHEST_TECH_LEVEL else ""
+        notes = [str(entry.get("local_notes") or entry.get("notes") or "")]
+        if written != usable:
+            notes.append(f"Tech level {written}.")
+            unsure += 1
+        tags = entry.get("tags")
+        category = str(tags[0]) if isinstance(tags, list) and tags else parent
+        weight = f"{plain(weight)} lb" if isinstance(weight, Fraction) and weight < 0 else weight
+        rows.append([name, cost, weight, usable, category[:200], " ".join(filter(None, notes))])
+    warnings = []
+    if headings:
+        some = listed(headings[:5] + ["others"] * (len(headings) > 5))
+        warnings.append(f"Left out {counted(len(headings), 'heading')} with no price or weight: {some}.")
+    if unsure:
+        warnings.append(
+            f"{counted(unsure, 'tech level')} such as 6+2 or ? gave only a leading number or none; the notes keep the text."
+        )
+    return rows, warnings

@@ -1,0 +1,143 @@
+"""Catalogs and inventories as spreadsheets, and inventories back again."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from haversack.exchange.gear_list import ColumnReader, shown
+from haversack.exchange.headers import match_headings
+from haversack.exchange.tables import FORMULA_STARTS, Cell, Grid
+from haversack.rules.amounts import plain
+from haversack.rules.catalog import Catalog
+from haversack.rules.character import Character, Gear
+from haversack.rules.errors import Refused, about
+from haversack.rules.fields import Field, Number, Whole, defaults_of, fields_of
+from haversack.rules.game import AnyGame
+from haversack.rules.item import Item
+from haversack.rules.validation import check_nesting, checked_gear
+
+_OWNED: dict[str, Field] = {
+    **fields_of(Gear),
+    "tech_level": Whole("Bought at tech level", optional=True),
+    "lighten": Whole("Lightened by"),
+    "id": Whole("Line", 1),
+    "inside": Whole("Inside line", 1, optional=True),
+}
+_LOADED = "Loaded with"
+
+
+def _cell(field: Field, value: Any, usual: Any, applies: bool = True) -> Cell:
+    if value is None or (value == usual and not (applies and isinstance(field, Number) and value)):
+        return ""
+    return Fraction(value) if isinstance(field, Number) else field.show(value)
+
+
+def _headings(game: AnyGame) -> list[Cell]:
+    fields = fields_of(game.item_type).values()
+    return [f"{f.label} ({game.unit})" if isinstance(f, Number) and f.unit == "weight" else f.label for f in fields]
+
+
+def _item_cells(item: Item) -> list[Cell]:
+    usual = defaults_of(type(item)) | {"kind": None}
+    return [
+        _cell(field, getattr(item, name), usual[name], not field.kinds or item.kind in field.kinds)
+        for name, field in fields_of(type(item)).items()
+    ]
+
+
+def catalog_rows(game: AnyGame, items: Iterable[Item]) -> list[list[Cell]]:
+    return [_headings(game), *map(_item_cells, items)]
+
+
+def inventory_rows(game: AnyGame, character: Character[Any]) -> list[list[Cell]]:
+    name, *rest = _headings(game)
+    totals = ("Adjusted total cost", "Adjusted total weight")
+    rows: list[list[Cell]] = [[name, *totals, *(field.label for field in _OWNED.values()), _LOADED, *rest]]
+    usual = defaults_of(Gear) | {"use": None}
+    for _, gear in character.tree():
+        name, *rest = _item_cells(gear.item)
+        owned = (_cell(field, getattr(gear, key), usual[key]) for key, field in _OWNED.items())
+        rows.append([name, gear.cost, gear.weight, *owned, gear.ammunition.name if gear.ammunition else "", *rest])
+    return rows
+
+
+def is_inventory(grid: Grid) -> bool:
+    return bool(grid.rows) and {field.label for field in _OWNED.values()} <= set(grid.rows[0])
+
+
+def read_inventory(grid: Grid, game: AnyGame, catalog: Catalog[Any]) -> list[Gear[Any]]:
+    headings, fields = grid.rows[0], fields_of(game.item_type)
+    figures = {
+        n: (name, ColumnReader(fields[name], game, headings[n], grid.mark or "."))
+        for n, name in match_headings(headings, game).items()
+    }
+    owned = {headings.index(field.label): (name, ColumnReader(field, game)) for name, field in _OWNED.items()}
+
+    def read(row: Sequence[Cell], readers: dict[int, tuple[str, ColumnReader]]) -> dict[str, Any]:
+        values = {}
+        for column, (name, reader) in readers.items():
+            with about(reader.field.label.lower()):
+                values[name] = reader.read(row[column]) if column < len(row) else None
+        return {name: value for name, value in values.items() if value is not None}
+
+    stacks = []
+    for number, row in enumerate(grid.rows[1:], 2):
+        if row:
+            with about(f"Row {number}"):
+                loaded = shown(dict(zip(headings, row, strict=False)).get(_LOADED, ""))
+                item = game.item_type(**{"name": ""} | read(row, figures))
+                given = {"id": 10**6 + number} | read(row, owned)
+                stacks.append(
+                    checked_gear(game, Gear(item=item, ammunition=catalog.find(loaded) if loaded else None, **given))
+                )
+    check_nesting(stacks)
+    return stacks
+
+
+def _as_csv(rows: Sequence[Sequence[Cell]], separator: str) -> bytes:
+    def text(cell: Cell) -> str:
+        if isinstance(cell, str):
+            return f"'{cell}" if cell[:1] and cell[0] in FORMULA_STARTS else cell
+        # Outside a comma-separated file 1.125 could be read as thousands; 1.1250 can't.
+        digits = plain(cell)
+        return digits + "0" * (separator != "," and len(digits.partition(".")[2]) == 3)
+
+    output = io.StringIO()
+    csv.writer(output, delimiter=separator).writerows([text(cell) for cell in row] for row in rows)
+    return output.getvalue().encode("utf-8-sig")
+
+
+def _as_workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Gear")
+    sheet.freeze_panes = "B2"
+    sheet.column_dimensions["A"].width = 32
+
+    def cell(value: Cell, heading: bool) -> Any:
+        if value == "":
+            return None
+        if isinstance(value, Fraction) and Fraction(f"{float(value):.15g}") == value:
+            return float(value)
+        written = WriteOnlyCell(sheet, shown(value))
+        written.data_type = "s"  # or "=1+1" would become a formula
+        if heading:
+            written.font = Font(bold=True)
+        return written
+
+    for number, row in enumerate(rows):
+        sheet.append([cell(value, not number) for value in row])
+    output = io.BytesIO()
+    book.save(output)
+    return output.getvalue()
+
+
+def as_file(rows: Sequence[Sequence[Cell]], ending: str) -> bytes:
+    if ending.lower() not in (".csv", ".tsv", ".xlsx"):
+        raise Refused("End the file's name with .csv, .tsv or .xlsx, to say which format you want.")
+    return _as_workbook(rows) if ending.lower() == ".xlsx" else _as_csv(rows, "," if ending.lower() == ".csv" else "\t")

@@ -1,0 +1,241 @@
+"""Rows of cells into catalog items: which column is which, and which rows are new, changed or faulty."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace as with_changes
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.exchange.headers import find_header, match_headings, unit_in
+from haversack.exchange.tables import Cell, Grid
+from haversack.rules.amounts import COINS, KILOGRAMS, Ambiguous, in_coins, plain, read_number, read_weight
+from haversack.rules.catalog import Catalog, revised
+from haversack.rules.errors import Progress, Refused, quietly
+from haversack.rules.fields import Field, Number, Text, fields_of
+from haversack.rules.game import AnyGame
+from haversack.rules.item import Item
+from haversack.rules.names import counted, fold, listed, quote
+
+NEW, CHANGED, SAME, FAULTY, SKIPPED = "new", "changed", "unchanged", "faulty", "skipped"
+_UNKNOWN = {"-", "--", "–", "—", "?", "n/a", "na", "none", "null", "unknown"}
+_TOTALS = re.compile(r"(grand |sub ?-?)?(totals?|sum|summe|gesamt)( weight| cost)?:?")
+_DIGITS = re.compile(r"[\d.,]*\d")
+
+
+class Layout(NamedTuple):
+    header: int | None  # the row of headings
+    columns: Mapping[int, str]  # to fields of the item
+    mark: str | None = None  # the decimal mark, if the user has said
+
+
+class Line(NamedTuple):
+    index: int  # type: ignore[assignment]
+    number: int  # as the file's author counts rows
+    status: str
+    name: str = ""
+    item: Item | None = None
+    given: Mapping[str, Any] = {}
+    faults: Sequence[str] = ()
+    remark: str = ""
+
+
+class Preview(NamedTuple):
+    rows: Sequence[Line]
+    warnings: list[str]
+
+    @property
+    def changes(self) -> list[Item]:
+        return [row.item for row in self.rows if row.item and row.status != SAME]
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(row.status for row in self.rows)
+        return ", ".join(f"{counts[each]:,} {each}" for each in (NEW, CHANGED, SAME, FAULTY, SKIPPED) if counts[each])
+
+
+def guess_layout(grid: Grid, game: AnyGame) -> Layout:
+    header = find_header(grid.rows, game)[0]
+    return Layout(header, {} if header is None else match_headings(grid.rows[header], game))
+
+
+def shown(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else plain(cell)
+
+
+def _marks_used(cells: Sequence[Cell]) -> set[str]:
+    """The decimal marks that some number can't do without."""
+    found = set()
+    for digits in {each for cell in cells if isinstance(cell, str) for each in _DIGITS.findall(cell[:80])}:
+        if "." in digits or "," in digits:
+            readable = []
+            for mark in ".,":
+                try:
+                    read_number(digits, mark, strict=True)
+                    readable.append(mark)
+                except Refused:
+                    continue
+            found |= set(readable) if len(readable) == 1 else set()
+    return found
+
+
+class ColumnReader:
+    """Reads one column's cells as one field."""
+
+    def __init__(
+        self, field: Field, game: AnyGame, heading: Cell = "", mark: str | None = ".", strict: bool = False
+    ) -> None:
+        self.field, self.game, self.mark, self.strict = field, game, mark, strict
+        self.unit = unit_in(heading)
+        self.weighs = isinstance(field, Number) and field.unit == "weight"
+        self.coins = False
+
+    def read(self, cell: Cell) -> Any:
+        """None where the cell gives nothing."""
+        field = self.field
+        if cell == "" or (not isinstance(field, Text) and shown(cell).lower() in _UNKNOWN and shown(cell) != "none"):
+            return None
+        if not isinstance(field, Number):
+            return field.read(shown(cell))
+        text, mark = (cell, self.mark) if isinstance(cell, str) else (plain(cell), ".")
+        mark = mark or ("." if text.startswith(("$", "£")) else None)
+        if self.weighs:
+            written = self.unit if self.unit in KILOGRAMS else ""
+            return field.checked(read_weight(text, self.game.unit, mark, self.strict, written))
+        if field.unit == "$":
+            if self.unit in COINS and not in_coins(text):
+                text = f"{text} {self.unit}"
+            self.coins = self.coins or in_coins(text)
+        elif field.unit == "bulk":
+            field = with_changes(field, unit=self.game.bulk_unit)
+        return field.read(text, mark, self.strict and isinstance(cell, str))
+
+
+def _readers(grid: Grid, layout: Layout, game: AnyGame, body: Sequence[Sequence[Cell]]) -> dict[int, ColumnReader]:
+    fields = fields_of(game.item_type)
+    headings = dict(enumerate(grid.rows[layout.header] if layout.header is not None else ()))
+    numeric = [column for column, name in layout.columns.items() if isinstance(fields[name], Number)]
+    used = {column: _marks_used([row[column] for row in body if column < len(row)]) for column in numeric}
+    anywhere = set().union(*used.values())
+    readers = {}
+    for column, name in layout.columns.items():
+        evidence = used.get(column) or anywhere
+        mark = layout.mark or (grid.mark if not evidence else min(evidence) if len(evidence) == 1 else None)
+        readers[column] = ColumnReader(fields[name], game, headings.get(column, ""), mark)
+    return readers
+
+
+def _kind(given: Mapping[str, Any], game: AnyGame) -> str:
+    """From a kind or category that names one, or else from the figures that are there."""
+    said = fold(given.get("kind") or given.get("category") or "").removesuffix("s")
+    for kind, about in game.kinds.items():
+        if said in (kind, fold(about.label).removesuffix("s")):
+            return kind
+    return str(given.get("kind") or game.guess_kind(given))
+
+
+class _Importer:
+    def __init__(self, grid: Grid, layout: Layout, game: AnyGame, catalog: Catalog[Any]) -> None:
+        self.grid, self.layout, self.game, self.catalog = grid, layout, game, catalog
+        self.start = 0 if layout.header is None else layout.header + 1
+        self.headings = [] if layout.header is None else grid.rows[layout.header]
+        self.readers = _readers(grid, layout, game, grid.rows[self.start :])
+        # Our own exports have every column, and there an empty cell means the usual value.
+        self.complete = set(layout.columns.values()) >= fields_of(game.item_type).keys()
+        self.namesakes: dict[str, list[tuple[Mapping[str, Any], int]]] = {}
+        self.taken: set[str] = set()
+        names = next(column for column, name in layout.columns.items() if name == "name")
+        self.written = {fold(shown(row[names])) for row in grid.rows[self.start :] if names < len(row)}
+
+    def _cells(self, row: Sequence[Cell]) -> tuple[dict[str, Any], list[str]]:
+        given, faults = {}, []
+        for column, reader in self.readers.items():
+            cells = {self.layout.columns[column]: row[column]} if column < len(row) else {}
+            if cells and reader.field.shares_cell_with and isinstance(row[column], str):
+                first, _, second = shown(row[column]).partition("/")
+                cells = {self.layout.columns[column]: first.strip(), reader.field.shares_cell_with: second.strip()}
+            try:
+                given |= {name: value for name, cell in cells.items() if (value := reader.read(cell)) is not None}
+            except Refused as refusal:
+                mend = " Say which decimal mark the file uses (--decimal)." * isinstance(refusal, Ambiguous)
+                faults.append(f"{reader.field.label.lower()}: {refusal}{mend}")
+        if self.headings and len(row) > max(len(self.headings), max(self.readers) + 1):
+            faults.append(f"it has more cells than there are headings, up to {quote(shown(row[-1]))}.")
+        if "name" not in given and not any(fault.startswith("name") for fault in faults):
+            faults.append("name: it is empty.")
+        return given, faults
+
+    def line(self, index: int, row: Sequence[Cell]) -> Line:
+        given, faults = self._cells(row)
+        line = Line(index, index + self.grid.first_number, SKIPPED, given.get("name", ""), given=given)
+        if not self.complete and _TOTALS.fullmatch(fold(line.name or shown(next(cell for cell in row if cell != "")))):
+            return line._replace(remark="looks like a total, and was skipped")
+        if list(row) == list(self.headings):
+            return line._replace(remark="repeats the headings, and was skipped")
+        if faults:
+            return line._replace(status=FAULTY, faults=faults)
+        earlier = self.namesakes.setdefault(fold(line.name), [])
+        figures = {key: value for key, value in given.items() if key != "name"}
+        if twin := next((number for other, number in earlier[-200:] if other == figures), None):
+            return line._replace(remark=f"repeats row {twin}, and was skipped")
+        name, number = line.name, len(earlier)
+        while earlier and (fold(name) in self.written or fold(name) in self.taken):
+            number += 1
+            name = f"{line.name[:190]} ({number})"
+        try:
+            item, status = self._item(given | {"name": name})
+        except Refused as refusal:
+            return line._replace(status=FAULTY, faults=[str(refusal)[0].lower() + str(refusal)[1:]])
+        remark = (
+            f"has the name of row {earlier[0][1]} and other figures, so it is kept as {quote(name)}" if earlier else ""
+        )
+        remark = remark or ("" if figures else "has a name and nothing else")
+        earlier.append((figures, line.number))
+        self.taken.add(fold(name))
+        return line._replace(status=status, name=name, item=item, remark=remark)
+
+    def _item(self, given: dict[str, Any]) -> tuple[Item, str]:
+        old = self.catalog.entries.get(fold(given["name"]))
+        if old is None or self.complete:
+            item = self.game.checked_item(self.game.item_type(**given | {"kind": _kind(given, self.game)}))
+        else:
+            kind = _kind(given, self.game) if "kind" in given or old.kind == "gear" else old.kind
+            item = self.game.checked_item(replace(old, **given | {"name": old.name, "kind": kind}))
+            item = item if item == old else revised(old, item)
+        return item, NEW if old is None else SAME if item == old else CHANGED
+
+
+def preview(
+    grid: Grid,
+    layout: Layout,
+    game: AnyGame,
+    catalog: Catalog[Any],
+    skipped: Collection[int] = (),
+    progress: Progress = quietly,
+) -> Preview:
+    """What importing would do. `skipped` holds the indexes of rows that the user has left out."""
+    if "name" not in layout.columns.values():
+        raise Refused('No column of item names was found. Head one "Name", in a row above the items.')
+    importer = _Importer(grid, layout, game, catalog)
+    lines = []
+    for index in range(importer.start, len(grid.rows)):
+        progress(index, len(grid.rows))
+        if index in skipped:
+            lines.append(Line(index, index + grid.first_number, SKIPPED))
+        elif grid.rows[index]:
+            lines.append(importer.line(index, grid.rows[index]))
+    if not lines:
+        raise Refused("There are no items below the headings.")
+    warnings = list(grid.warnings)
+    if above := sum(map(bool, grid.rows[: layout.header or 0])):
+        warnings.append(f"Left out {counted(above, 'row')} above the headings.")
+    unused = [quote(shown(text)) for n, text in enumerate(importer.headings) if text != "" and n not in layout.columns]
+    if unused:
+        warnings.append(f"These columns weren't used: {listed(unused)}.")
+    if any(reader.coins for reader in importer.readers.values()):
+        warnings.append("Coin prices were counted as gp = 1, sp = 0.1 and cp = 0.01 (pp = 10, ep = 0.5).")
+    warnings += [
+        f"Row {line.number}{f' ({quote(line.name)})' * bool(line.name)} {line.remark}." for line in lines if line.remark
+    ]
+    return Preview(lines, warnings)

@@ -1,0 +1,89 @@
+"""A campaign's changes to its catalog, and its kits."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from haversack.library import built_in
+from haversack.library.library import AnyCharacter, Campaign, Library
+from haversack.rules import codec, inventory
+from haversack.rules.catalog import outdated
+from haversack.rules.errors import Refused, about
+from haversack.rules.item import Item
+from haversack.rules.loadouts import Kit
+from haversack.rules.names import fold, match, quote
+from haversack.rules.validation import checked_gear
+
+
+def _row_id(campaign: Campaign, name: str) -> str:
+    return f"{campaign.id}:{fold(name)}"
+
+
+def put_items(library: Library, campaign: Campaign, items: Iterable[Item], label: str) -> None:
+    """The items are already checked. One that equals the built-in item needs no row."""
+    usual = {fold(item.name): item for item in built_in.items(campaign.game)}
+    rows = {
+        _row_id(campaign, item.name): None
+        if usual.get(fold(item.name)) == item
+        else {"campaign_id": campaign.id, "document": codec.encode(item)}
+        for item in items
+    }
+    with library.action(label):
+        library.campaign(campaign.id)  # refuses if it has just been deleted
+        library.put("catalog_item", rows)
+
+
+def save_item(library: Library, campaign: Campaign, item: Item, old_name: str | None = None) -> None:
+    item = campaign.game.checked_item(item)
+    with library.action(f"{'Change' if old_name else 'Add'} {item.name} in the catalog"):
+        catalog = library.catalog(campaign)
+        if fold(item.name) != fold(old_name or ""):
+            if fold(item.name) in catalog.entries:
+                raise Refused(f"Name: the catalog already has {quote(item.name)}.")
+            if old_name and fold(old_name) in catalog.built_in:
+                raise Refused("Name: a built-in item keeps its name. Copy it to make one of your own.")
+            if old_name:
+                remove_items(library, campaign, [old_name])
+        put_items(library, campaign, [item], "")
+
+
+def remove_items(library: Library, campaign: Campaign, names: Collection[str], verb: str = "Remove") -> None:
+    """A built-in item goes back to how it came. Owned gear has its own figures, and isn't touched."""
+    with library.action(f"{verb} {next(iter(names)) if len(names) == 1 else f'{len(names):,} items'}"):
+        library.put("catalog_item", {_row_id(campaign, name): None for name in names})
+
+
+def accept_figures(library: Library, character_id: str, gear_ids: Collection[int]) -> None:
+    """Give owned gear the catalog's present figures. No money changes hands."""
+
+    def accept(character: AnyCharacter) -> AnyCharacter:
+        campaign = library.campaign_of(character_id)
+        for gear, item in outdated(character, library.catalog(campaign)):
+            if gear.id not in gear_ids:
+                continue
+            with about(gear.name):
+                level = gear.tech_level if item.tech_rule != "none" else None
+                changes = {
+                    "item": replace(item, hidden=False),
+                    "tech_level": level,
+                    "spent": min(gear.spent, item.shots),
+                }
+                checked_gear(campaign.game, replace(gear, **changes))
+                character = inventory.refigure(character, gear.id, **changes)
+        return character
+
+    library.edit(character_id, "Accept the catalog's figures", accept)
+
+
+def kits(library: Library, campaign: Campaign) -> list[tuple[str | None, Kit[Any]]]:
+    """Each kit with its record's id, which a built-in kit hasn't."""
+    usual = built_in.kits(campaign.game, campaign.settings, library.catalog(campaign))
+    return [*((None, kit) for kit in usual), *library.records(campaign, "kit").items()]
+
+
+def save_kit(library: Library, campaign: Campaign, kit: Kit[Any]) -> None:
+    with library.action(f"Save the kit {kit.name}"):
+        if match(kit.name, (each.name for _, each in kits(library, campaign))):
+            raise Refused(f"There is already a kit named {quote(kit.name)}.")
+        library.put_record(campaign, "kit", kit)

@@ -1,0 +1,106 @@
+"""Fights and the dice record. A fight reads its saved characters afresh, and writes results back to them."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from haversack.library.library import AnyCharacter, Campaign, Library
+from haversack.rules.errors import Refused
+from haversack.rules.fields import Text
+from haversack.rules.fight import MOST_FIGHTERS, Fight, Roll
+from haversack.rules.names import match, unused
+from haversack.rules.throws import Rolled, Thrower, Told
+
+AnyFight = Fight[Any]
+
+
+def new_fight(library: Library, campaign: Campaign, name: str) -> str:
+    with library.action(f"Begin {name}"):
+        name = unused(Text("", required=True).checked(name), library.record_names(campaign, "fight").values())
+        return library.put_record(campaign, "fight", Fight(name=name))
+
+
+def open_fight(library: Library, campaign: Campaign, fight_id: str) -> AnyFight:
+    """A character who has been deleted fights on as last seen."""
+    fight: AnyFight = library.record(campaign, fight_id)
+    saved = {listing.id for listing in library.roster(campaign.id)}
+    fighters = (
+        replace(each, character=library.character(each.saved_as)) if each.saved_as in saved else each
+        for each in fight.fighters
+    )
+    return replace(fight, fighters=tuple(fighters))
+
+
+def record_roll(library: Library, campaign: Campaign, dice: Told, neutral: str = "") -> None:
+    if dice.thrown:
+        now = datetime.now().strftime("%Y-%m-%d %H:%M")
+        with library.action(f"Re-roll by {neutral}" if neutral else "Roll the dice"):
+            roll = Roll(origin=dice.origin, lines=tuple(dice.lines), date=now, neutral=neutral)
+            library.put_record(campaign, "roll", roll)
+
+
+def play(
+    library: Library,
+    campaign: Campaign,
+    fight_id: str,
+    label: str,
+    step: Callable[[AnyFight, Thrower], AnyFight],
+    shown: Told | None = None,
+) -> None:
+    """One step of a fight. `shown` repeats dice that the table has already seen, and which are on record."""
+    dice = shown or Rolled()
+    with library.action(label):
+        before = open_fight(library, campaign, fight_id)
+        fight = step(before, dice).logged(*dice.lines, *[f"({dice.origin})"] * dice.thrown)
+        saved = {listing.id for listing in library.roster(campaign.id)}
+        was = {each.id: each.character for each in before.fighters}
+        for each in fight.fighters:
+            if each.saved_as in saved and each.character != was.get(each.id, each.character):
+                library.put_character(campaign, each.saved_as, each.character)
+        light = (
+            replace(each, character=replace(each.character, portrait=None, ledger=_purse(each)))
+            for each in fight.fighters
+        )
+        library.put_record(campaign, "fight", replace(fight, fighters=tuple(light)), fight_id)
+        if shown is None:
+            record_roll(library, campaign, dice)
+
+
+def _purse(fighter: Any) -> tuple[Any, ...]:
+    """A saved character's ledger is in the library; the fight needn't keep a second copy."""
+    return () if fighter.saved_as else tuple(fighter.character.ledger)
+
+
+def join(
+    library: Library, campaign: Campaign, fight_id: str, newcomers: Sequence[tuple[AnyCharacter, str | None]]
+) -> None:
+    """Each is a character and their library id, or None for a copy that lives only in this fight."""
+
+    def add(fight: AnyFight, dice: Thrower) -> AnyFight:
+        if len(fight.fighters) + len(newcomers) > MOST_FIGHTERS:
+            raise Refused(f"A fight can have at most {MOST_FIGHTERS} fighters.")
+        for character, saved_as in newcomers:
+            if saved_as and any(each.saved_as == saved_as for each in fight.fighters):
+                raise Refused(f"{character.name} is already in this fight. Add a copy instead.")
+            if not saved_as:
+                taken = [each.name for each in (*fight.fighters, *library.roster(campaign.id))]
+                names = (f"{character.name[:190]} {number}" for number in range(1, len(taken) + 2))
+                if match(character.name, taken) or len(newcomers) > 1:
+                    character = replace(character, name=next(name for name in names if not match(name, taken)))
+            fighter_id = 1 + max((each.id for each in fight.fighters), default=0)
+            fighter = campaign.game.fights.fighter_type(id=fighter_id, character=character, saved_as=saved_as)
+            fight = replace(fight, fighters=(*fight.fighters, fighter))
+            dice.say(f"{character.name} joins the fight.")
+        return fight
+
+    play(library, campaign, fight_id, "Add to the fight", add)
+
+
+def leave(library: Library, campaign: Campaign, fight_id: str, fighter_id: int) -> None:
+    def remove(fight: AnyFight, dice: Thrower) -> AnyFight:
+        dice.say(f"{fight.fighter(fighter_id).name} leaves the fight.")
+        return replace(fight, fighters=tuple(each for each in fight.fighters if each.id != fighter_id))
+
+    play(library, campaign, fight_id, "Take out of the fight", remove)

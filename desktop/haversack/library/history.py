@@ -1,0 +1,131 @@
+"""Actions and undo. An action keeps each row as it was and as it became, so undo needs no inverse commands."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from haversack.rules.errors import Refused
+from haversack_db.store import Row, Store, Write
+from haversack_db.trouble import Conflict, Trouble
+
+MOST_STEPS = 500
+
+
+class LibraryTrouble(Refused):
+    """The file itself is the matter, so a backup may help."""
+
+
+@contextmanager
+def plain_words() -> Iterator[None]:
+    try:
+        yield
+    except Trouble as trouble:
+        raise LibraryTrouble(str(trouble)) from trouble
+
+
+@dataclass
+class Action:
+    label: str
+    typing: bool = False  # joins the action before it if that has the same label and row
+    writes: list[Write] = field(default_factory=list)
+
+
+class History:
+    def __init__(self, path: Path) -> None:
+        with plain_words():
+            self.store = Store(path)
+        self.done: list[Action] = []
+        self.undone: list[Action] = []
+        self.catalog_edition = 0  # goes up whenever a cached catalog may be stale
+        self._open: Action | None = None
+        self._outside_edition = self.store.pragma("data_version")
+        self._unseen = False
+
+    def rows(self, table: str, *columns: str, **equal: str) -> list[Row]:
+        with plain_words():
+            return self.store.rows(table, *columns, **equal)
+
+    def _look_outside(self) -> None:
+        edition = self.store.pragma("data_version")
+        if edition != self._outside_edition:
+            self._outside_edition, self._unseen = edition, True
+            self.catalog_edition += 1
+
+    def changed_outside(self) -> bool:
+        """Whether another window or a command has written since this was last asked."""
+        with plain_words():
+            self._look_outside()
+        unseen, self._unseen = self._unseen, False
+        return unseen
+
+    @contextmanager
+    def action(self, label: str, typing: bool = False) -> Iterator[Action]:
+        """One transaction. What is read inside it is current, so no one else's change is lost. Actions nest."""
+        if self._open:
+            yield self._open
+            return
+        action = self._open = Action(label, typing)
+        try:
+            with plain_words(), self.store.writing():
+                self._look_outside()
+                yield action
+        except BaseException:
+            self._touched(action.writes)
+            raise
+        finally:
+            self._open = None
+        if action.writes:
+            self._remember(action)
+
+    def _remember(self, action: Action) -> None:
+        last = self.done[-1] if self.done and not self.undone else None
+        self.undone.clear()
+        if action.typing and last and last.label == action.label and len(last.writes) == len(action.writes) == 1:
+            if last.writes[0].after == action.writes[0].before:
+                last.writes = [last.writes[0]._replace(after=action.writes[0].after)]
+                return
+        self.done = [*self.done[-MOST_STEPS + 1 :], action]
+
+    def put(self, table: str, rows: Mapping[str, Row | None]) -> None:
+        """Write rows by id, or delete them with None."""
+        assert self._open, "rows are written inside an action"
+        before = self.store.by_id(table, list(rows))
+        writes = [Write(table, key, before.get(key), row and {"id": key, **row}) for key, row in rows.items()]
+        writes = [write for write in writes if write.before != write.after]
+        self.store.apply(writes)
+        self._open.writes += writes
+        self._touched(writes)
+
+    def _touched(self, writes: list[Write]) -> None:
+        self.catalog_edition += any(write.table == "catalog_item" for write in writes)
+
+    def undo(self) -> Action:
+        return self._reverse(self.done, self.undone, "undo")
+
+    def redo(self) -> Action:
+        return self._reverse(self.undone, self.done, "redo")
+
+    def _reverse(self, source: list[Action], target: list[Action], verb: str) -> Action:
+        if not source:
+            raise Refused(f"There is nothing to {verb}.")
+        action = source[-1]
+        writes = [Write(w.table, w.id, w.after, w.before) for w in reversed(action.writes)]
+        try:
+            with plain_words(), self.store.writing():
+                for table in {write.table for write in writes}:
+                    expected = {write.id: write.before for write in reversed(writes) if write.table == table}
+                    current = self.store.by_id(table, list(expected))
+                    if any(current.get(key) != row for key, row in expected.items()):
+                        raise Conflict
+                self.store.apply(writes)
+        except Conflict:
+            source.pop()
+            raise Refused(
+                f"Can't {verb} “{action.label}”: another window or a command has changed the same things since, "
+                "and that change would be lost."
+            ) from None
+        self._touched(writes)
+        source.pop()
+        target.append(Action(action.label, writes=writes))
+        return target[-1]

@@ -1,0 +1,60 @@
+"""Whole campaigns into and out of the library, the samples among them."""
+
+from typing import Any
+
+from haversack.exchange import files
+from haversack.exchange.campaign_file import Bundle, read_campaign
+from haversack.library import built_in
+from haversack.library.campaigns import add_character, save_campaign
+from haversack.library.catalogs import put_items
+from haversack.library.library import Campaign, Library
+from haversack.rules import codec
+from haversack.rules.game import AnyGame
+from haversack.rules.names import unused
+from haversack_resources import FOLDER
+
+
+def bundle(library: Library, campaign: Campaign, whole: bool) -> Bundle:
+    """Everything, or only the settings, catalog and kits that players need."""
+    kinds = campaign.game.record_types if whole else ("kit",)
+    return Bundle(
+        campaign.name,
+        campaign.game,
+        campaign.settings,
+        list(library.catalog(campaign).changes.values()),
+        library.characters(campaign.id) if whole else {},
+        [(kind, record) for kind in kinds for record in library.records(campaign, kind).values()],
+    )
+
+
+def read_bundle(data: Any) -> Bundle:
+    return read_campaign(data, built_in.catalog)
+
+
+def add_bundle(library: Library, shared: Bundle) -> Campaign:
+    """Always as a new campaign. A name that is taken gets a number."""
+    with library.action(f"Add the campaign {shared.name}"):
+        name = unused(shared.name, (each.name for each in library.campaigns()))
+        campaign = save_campaign(library, name, shared.game, shared.settings)
+        put_items(library, campaign, shared.items, "")
+        ids = {old: add_character(library, campaign, character) for old, character in shared.characters.items()}
+        for kind, record in shared.records:
+            relinked = _relinked(codec.as_data(record), ids)
+            library.put_record(campaign, kind, codec.convert(relinked, shared.game.record_types[kind]))
+    return campaign
+
+
+def _relinked(data: Any, ids: dict[str, str]) -> Any:
+    """Records point at characters with the key "saved_as"."""
+    if isinstance(data, list):
+        return [_relinked(each, ids) for each in data]
+    if isinstance(data, dict):
+        return {
+            key: ids.get(value, "") if key == "saved_as" and isinstance(value, str) else _relinked(value, ids)
+            for key, value in data.items()
+        }
+    return data
+
+
+def add_sample(library: Library, game: AnyGame) -> Campaign:
+    return add_bundle(library, read_bundle(files.read_json(FOLDER / "samples" / f"{game.id}.json")))

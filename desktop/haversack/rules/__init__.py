@@ -1,0 +1,1 @@
+"""The games' rules: plain values and functions, with no input or output."""

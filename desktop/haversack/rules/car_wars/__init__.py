@@ -1,0 +1,1 @@
+"""Car Wars pedestrians."""

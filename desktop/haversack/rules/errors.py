@@ -1,0 +1,28 @@
+"""The ways that work stops early."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Refused(Exception):
+    """Bad input. The message names the cause and, where it can, the mend."""
+
+
+class Cancelled(Exception):
+    """Raised by a Progress callback when the user has asked to stop."""
+
+
+Progress = Callable[[int, int], None]  # told how much is done, and out of how much
+
+
+def quietly(done: int, of: int) -> None:
+    """The Progress for work that nobody is watching."""
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say which file, item or field a refusal is about."""
+    try:
+        yield
+    except Refused as refusal:
+        raise Refused(f"{subject}: {refusal}") from None

@@ -1,0 +1,1 @@
+"""Twilight: 2000, version 2.1."""

@@ -1,0 +1,135 @@
+"""A Twilight: 2000 fight: one action a round, aiming, and unarmed matches."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from haversack.rules import inventory
+from haversack.rules.ammunition import reload
+from haversack.rules.errors import Refused
+from haversack.rules.fight import Fight, Fighter, FightRules, Move
+from haversack.rules.throws import Thrower
+from haversack.rules.twilight import body, unarmed
+from haversack.rules.twilight.attack import gun_of, strike
+from haversack.rules.twilight.model import RefereeRules, Soldier, TwilightAttack
+from haversack.rules.twilight.skills import check_conscious, stun_level
+
+
+class Combatant(Fighter[Soldier], kw_only=True):
+    acted: bool = False
+    aiming: bool = False
+
+
+Firefight = Fight[Combatant]
+
+
+def _check_free(fighter: Combatant) -> None:
+    check_conscious(fighter.character)
+    if fighter.acted:
+        raise Refused(f"{fighter.name} has already acted this round.")
+
+
+def _act(
+    fighter: Combatant,
+    words: str,
+    change: Callable[[Soldier], Soldier] | None,
+    aiming: bool,
+    fight: Firefight,
+    dice: Thrower,
+) -> Firefight:
+    _check_free(fighter)
+    dice.say(f"{fighter.name} {words}{', and loses the aim' * (fighter.aiming and not aiming)}.")
+    character = change(fighter.character) if change else fighter.character
+    return fight.change(fighter.id, character=character, acted=True, aiming=aiming)
+
+
+def _readied(gear_id: int, soldier: Soldier) -> Soldier:
+    for other in soldier.in_use("wielded", "gun"):
+        soldier = inventory.update(soldier, other.id, use="carried")
+    return inventory.put(soldier, gear_id, "wielded")
+
+
+def _end_match(fight: Firefight, dice: Thrower) -> Firefight:
+    dice.say("The match ends.")
+    for fighter in fight.fighters:
+        if stun := fighter.character.stun:
+            each = unarmed.lasting_damage(stun)
+            leaves = f"{each} on the head, chest, abdomen and each arm" if each else "no real damage"
+            dice.say(f"{fighter.name}'s {stun} stun clears, and leaves {leaves}.")
+            fight = fight.change(fighter.id, character=unarmed.end_match(fighter.character))
+    return fight
+
+
+class TwilightFights(FightRules[Combatant, RefereeRules, TwilightAttack]):
+    fighter_type = Combatant
+    columns = ("Initiative", "Weapon", "Wounds", "State")
+    turn_name, next_label = "Round", "Next round"
+    tracked = frozenset({"aimed"})
+
+    def row(self, fight: Firefight, fighter: Combatant, settings: RefereeRules) -> Sequence[str]:
+        soldier = fighter.character
+        gun = gun_of(soldier, None)
+        wounds = [
+            f"{place} {body.WOUNDS[body.wound(soldier, place, settings)]}" for place, n in soldier.damage.items() if n
+        ]
+        state = [f"{body.STUNS[stun_level(soldier)]} ({soldier.stun})"] * bool(stun_level(soldier))
+        state += ["aiming"] * fighter.aiming + ["has acted"] * fighter.acted
+        return (
+            body.initiative(soldier, settings).text,
+            f"{gun.item.name} ({gun.rounds})" if gun else "Bare hands",
+            ", ".join(wounds).capitalize() or "Unhurt",
+            ", ".join(state).capitalize() or "Ready",
+        )
+
+    def next_turn(self, fight: Firefight, settings: RefereeRules, dice: Thrower) -> Firefight:
+        def place(fighter: Combatant) -> tuple[int, int]:
+            return -int(body.initiative(fighter.character, settings).value), -fighter.character.attributes["AGL"]
+
+        dice.say(f"— Round {fight.turn + 1} —")
+        fighters = tuple(replace(fighter, acted=False) for fighter in sorted(fight.fighters, key=place))
+        return replace(fight, turn=fight.turn + 1, fighters=fighters)
+
+    def prepared(
+        self, fight: Firefight, attacker: Combatant, defender: Combatant, attack: TwilightAttack, settings: RefereeRules
+    ) -> TwilightAttack:
+        _check_free(attacker)
+        if (gun := gun_of(attacker.character, attack.weapon)) and gun.use != "wielded":
+            raise Refused(f"{gun.name} isn't in hand. Ready it first, under Other actions.")
+        return replace(attack, aimed=attacker.aiming)
+
+    def attack(
+        self,
+        fight: Firefight,
+        attacker: Combatant,
+        defender: Combatant,
+        attack: TwilightAttack,
+        settings: RefereeRules,
+        dice: Thrower,
+    ) -> Firefight:
+        one, two = strike(attacker.character, defender.character, attack, settings, dice)
+        return fight.change(attacker.id, character=one, acted=True, aiming=False).change(defender.id, character=two)
+
+    def up_next(self, fight: Firefight, settings: RefereeRules) -> Combatant | None:
+        return next((each for each in fight.fighters if not each.acted and stun_level(each.character) < 3), None)
+
+    def moves(self, fight: Firefight, fighter: Combatant, settings: RefereeRules) -> list[Move[Combatant]]:
+        found: list[Move[Combatant]] = []
+
+        def offer(
+            label: str, words: str, change: Callable[[Soldier], Soldier] | None = None, aiming: bool = False
+        ) -> None:
+            found.append(Move(label, partial(_act, fighter, words, change, aiming)))
+
+        if gun_of(fighter.character, None):
+            offer("Aim", "aims", aiming=True)
+        for gear in fighter.character.carried():
+            if gear.item.kind == "gun" and gear.use != "wielded":
+                offer(f"Ready {gear.name}", f"readies {gear.name}", partial(_readied, gear.id))
+            elif gear.item.kind == "gun" and gear.spent:
+                offer(f"Reload {gear.name}", f"reloads {gear.name}", partial(reload, gear_id=gear.id))
+        offer("Move, or do something else", "takes another action")
+        offer("Wait", "waits", aiming=fighter.aiming)
+        if any(each.character.stun for each in fight.fighters):
+            found.append(Move("End the unarmed match, for everyone", _end_match))
+        return found

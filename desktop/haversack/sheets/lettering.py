@@ -1,0 +1,93 @@
+"""Text for the PDF: a font for every character, right-to-left order, and wrapping."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import Any
+
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+
+from haversack_resources import FOLDER
+
+REGULAR, BOLD, _CJK = "DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "wqy-microhei.ttc"
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+@cache
+def _widths(font: str) -> Any:
+    """Loads a font when first needed. The CJK one is large, and most sheets never use it."""
+    loaded = TTFont(font, str(FOLDER / "fonts" / font))
+    pdfmetrics.registerFont(loaded)
+    return loaded.face.charWidths
+
+
+def register(font: str) -> str:
+    _widths(font)
+    return font
+
+
+@cache
+def _glyph(letter: str, font: str) -> tuple[str, str, float]:
+    """A font that has this character, the character, and its width at size 1. A missing one shows as �."""
+    for each in (font, REGULAR, _CJK):
+        if ord(letter) in _widths(each):
+            return each, letter, _widths(each)[ord(letter)] / 1000
+    return (font, "", 0) if unicodedata.category(letter) in ("Cf", "Cc", "Mn") else _glyph("\ufffd", REGULAR)
+
+
+def _shaped(text: str) -> str:
+    if text.isascii() or not _RIGHT_TO_LEFT.search(text):
+        return text
+    import arabic_reshaper
+    from bidi import get_display
+
+    return str(get_display(arabic_reshaper.reshape(text)))
+
+
+@lru_cache(maxsize=8192)
+def _unit_width(text: str, font: str) -> float:
+    return sum(_glyph(letter, font)[2] for letter in _shaped(text))
+
+
+def width(text: str, font: str, size: float) -> float:
+    return _unit_width(text, font) * size
+
+
+def runs(text: str, font: str) -> list[tuple[str, str]]:
+    """One line as stretches of (font, text), from left to right."""
+    if text.isascii():
+        return [(register(font), text)]
+    glyphs = (_glyph(letter, font) for letter in _shaped(text))
+    return [(each, "".join(glyph[1] for glyph in run)) for each, run in groupby(glyphs, lambda glyph: glyph[0])]
+
+
+def wrap(text: str, font: str, size: float, room: float) -> list[str]:
+    """A word that is wider than the room is broken, never cut."""
+    lines = []
+    space = width(" ", font, size)
+    for paragraph in unicodedata.normalize("NFC", text).splitlines() or [""]:
+        line, used = "", 0.0
+        for word in paragraph.split():
+            wide = width(word, font, size)
+            if line and used + space + wide <= room:
+                line, used = f"{line} {word}", used + space + wide
+                continue
+            lines += [line] * bool(line)
+            line, used = word, wide
+            if wide > room:
+                line, used = "", 0.0
+                for letter in word:
+                    step = _glyph(letter, font)[2] * size
+                    if line and used + step > room:
+                        lines.append(line)
+                        line, used = "", 0.0
+                    line, used = line + letter, used + step
+        lines.append(line)
+    return lines
+
+
+def fitted(text: str, font: str, size: float, room: float) -> float:
+    """The largest size, up to this one, at which the text fits on one line."""
+    return min(size, size * room / max(width(text, font, size), 1))

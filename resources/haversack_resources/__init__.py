@@ -1,0 +1,5 @@
+"""Catalogs, sample campaigns, fonts and icons."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
