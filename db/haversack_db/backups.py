@@ -75,9 +75,12 @@ def due(library: Path) -> bool:
 
 def write_over(backup: Path, library: Path) -> None:
     """Through SQLite, so that other open windows see one clean change."""
-    with explained(library), closing(sqlite3.connect(read_only_uri(backup), uri=True)) as old:
-        with closing(sqlite3.connect(library, timeout=30)) as live:
-            old.backup(live)
+    with (
+        explained(library),
+        closing(sqlite3.connect(read_only_uri(backup), uri=True)) as old,
+        closing(sqlite3.connect(library, timeout=30)) as live,
+    ):
+        old.backup(live)
 
 
 def set_aside(library: Path) -> Path:

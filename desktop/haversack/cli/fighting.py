@@ -44,6 +44,8 @@ def _attack(attacker: Found, defender: Found, given: Namespace) -> Any:
                 f"{flag(name)} doesn't apply to this attack, with its weapon, target, other options and campaign "
                 "settings. Leave it out."
             )
+    if "range" in useful and "range" not in typed:
+        raise Refused(f"A shot needs a range. Give it in {getattr(fields['range'], 'unit', '')} with --range.")
     return attack
 
 

@@ -44,6 +44,7 @@ def import_catalog(context: Context, given: Namespace) -> None:
         faults = [f"Row {row.number}, {fault}" for row in preview.rows for fault in row.faults]
         if faults:
             more = [f"And {len(faults) - MOST_FAULTS_SHOWN:,} more."] * (len(faults) > MOST_FAULTS_SHOWN)
+            more += ["Say it with --decimal point or --decimal comma."] * any("decimal mark" in each for each in faults)
             raise Refused("\n  ".join(["Nothing was imported. Mend these rows:", *faults[:MOST_FAULTS_SHOWN], *more]))
     if not given.dry_run:
         with context.library.action("Import"):

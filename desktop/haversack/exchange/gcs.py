@@ -88,6 +88,6 @@ def read(data: Any) -> tuple[list[list[str | Fraction]], list[str]]:
         warnings.append(f"Left out {counted(len(headings), 'heading')} with no price or weight: {some}.")
     if unsure:
         warnings.append(
-            f"{counted(unsure, 'tech level')} such as 6+2 or ? gave only a leading number or none; the notes keep the text."
+            f"{counted(unsure, 'tech level')} such as 6+2 or ? gave a leading number or none. The notes keep the text."
         )
     return rows, warnings

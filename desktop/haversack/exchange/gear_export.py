@@ -88,7 +88,7 @@ def read_inventory(grid: Grid, game: AnyGame, catalog: Catalog[Any]) -> list[Gea
             with about(f"Row {number}"):
                 loaded = shown(dict(zip(headings, row, strict=False)).get(_LOADED, ""))
                 item = game.item_type(**{"name": ""} | read(row, figures))
-                given = {"id": 10**6 + number} | read(row, owned)
+                given: dict[str, Any] = {"id": 10**6 + number} | read(row, owned)
                 stacks.append(
                     checked_gear(game, Gear(item=item, ammunition=catalog.find(loaded) if loaded else None, **given))
                 )

@@ -149,7 +149,8 @@ class _Importer:
         self.written = {fold(shown(row[names])) for row in grid.rows[self.start :] if names < len(row)}
 
     def _cells(self, row: Sequence[Cell]) -> tuple[dict[str, Any], list[str]]:
-        given, faults = {}, []
+        given: dict[str, Any] = {}
+        faults = []
         for column, reader in self.readers.items():
             cells = {self.layout.columns[column]: row[column]} if column < len(row) else {}
             if cells and reader.field.shares_cell_with and isinstance(row[column], str):
@@ -158,7 +159,7 @@ class _Importer:
             try:
                 given |= {name: value for name, cell in cells.items() if (value := reader.read(cell)) is not None}
             except Refused as refusal:
-                mend = " Say which decimal mark the file uses (--decimal)." * isinstance(refusal, Ambiguous)
+                mend = " Say which decimal mark the file uses." * isinstance(refusal, Ambiguous)
                 faults.append(f"{reader.field.label.lower()}: {refusal}{mend}")
         if self.headings and len(row) > max(len(self.headings), max(self.readers) + 1):
             faults.append(f"it has more cells than there are headings, up to {quote(shown(row[-1]))}.")
@@ -222,7 +223,8 @@ def preview(
     for index in range(importer.start, len(grid.rows)):
         progress(index, len(grid.rows))
         if index in skipped:
-            lines.append(Line(index, index + grid.first_number, SKIPPED))
+            name = "".join(shown(cell) for n, cell in enumerate(grid.rows[index]) if layout.columns.get(n) == "name")
+            lines.append(Line(index, index + grid.first_number, SKIPPED, name))
         elif grid.rows[index]:
             lines.append(importer.line(index, grid.rows[index]))
     if not lines:

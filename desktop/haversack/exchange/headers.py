@@ -22,7 +22,7 @@ def _known(game: AnyGame) -> dict[str, tuple[int, str]]:
     """Each heading's rank, best first, and its field."""
     known: dict[str, tuple[int, str]] = {}
     for name, field in fields_of(game.item_type).items():
-        for rank, heading in enumerate((field.label, *field.headers, name)):
+        for rank, heading in (*enumerate((field.label, *field.headers)), (99, name)):
             key = "".join(_words(heading))
             known[key] = min(known.get(key, (rank, name)), (rank, name))
     return known

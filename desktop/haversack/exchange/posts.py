@@ -26,7 +26,9 @@ def _table(table: Table, markdown: bool) -> list[str]:
         return [lines[0], f"|{'|'.join('--:' if column.right else '---' for column in table.columns)}|", *lines[1:]]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.rjust if column.right else str.ljust for column in table.columns]
-    return ["  ".join(pad(*each) for pad, *each in zip(pads, row, widths, strict=True)).rstrip() for row in rows]
+    return [
+        "  ".join(pad(cell, wide) for pad, cell, wide in zip(pads, row, widths, strict=True)).rstrip() for row in rows
+    ]
 
 
 def _sections(blocks: Sequence[Block], markdown: bool) -> Iterator[tuple[str, list[str]]]:

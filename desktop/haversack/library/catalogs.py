@@ -1,6 +1,6 @@
 """A campaign's changes to its catalog, and its kits."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,29 +9,34 @@ from haversack.library import built_in
 from haversack.library.library import AnyCharacter, Campaign, Library
 from haversack.rules import codec, inventory
 from haversack.rules.catalog import outdated
-from haversack.rules.errors import Refused, about
+from haversack.rules.errors import Progress, Refused, about, quietly
 from haversack.rules.item import Item
 from haversack.rules.loadouts import Kit
 from haversack.rules.names import fold, match, quote
 from haversack.rules.validation import checked_gear
+
+BATCH = 500
 
 
 def _row_id(campaign: Campaign, name: str) -> str:
     return f"{campaign.id}:{fold(name)}"
 
 
-def put_items(library: Library, campaign: Campaign, items: Iterable[Item], label: str) -> None:
+def put_items(
+    library: Library, campaign: Campaign, items: Sequence[Item], label: str, progress: Progress = quietly
+) -> None:
     """The items are already checked. One that equals the built-in item needs no row."""
     usual = {fold(item.name): item for item in built_in.items(campaign.game)}
-    rows = {
-        _row_id(campaign, item.name): None
-        if usual.get(fold(item.name)) == item
-        else {"campaign_id": campaign.id, "document": codec.encode(item)}
-        for item in items
-    }
+
+    def row(item: Item) -> dict[str, str] | None:
+        same = usual.get(fold(item.name)) == item
+        return None if same else {"campaign_id": campaign.id, "document": codec.encode(item)}
+
     with library.action(label):
         library.campaign(campaign.id)  # refuses if it has just been deleted
-        library.put("catalog_item", rows)
+        for start in range(0, len(items), BATCH):
+            progress(start, len(items))
+            library.put("catalog_item", {_row_id(campaign, i.name): row(i) for i in items[start : start + BATCH]})
 
 
 def save_item(library: Library, campaign: Campaign, item: Item, old_name: str | None = None) -> None:

@@ -41,6 +41,20 @@ def record_roll(library: Library, campaign: Campaign, dice: Told, neutral: str =
             library.put_record(campaign, "roll", roll)
 
 
+def settle(
+    library: Library, campaign: Campaign, sides: Sequence[tuple[AnyCharacter, str | None]], attack: Any, dice: Thrower
+) -> None:
+    """Apply one attack outside any fight. Each side is a character and their library id, if they have one."""
+    with library.action(f"Apply {sides[0][0].name}'s attack"):
+        if sides[0][1] and sides[0][1] == sides[1][1]:
+            raise Refused("The attacker and the defender are the same character, so the result can't be applied.")
+        one, two = (library.character(saved_as) if saved_as else character for character, saved_as in sides)
+        after = campaign.game.strike(one, two, attack, campaign.settings, dice)
+        for (_, saved_as), character in zip(sides, after, strict=True):
+            if saved_as:
+                library.put_character(library.campaign_of(saved_as), saved_as, character)
+
+
 def play(
     library: Library,
     campaign: Campaign,

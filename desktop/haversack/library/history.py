@@ -81,11 +81,11 @@ class History:
     def _remember(self, action: Action) -> None:
         last = self.done[-1] if self.done and not self.undone else None
         self.undone.clear()
-        if action.typing and last and last.label == action.label and len(last.writes) == len(action.writes) == 1:
-            if last.writes[0].after == action.writes[0].before:
-                last.writes = [last.writes[0]._replace(after=action.writes[0].after)]
-                return
-        self.done = [*self.done[-MOST_STEPS + 1 :], action]
+        alike = action.typing and last and last.label == action.label and len(last.writes) == len(action.writes) == 1
+        if alike and last and last.writes[0].after == action.writes[0].before:
+            last.writes = [last.writes[0]._replace(after=action.writes[0].after)]
+        else:
+            self.done = [*self.done[-MOST_STEPS + 1 :], action]
 
     def put(self, table: str, rows: Mapping[str, Row | None]) -> None:
         """Write rows by id, or delete them with None."""

@@ -156,7 +156,7 @@ def number(value: Fraction | int, places: int = 3) -> str:
 
 
 def money(value: Fraction | int) -> str:
-    digits = number(abs(value), 4)
+    digits = number(-value if value < 0 else value, 4)
     if re.search(r"\.\d$", digits):
         digits += "0"
     return f"{'≈' if '≈' in digits else ''}{'-' if value < 0 else ''}${digits.lstrip('≈')}"
@@ -170,5 +170,8 @@ def percent(chance: Fraction) -> str:
     """Never 0% or 100% unless that is the truth."""
     if chance in (0, 1):
         return f"{chance * 100}%"
-    tenths = round(chance * 1000)
-    return "<0.1%" if tenths == 0 else ">99.9%" if tenths == 1000 else f"{tenths // 10}.{tenths % 10}%"
+    for places in range(1, 4):
+        whole, part = divmod(round(chance * 100 * 10**places), 10**places)
+        if (whole or part) and whole < 100:
+            return f"{whole}.{part:0{places}}%"
+    return ">99.999%" if whole else "<0.001%"

@@ -16,7 +16,7 @@ MOST_GEAR = 5_000
 MOST_DEPTH = 10
 
 
-class Gear(Value, Generic[I], kw_only=True):
+class Gear(Value, Generic[I], frozen=True, kw_only=True):
     """A stack of owned items, with its own copy of their figures."""
 
     id: int = 0
@@ -61,19 +61,19 @@ class Gear(Value, Generic[I], kw_only=True):
         return each if self.quantity == 1 else each * self.quantity
 
 
-class Entry(Value, kw_only=True):
+class Entry(Value, frozen=True, kw_only=True):
     amount: Annotated[Fraction, Number("Amount", -LARGEST, LARGEST, "$")]
     what: Annotated[str, Text("What for", 1000)]
     date: Annotated[str, Text("Date", 40)] = ""
 
 
-class Place(Value, kw_only=True):
+class Place(Value, frozen=True, kw_only=True):
     gear: int
     use: Annotated[str, Choice("Use", USES)] = "carried"
     inside: int | None = None
 
 
-class Loadout(Value, Generic[I], kw_only=True):
+class Loadout(Value, Generic[I], frozen=True, kw_only=True):
     """Where each thing goes. The active loadout has no places: the gear itself says where it is."""
 
     name: Annotated[str, Text("Loadout name", required=True)]
@@ -81,7 +81,7 @@ class Loadout(Value, Generic[I], kw_only=True):
     wanted: tuple[Gear[I], ...] = ()  # not bought yet
 
 
-class Character(Value, Generic[I], kw_only=True):
+class Character(Value, Generic[I], frozen=True, kw_only=True):
     name: Annotated[str, Text("Name", required=True)]
     player: Annotated[str, Text("Player")] = ""
     notes: Annotated[str, Text("Notes", 200_000, lines=True)] = ""
@@ -128,7 +128,7 @@ class Character(Value, Generic[I], kw_only=True):
         return found
 
 
-class Settings(Value, kw_only=True):
+class Settings(Value, frozen=True, kw_only=True):
     """A campaign's house rules. A game adds its own in a subclass."""
 
     tech_level: Annotated[int, Whole("Tech level", 0, HIGHEST_TECH_LEVEL, help="Nothing above it is on sale.")] = 8

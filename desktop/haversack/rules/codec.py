@@ -59,7 +59,7 @@ def pretty(value: object) -> str:
     return msgspec.json.format(encode(value), indent=2) + "\n"
 
 
-def decode(text: str, kind: type[T] | Any = Any) -> Any:
+def decode(text: str, kind: Any = Any) -> Any:
     try:
         return _decoder(kind).decode(text)
     except RecursionError:

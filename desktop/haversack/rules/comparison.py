@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from haversack.rules.carrying import equipped
 from haversack.rules.character import Character, Gear, Settings
-from haversack.rules.errors import Refused
+from haversack.rules.errors import Progress, Refused, quietly
 from haversack.rules.game import AnyGame
 from haversack.rules.item import Item
 from haversack.rules.working import Figure, chance, stated
 
 # Which way is better, for the figures where one is.
 _BETTER = {"Cost carried": -1, "Weight": -1, "Bulk": -1, "Move": 1, "Initiative": 1}
+_BETTER |= {"To buy": -1, "Price": -1, "Item weight": -1}
 _BETTER |= {"Hurts the opponent": 1, "Is hurt": -1, "Wins the duel": 1, "Loses the duel": -1}
 
 
@@ -71,16 +72,18 @@ def rank(
     items: Sequence[Item],
     budget: Fraction,
     settings: Settings,
+    progress: Progress = quietly,
 ) -> list[Ranked]:
     """The affordable weapons or armors, best against this opponent first."""
     if budget < 0:
         raise Refused("The budget can't be negative.")
     found = []
-    for item in items:
+    for done, item in enumerate(items):
+        progress(done, len(items))
         if game.role(item) != role or item.cost is None:
             continue
         try:
-            gear = game.new_gear(item, settings)
+            gear = game.new_gear(item, settings, use=game.kinds[item.kind].use)
             if gear.cost > budget:
                 continue
             tried = equipped(game, character, gear)

@@ -207,8 +207,12 @@ class Pairs(Field):
         )
 
 
+def fields_of(kind: Any) -> dict[str, Field]:
+    return _fields_of(kind)
+
+
 @cache
-def fields_of(kind: type[Struct]) -> dict[str, Field]:
+def _fields_of(kind: Any) -> dict[str, Field]:
     hints = get_type_hints(kind, include_extras=True)
     return {
         name: note
@@ -218,8 +222,12 @@ def fields_of(kind: type[Struct]) -> dict[str, Field]:
     }
 
 
+def defaults_of(kind: Any) -> dict[str, Any]:
+    return _defaults_of(kind)
+
+
 @cache
-def defaults_of(kind: type[Struct]) -> dict[str, Any]:
+def _defaults_of(kind: Any) -> dict[str, Any]:
     return {field.name: field.default for field in structs.fields(kind)}
 
 

@@ -15,7 +15,7 @@ from haversack.rules.throws import Thrower
 MOST_FIGHTERS = 100
 
 
-class Fighter(Value, Generic[C], kw_only=True):
+class Fighter(Value, Generic[C], frozen=True, kw_only=True):
     """A game adds what it tracks in a subclass."""
 
     id: int
@@ -32,7 +32,7 @@ S = TypeVar("S")
 A = TypeVar("A")
 
 
-class Fight(Value, Generic[F], kw_only=True):
+class Fight(Value, Generic[F], frozen=True, kw_only=True):
     name: str
     turn: int = 0  # 0 until the fight starts
     fighters: tuple[F, ...] = ()
@@ -52,7 +52,7 @@ class Fight(Value, Generic[F], kw_only=True):
         return replace(self, log=self.log + lines)
 
 
-class Roll(Value, kw_only=True):
+class Roll(Value, frozen=True, kw_only=True):
     """One entry in a campaign's dice record."""
 
     origin: str
@@ -96,6 +96,9 @@ class FightRules(ABC, Generic[F, S, A]):
     def forecast(self, fight: Fight[F], settings: S) -> list[Bars]:
         """Where attacks are declared: the exact odds of how the turn will leave each target."""
         return []
+
+    @abstractmethod
+    def is_down(self, fighter: F) -> bool: ...
 
     @abstractmethod
     def up_next(self, fight: Fight[F], settings: S) -> F | None: ...

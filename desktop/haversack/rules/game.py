@@ -22,7 +22,7 @@ from haversack.rules.working import Figure
 BARE_HANDS = 0
 
 
-class Attack(Value, kw_only=True):
+class Attack(Value, frozen=True, kw_only=True):
     """The circumstances of an attack. A game's fields become calculator controls and options of `odds`."""
 
     weapon: int | None = None  # a gear id or BARE_HANDS; None is whatever is wielded
@@ -143,6 +143,10 @@ class Game(ABC, Generic[C, I, S, A]):
     def bulk_figures(self, character: C) -> Mapping[int, Fraction]:
         """What each stack adds in `bulk_unit`, where that isn't its weight."""
         return {}
+
+    def wears(self, item: I) -> bool:
+        """Whether damage wears it down."""
+        return False
 
     def condition(self, gear: Gear[I]) -> list[str]:
         words = [f"{gear.rounds}/{gear.item.shots} shots"] if gear.item.shots else []

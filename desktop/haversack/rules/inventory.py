@@ -1,6 +1,6 @@
 """Changes to what a character owns. Each gives back a new character, or refuses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +10,7 @@ from haversack.rules.amounts import exact_sum, money, number
 from haversack.rules.character import MOST_DEPTH, MOST_GEAR, MOST_QUANTITY, C, Character, Entry, Gear
 from haversack.rules.errors import Refused
 from haversack.rules.fields import checked
-from haversack.rules.names import match
+from haversack.rules.names import counted, match
 
 
 def record(character: C, amount: Fraction, what: str) -> C:
@@ -117,6 +117,14 @@ def buy(character: C, gear: Gear[Any], unit: str) -> C:
 
 def receive(character: C, gear: Gear[Any], unit: str) -> C:
     return record(add(character, gear), Fraction(0), f"Received {described(gear, unit)}")
+
+
+def receive_all(character: C, stacks: Sequence[Gear[Any]], source: str) -> C:
+    """Stacks that refer to each other by id, as in an inventory from a file."""
+    ids: dict[int | None, int] = {each.id: number for number, each in enumerate(stacks, next_id(character))}
+    for each in stacks:
+        character = append(character, replace(each, id=ids[each.id], inside=ids.get(each.inside)))
+    return record(character, Fraction(0), f"Received {counted(len(stacks), 'item')} from {source}")
 
 
 def _check_share(gear: Gear[Any], quantity: int) -> None:

@@ -16,7 +16,7 @@ _ANY = 10**9
 LOADED_KINDS = ("gun", "magazine")
 
 
-class Item(Value, kw_only=True):
+class Item(Value, frozen=True, kw_only=True):
     """What every game's items have. A game adds its combat figures in a subclass."""
 
     name: Annotated[

@@ -1,6 +1,7 @@
 """Named loadouts over a character's gear, their shopping lists, and kits made from them."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Annotated, Any, Generic
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from haversack.rules.names import match, quote, unknown, unused
 from haversack.rules.working import Figure, Step, total
 
 
-class Kit(Value, Generic[I], kw_only=True):
+class Kit(Value, Generic[I], frozen=True, kw_only=True):
     """A loadout that any character can take up."""
 
     name: Annotated[str, Text("Kit name", required=True)]
@@ -91,6 +92,22 @@ def place(character: C, name: str, gear_id: int, use: str) -> C:
     return activate(inventory.put(activate(character, name), gear_id, use), character.active_loadout)
 
 
+def pack(character: C, name: str, gear_id: int, holder_id: int) -> C:
+    """Put an owned or wanted stack in a container, in a loadout that is active or not."""
+    wanted = named(character, name).wanted
+    if all(gear.id not in (gear_id, holder_id) for gear in wanted):
+        return activate(inventory.pack(activate(character, name), gear_id, holder_id), character.active_loadout)
+    ready = dressed(character, name)
+    gear, holder = ready.owned(gear_id), ready.owned(holder_id)
+    if gear not in wanted:
+        raise Refused(f"Buy {holder.name} first: what is owned can't go in something that isn't yet.")
+    if holder.quantity > 1 or (gear.quantity > 1 and holder.item.kind != "container"):
+        raise Refused(f"Split the stack first, so that it is plain which {gear.name} goes with which {holder.name}.")
+    inventory.pack(ready, gear_id, holder_id)  # for its refusals
+    moved = tuple(replace(each, use="carried", inside=holder_id) if each.id == gear_id else each for each in wanted)
+    return _changed(character, name, wanted=moved)
+
+
 def _want_all(character: C, name: str, gear: Iterable[Gear[Any]]) -> C:
     gear = list(gear)
     ids: dict[int | None, int] = {each.id: number for number, each in enumerate(gear, inventory.next_id(character))}
@@ -130,7 +147,7 @@ def buy_all(character: C, name: str, unit: str) -> C:
     wanted = named(character, name).wanted
     if not wanted:
         raise Refused(f"There is nothing to buy for {quote(name)}.")
-    inventory.record(character, -sum(gear.cost + inventory.load_cost(gear) for gear in wanted), "")
+    inventory.record(character, -Fraction(shopping_total(character, name).value), "")
     bought = dressed(character, name)
     for gear in wanted:
         bought = inventory.pay_for(bought, gear, unit)
@@ -145,6 +162,12 @@ def as_kit(character: Character[I], name: str, kit_name: str) -> Kit[I]:
     if not gear:
         raise Refused(f"{quote(name)} has nothing in it to save.")
     return checked(Kit(name=kit_name, gear=tuple(gear)))
+
+
+def from_plan(character: C, name: str, gear: Iterable[Gear[Any]]) -> C:
+    """A new last loadout of loose items."""
+    numbered = tuple(replace(each, id=number) for number, each in enumerate(gear, 1))
+    return from_kit(character, Kit(name=name[:190], gear=numbered))[0]
 
 
 def from_kit(character: C, kit: Kit[Any]) -> tuple[C, str]:

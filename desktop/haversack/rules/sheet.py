@@ -31,7 +31,7 @@ def place_of(character: Character[Any], gear: Gear[Any]) -> str:
 
 def _gear_table(game: AnyGame, character: Character[Any], title: str, stored: bool) -> Table:
     carried = {gear.id for gear in character.carried()}
-    bulk = game.bulk_figures(character) if game.bulk_unit != game.unit and not stored else None
+    bulk = game.bulk_figures(character) if game.bulk_unit != game.unit else None
     rows: list[list[Cell]] = []
     for depth, gear in character.tree():
         if (gear.id in carried) != stored:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.utils import ImageReader
@@ -27,8 +28,7 @@ def _masthead(page: Page, wide: float) -> Strip:
     def draw(pen: Pen, x: float, y: float) -> None:
         if page.portrait:
             picture = ImageReader(io.BytesIO(page.portrait))
-            across, down = picture.getSize()
-            across, down = (side * PORTRAIT / max(across, down) for side in (across, down))
+            across, down = (side * PORTRAIT / max(picture.getSize()) for side in picture.getSize())
             left, top = x + (PORTRAIT - across) / 2, y + (PORTRAIT - down) / 2
             pen.canvas.drawImage(picture, left, pen.height - top - down, across, down)
             pen.box(left, top, across, down, edge=INK)
@@ -63,7 +63,8 @@ def render(pages: Sequence[Page], paper: str = "letter", progress: Progress = qu
     across, down = PAPERS[paper]
     wide = across - 2 * MARGIN
     output = io.BytesIO()
-    canvas = Canvas(output, pagesize=(across, down), initialFontName=register(REGULAR), pageCompression=1)
+    font: Any = register(REGULAR)  # the type stubs take a font's name for a number
+    canvas = Canvas(output, pagesize=(across, down), initialFontName=font, pageCompression=1)
     canvas.setTitle(pages[0].title if len(pages) == 1 else "Character sheets")
     canvas.setCreator("Haversack")
     canvas.setAuthor("")

@@ -104,7 +104,7 @@ def _table(table: Table, wide: float) -> list[Strip]:
     strips = [*_heading(table.title, wide), titles]
     again = (*_heading(f"{table.title}, continued", wide), titles)
     for values in table.rows:
-        cells = [_cell(*each, room - 2 * PAD) for *each, room in zip(values, table.columns, widths, strict=True)]
+        cells = list(map(_cell, values, table.columns, (room - 2 * PAD for room in widths)))
         for start in range(0, max(1, *map(len, cells)), 20):  # a row taller than a page goes on over the next
             part = [lines[start : start + 20] for lines in cells]
             high = max(1, *map(len, part)) * LEADING + 3

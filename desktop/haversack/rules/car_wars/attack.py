@@ -181,7 +181,7 @@ def missile_steps(attacker: Pedestrian, arm: Arm) -> list[Step]:
 
 def _shot_steps(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack) -> list[Step]:
     if attack.range is None:
-        raise Refused(f"A shot with {arm.item.name} needs a range in inches (--range).")
+        raise Refused(f"A shot with {arm.item.name} needs a range in inches.")
     longest = LONGEST_THROW if arm.item.kind == "grenade" else LONGEST_SHOT
     if attack.range > longest:
         raise Refused(f"{number(attack.range)} inches is out of range: {arm.item.name} reaches {longest}.")

@@ -135,6 +135,9 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
     def bulk_figures(self, character: Pedestrian) -> Mapping[int, Fraction]:
         return load.ge_by_stack(character)
 
+    def wears(self, item: CarWarsItem) -> bool:
+        return bool(item.dp)
+
     def condition(self, gear: Owned) -> list[str]:
         return super().condition(gear) + [f"{arms.armor_left(gear)}/{gear.item.dp} DP"] * bool(gear.item.dp)
 

@@ -19,7 +19,7 @@ _POCKETS = {"": "None", "pistol": "Pistol", "grenade": "Grenade", "clip": "Clip"
 _COMBAT, _PUBLISHED = "Combat", "With published weapon figures"
 
 
-class CarWarsItem(Item, kw_only=True):
+class CarWarsItem(Item, frozen=True, kw_only=True):
     ge: Annotated[Fraction, Number("GE", high=1000, headers=("grenade equivalents", "bulk"))] = ZERO
     worn_ge: Annotated[
         Fraction | None,
@@ -72,14 +72,14 @@ class CarWarsItem(Item, kw_only=True):
 Owned = Gear[CarWarsItem]
 
 
-class Pedestrian(Character[CarWarsItem], kw_only=True):
+class Pedestrian(Character[CarWarsItem], frozen=True, kw_only=True):
     skills: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     wounds: Annotated[int, Whole("DP lost", 0, DP)] = 0
     arm_wounds: Annotated[int, Whole("Arm wounds", 0, DP)] = 0
     prestige: Annotated[int, Whole("Prestige", -9999, 9999)] = 0
 
 
-class HouseRules(Settings, kw_only=True):
+class HouseRules(Settings, frozen=True, kw_only=True):
     starting_money: Annotated[
         Fraction, Number("Starting money", unit="$", source="default", help="The book gives $0.")
     ] = Fraction(1000)
@@ -148,7 +148,7 @@ _WEATHER = {"clear": "Clear", "rain": "Rain", "fog": "Fog", "night": "Night", "r
 _ATTACKER, _TARGET, _COVER = "Attack", "Target", "Cover"
 
 
-class CarWarsAttack(Attack, kw_only=True):
+class CarWarsAttack(Attack, frozen=True, kw_only=True):
     swing: Annotated[bool, Flag("Swing the gun as debris", group=_ATTACKER)] = False
     range: Annotated[Fraction | None, Number("Range", 0, 1000, "inches", optional=True, group=_ATTACKER)] = None
     spear: Annotated[str, Choice("Spear", _SPEAR, ("charge",), group=_ATTACKER)] = "standing"

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from haversack.rules.amounts import ZERO, money
+from haversack.rules.amounts import ZERO, money, number, percent
 from haversack.rules.car_wars import arms, load
-from haversack.rules.car_wars.attack import check_attacker, guard_of
+from haversack.rules.car_wars.attack import check_attacker, guard_of, melee_blow
 from haversack.rules.car_wars.blow import Guard
 from haversack.rules.car_wars.duel import Duelist, Style, duelist, solve, styles_of
-from haversack.rules.car_wars.model import ARMORS, CarWarsItem, HouseRules, Owned, Pedestrian
+from haversack.rules.car_wars.model import ARMORS, CarWarsAttack, CarWarsItem, HouseRules, Owned, Pedestrian
 from haversack.rules.character import Gear
 from haversack.rules.errors import Progress, Refused, quietly
 from haversack.rules.item import at_level, most_lightening, tech_levels
@@ -212,3 +212,20 @@ def plan(
             spent, carried = (sum(amounts, ZERO) for amounts in zip(*(piece[:2] for piece in pieces), strict=True))
             options.append(Option(spent, carried, -loss, gear, order, order - rival))
     return options
+
+
+def reasons(character: Pedestrian, option: Option, cheaper: Option | None, rules: HouseRules) -> list[str]:
+    """Why a kit is good."""
+    lines = [f"Wins {percent(option.win)} of duels, for {money(option.cost)} and {number(option.weight)} lb."]
+    if cheaper:
+        lines.append(f"The best for less wins {percent(cheaper.win)}, at {money(cheaper.cost)}.")
+    weapons = (arms.arm_of(gear, rules) for gear in option.gear if slot(gear.item) == "weapon")
+    arm = next(weapons, arms.FISTS)
+    needs, blow = melee_blow(character, arm, CarWarsAttack(), rules)
+    attacks = arms.martial(character, arm).attacks
+    order = "strikes first" if option.lead > 0 else "strikes second" if option.lead else "ties for the first blow"
+    lines.append(f"Initiative {option.initiative} against {option.initiative - option.lead}: {order}.")
+    lines.append(f"Hits on {needs.text} for {blow.damage}{f', {attacks} times a turn' * (attacks > 1)}.")
+    lines += ["A spear's hit holds the opponent off."] * (arm.spear and option.lead >= 0)
+    guards = (gear.item for gear in option.gear if slot(gear.item) != "weapon")
+    return [*lines, *(f"{item.name}: {arms.protection_words(item)}." for item in guards)]

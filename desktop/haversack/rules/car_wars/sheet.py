@@ -24,7 +24,7 @@ _HARMS = {"people": "", "tires": "tires too", "half": "half to vehicles", "full"
 def traits(item: CarWarsItem) -> list[str]:
     found = ["two hands"] * (item.hands > 1) + [f"charging {item.charge_damage}"] * bool(item.charge_damage)
     found += ["breaks on a 2"] * item.breaks + ["explodes"] * item.explodes
-    return [*found, _HARMS[item.harms]] if _HARMS[item.harms] else found
+    return [*found, _HARMS[item.harms]] if _HARMS[item.harms] and item.damage else found
 
 
 def _roll(character: Pedestrian, arm: Arm, rules: HouseRules) -> str:
@@ -66,7 +66,7 @@ def sheet(character: Pedestrian, rules: HouseRules) -> list[Block]:
     weapons = sorted((gear for gear in carried if gear.item.kind in WEAPONS), key=lambda gear: gear.use != "wielded")
     every = [*(arms.arm_of(gear, rules) for gear in weapons), FISTS]
     skills = dict.fromkeys(FREE_SKILLS, 0) | character.skills
-    guards: list[list[Cell]] = [["Body", "1 lost: wounded, -2. 2: unconscious. 3: dead.", Boxes(DP, character.wounds)]]
+    guards: list[list[Cell]] = [["Body", "Wounded (-2), unconscious, dead", Boxes(DP, character.wounds)]]
     for gear in carried:
         if gear.item.kind == "shield" or (gear.item.kind in ARMORS and gear.use == "worn"):
             words = sentence(arms.protection_words(gear.item))

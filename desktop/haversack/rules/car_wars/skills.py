@@ -16,12 +16,13 @@ HIGHEST_LEVEL = 9
 UNSKILLED = WOUNDED = -2
 
 
-def skill_cost(skill: str, level: int) -> int:
-    return (0 if skill in FREE_SKILLS else 10) + sum(10 * ((step + 2) // 3) for step in range(1, level + 1))
+def skill_points(skill: str, level: int) -> Figure:
+    rises = (Step(f"Level {step}", 10 * ((step + 2) // 3)) for step in range(1, level + 1))
+    return total(f"{skill} {level}", (Step("Level 0", 0 if skill in FREE_SKILLS else 10), *rises))
 
 
 def points_spent(character: Pedestrian) -> Figure:
-    costs = (Step(f"{skill} {level}", skill_cost(skill, level)) for skill, level in character.skills.items())
+    costs = (Step(*skill_points(skill, level)[:2]) for skill, level in character.skills.items())
     return total("Skill points", costs)
 
 

@@ -19,7 +19,7 @@ from haversack.rules.names import counted
 from haversack.rules.throws import Thrower
 
 
-class Brawler(Fighter[Pedestrian], kw_only=True):
+class Brawler(Fighter[Pedestrian], frozen=True, kw_only=True):
     initiative: int | None = None  # fixed on the first turn, until another weapon is drawn
     missile: bool = False
     left: int = 0  # attacks, which parries use up too
@@ -158,6 +158,9 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
             dice.say(f"{defender.name} is held off for this turn.")
         left = defender.left - (result.parried is not None)
         return fight.change(defender.id, character=two, left=left, held_off=defender.held_off or held)
+
+    def is_down(self, fighter: Brawler) -> bool:
+        return not _standing(fighter)
 
     def up_next(self, fight: Brawl, settings: HouseRules) -> Brawler | None:
         able = (

@@ -176,9 +176,8 @@ def odds(attacker: Worker, defender: Worker, attack: CityAttack, rules: CityRule
 
 def wounded(worker: Worker, hits: Iterable[int], rules: CityRules, dice: Thrower) -> Worker:
     rank = after_hits(worker.damage_rank, hits)
-    dice.say(
-        f"{worker.name} {'stays at' if rank == worker.damage_rank else 'goes to'} rank {rank}, {rank_name(rank, rules)}."
-    )
+    goes = "stays at" if rank == worker.damage_rank else "goes to"
+    dice.say(f"{worker.name} {goes} rank {rank}, {rank_name(rank, rules)}.")
     return replace(worker, damage_rank=rank)
 
 

@@ -22,7 +22,7 @@ _ABILITIES = (
 )
 
 
-class CityItem(Item, kw_only=True):
+class CityItem(Item, frozen=True, kw_only=True):
     ability: Annotated[str, Text("Ability", required=True, kinds=_WEAPON, group=_COMBAT, headers=("skill",))] = "Melee"
     chart: Annotated[
         str,
@@ -42,7 +42,7 @@ class CityItem(Item, kw_only=True):
 Owned = Gear[CityItem]
 
 
-class Worker(Character[CityItem], kw_only=True):
+class Worker(Character[CityItem], frozen=True, kw_only=True):
     traits: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     abilities: dict[str, str] = {}  # noqa: RUF012
     ability_traits: dict[str, str] = {}  # noqa: RUF012 (for abilities of the user's own)
@@ -55,7 +55,7 @@ class Worker(Character[CityItem], kw_only=True):
 _NEW = "New characters"
 
 
-class CityRules(Settings, kw_only=True):
+class CityRules(Settings, frozen=True, kw_only=True):
     starting_money: Annotated[Fraction, Number("Starting money", unit="$", source=_D, group=_NEW)] = Fraction(500)
     trait_points: Annotated[int, Whole("Trait points", 3, 12, source=_D, group=_NEW)] = 7
     experts: Annotated[int, Whole("Expert abilities", 0, 20, source=_D, group=_NEW)] = 1
@@ -76,7 +76,7 @@ class CityRules(Settings, kw_only=True):
     ] = _ABILITIES
 
 
-class CityAttack(Attack, kw_only=True):
+class CityAttack(Attack, frozen=True, kw_only=True):
     bonus_die: Annotated[bool, Flag("Bonus die")] = False
     act_first: Annotated[bool, Flag("Act first, for a die")] = False
     dice_lost: Annotated[int, Whole("Dice already lost", 0, 3, help="By acting first earlier in the fight.")] = 0

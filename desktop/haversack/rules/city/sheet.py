@@ -90,7 +90,7 @@ def reference(rules: CityRules) -> list[Block]:
         ),
         Prose(
             "A round",
-            "Everyone declares, then it all happens at once, so a fighter who is felled still makes that round's attack.\n"
+            "Everyone declares, then it all happens at once, so a felled fighter still makes that round's attack.\n"
             "Opt out: make no attack, and a Dodge roll avoids each one made on you.\n"
             "Act first: go before the others this round, and lose a die of that Trait for the fight, never the last.",
         ),

@@ -14,7 +14,7 @@ from haversack.rules.report import Bars
 from haversack.rules.throws import Spread, Thrower, certainly, outcomes
 
 
-class Scrapper(Fighter[Worker], kw_only=True):
+class Scrapper(Fighter[Worker], frozen=True, kw_only=True):
     lost: dict[str, int] = {}  # noqa: RUF012 (dice of each Trait, paid to act first)
     plan: str = ""  # attack, opt out, or other
     attack: CityAttack | None = None
@@ -170,8 +170,11 @@ class CityFights(FightRules[Scrapper, CityRules, CityAttack]):
         )
         return fight.change(attacker.id, plan="attack", attack=attack, target=defender.id, dodge_bonus=False)
 
+    def is_down(self, fighter: Scrapper) -> bool:
+        return fighter.character.damage_rank == LAST_RANK
+
     def up_next(self, fight: Scrap, settings: CityRules) -> Scrapper | None:
-        return next((each for each in fight.fighters if not each.plan and each.character.damage_rank < LAST_RANK), None)
+        return next((each for each in fight.fighters if not each.plan and not self.is_down(each)), None)
 
     def moves(self, fight: Scrap, fighter: Scrapper, settings: CityRules) -> list[Move[Scrapper]]:
         return [

@@ -12,7 +12,7 @@ from haversack.rules.character import Gear
 from haversack.rules.dice import D20
 from haversack.rules.errors import Refused, about
 from haversack.rules.fields import Text, Value, Whole, checked
-from haversack.rules.names import fold, quote
+from haversack.rules.names import counted, fold
 from haversack.rules.report import Prose
 from haversack.rules.sheet import Page
 from haversack.rules.throws import Told, Typed
@@ -23,13 +23,13 @@ WILD_FOOD, WEEK = "Wild Food", 7
 _WORK = {"Forage": "Foraging", "Fish": "Fishing", "Maintain": "Mechanic"}
 
 
-class Vehicle(Value, kw_only=True):
+class Vehicle(Value, frozen=True, kw_only=True):
     name: Annotated[str, Text("Vehicle", required=True)]
     needs: Annotated[int, Whole("Hours needed a week", 0, 1000)] = 4
     done: Annotated[int, Whole("Hours done this week", 0, 10_000)] = 0
 
 
-class TaskRoll(Value, kw_only=True):
+class TaskRoll(Value, frozen=True, kw_only=True):
     day: int
     saved_as: str
     who: str
@@ -53,7 +53,7 @@ class TaskRoll(Value, kw_only=True):
         return text + (f". Rolled again by {self.neutral}: {self.faces[-1]}, {self.result()}" if self.neutral else "")
 
 
-class DayLog(Value, kw_only=True):
+class DayLog(Value, frozen=True, kw_only=True):
     day: int
     sections: tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -62,7 +62,7 @@ class DayLog(Value, kw_only=True):
         return Page(f"Day {self.day}", f"Activity log · {campaign}", blocks)
 
 
-class Diary(Value, kw_only=True):
+class Diary(Value, frozen=True, kw_only=True):
     day: Annotated[int, Whole("Day", 1, 10**6)] = 1
     vehicles: tuple[Vehicle, ...] = ()
     rolls: tuple[TaskRoll, ...] = ()
@@ -211,13 +211,11 @@ class Day:
         vehicles, week_ends = self.diary.vehicles, self.diary.day % WEEK == 0
         lines = []
         for each in vehicles:
-            short = f" {quote(each.name)} ends the week {each.needs - each.done} hours short."
-            lines.append(
-                f"{each.name}: {each.done} of {each.needs} hours this week.{short * (week_ends and each.done < each.needs)}"
-            )
-        sections += [("Vehicles", tuple(lines))] * bool(lines) + [
-            ("Dice", (f"Routines: {dice.origin}.",))
-        ] * dice.thrown
+            lines.append(f"{each.name}: {each.done} of {each.needs} hours this week.")
+            if week_ends and each.done < each.needs:
+                lines.append(f"{each.name} ends the week {counted(each.needs - each.done, 'hour')} short.")
+        sections += [("Vehicles", tuple(lines))] * bool(lines)
+        sections += [("Dice", (f"Routines: {dice.origin}.",))] * dice.thrown
         self.diary = replace(
             self.diary,
             day=self.diary.day + 1,

@@ -26,7 +26,7 @@ from haversack.rules.twilight.skills import OUTSTANDING, Task, earn_aloud, succe
 from haversack.rules.working import Step
 
 BANDS = ("point blank", "close", "medium", "long", "extreme")
-REACH = (Fraction(1, 3), 1, 2, 4, 8)  # times the weapon's range
+REACH = (Fraction(1, 3), *map(Fraction, (1, 2, 4, 8)))  # times the weapon's range
 QUICK_SHOT = (0, 2, 3, 4, 5)  # places in DIFFICULTIES; 5 is no shot
 _IMPOSSIBLE, _MOST_SHOTS = 4, 5
 
@@ -45,7 +45,7 @@ def automatic(item: TwilightItem) -> bool:
 
 def band_at(item: TwilightItem, metres: Fraction | None) -> int:
     if metres is None:
-        raise Refused(f"A shot with {item.name} needs a range in metres (--range).")
+        raise Refused(f"A shot with {item.name} needs a range in metres.")
     for band, reach in enumerate(REACH):
         if metres <= reach * item.range:
             return band

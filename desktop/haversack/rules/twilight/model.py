@@ -22,7 +22,7 @@ ACTIVITIES = ("Sleep", "Rest", "Guard", "Travel", "Forage", "Fish", "Maintain", 
 SHOTS_AN_ACTION = {"BA": 1, "PA": 3, "DAR": 3, "SA": 5}
 D10 = Dice(1, 10)
 RIFLE = "Small Arms (Rifle)"
-_GUN_SKILLS = {each: each for each in ("Small Arms (Pistol)", RIFLE, "Heavy Weapons", "Hunting Bow")}
+GUN_SKILLS = {each: each for each in ("Small Arms (Pistol)", RIFLE, "Heavy Weapons", "Hunting Bow")}
 _DIFFICULTY = {each: each for each in DIFFICULTIES}
 _GUN, _ARMOR, _COMBAT = ("gun",), ("armor",), "Combat"
 
@@ -45,8 +45,8 @@ class Penetration(Field):
         return "-".join(parts)
 
 
-class TwilightItem(Item, kw_only=True):
-    skill: Annotated[str, Choice("Skill", _GUN_SKILLS, kinds=_GUN, group=_COMBAT)] = RIFLE
+class TwilightItem(Item, frozen=True, kw_only=True):
+    skill: Annotated[str, Choice("Skill", GUN_SKILLS, kinds=_GUN, group=_COMBAT)] = RIFLE
     rof: Annotated[str, RateOfFire("ROF", kinds=_GUN, group=_COMBAT, headers=("rate of fire",))] = "SA"
     damage: Annotated[
         int, Whole("Dam", 0, 30, kinds=_GUN, group=_COMBAT, headers=("dmg",), dressing=r"\s*d6?$", help="Dice.")
@@ -79,14 +79,14 @@ Owned = Gear[TwilightItem]
 _SERVICE = {"regular": "Regular", "reservist": "Reservist", "other": "Other"}
 
 
-class Term(Value, kw_only=True):
+class Term(Value, frozen=True, kw_only=True):
     name: Annotated[str, Text("Career", required=True)]
     officer: Annotated[bool, Flag("As an officer")] = False
     skills: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     pay: Annotated[Fraction, Number("Pay", unit="$")] = ZERO
 
 
-class Soldier(Character[TwilightItem], kw_only=True):
+class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
     attributes: dict[str, int] = {}  # noqa: RUF012
     rolled: bool = False  # the attributes came from dice, so they needn't add up
     skills: dict[str, int] = {}  # noqa: RUF012
@@ -127,7 +127,7 @@ _D, _PEOPLE, _FIGHTS, _DAY, _OLD = "default", "Characters", "Combat", "The day",
 _CAPACITY = {"house": "House rule: from CON", "book": "Book: from STR and CON"}
 
 
-class RefereeRules(Settings, kw_only=True):
+class RefereeRules(Settings, frozen=True, kw_only=True):
     attribute_points: Annotated[int, Whole("Attribute points", 6, 60, source="base", group=_PEOPLE)] = 32
     term_pay: Annotated[Fraction, Number("Pay a term", unit="$", source="base", group=_PEOPLE)] = Fraction(5000)
     starting_age: Annotated[int, Whole("Age before any term", 0, 99, source=_D, group=_PEOPLE)] = 17
@@ -164,7 +164,7 @@ class RefereeRules(Settings, kw_only=True):
 _BURSTS = {None: "None: single shots", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5"}
 
 
-class TwilightAttack(Attack, kw_only=True):
+class TwilightAttack(Attack, frozen=True, kw_only=True):
     range: Annotated[Fraction | None, Number("Range", 0, 100_000, "metres", optional=True)] = None
     aimed: Annotated[bool, Flag("Aimed for a round first")] = False
     bursts: Annotated[int | None, Whole("Bursts", 1, 5, presets=_BURSTS, optional=True)] = None

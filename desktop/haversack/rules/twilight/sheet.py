@@ -159,7 +159,8 @@ def reference(rules: RefereeRules) -> list[Block]:
         ),
         Prose(
             "Load",
-            f"Up to Load is normal. Up to {number(rules.burdened_loads)} × Load is burdened, at {rules.burdened_move}% move.",
+            f"Up to Load is normal. Up to {number(rules.burdened_loads)} × Load is burdened, "
+            f"at {rules.burdened_move}% move.",
         ),
     ]
     return [Beside(left, right, 0.55)]

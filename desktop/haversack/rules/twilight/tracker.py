@@ -16,7 +16,7 @@ from haversack.rules.twilight.model import RefereeRules, Soldier, TwilightAttack
 from haversack.rules.twilight.skills import check_conscious, stun_level
 
 
-class Combatant(Fighter[Soldier], kw_only=True):
+class Combatant(Fighter[Soldier], frozen=True, kw_only=True):
     acted: bool = False
     aiming: bool = False
 
@@ -110,8 +110,11 @@ class TwilightFights(FightRules[Combatant, RefereeRules, TwilightAttack]):
         one, two = strike(attacker.character, defender.character, attack, settings, dice)
         return fight.change(attacker.id, character=one, acted=True, aiming=False).change(defender.id, character=two)
 
+    def is_down(self, fighter: Combatant) -> bool:
+        return stun_level(fighter.character) == 3
+
     def up_next(self, fight: Firefight, settings: RefereeRules) -> Combatant | None:
-        return next((each for each in fight.fighters if not each.acted and stun_level(each.character) < 3), None)
+        return next((each for each in fight.fighters if not each.acted and not self.is_down(each)), None)
 
     def moves(self, fight: Firefight, fighter: Combatant, settings: RefereeRules) -> list[Move[Combatant]]:
         found: list[Move[Combatant]] = []

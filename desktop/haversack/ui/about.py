@@ -1,0 +1,22 @@
+"""The About box."""
+
+from PySide6.QtWidgets import QWidget
+
+from haversack import __version__
+from haversack.rules.games import all_games
+from haversack.ui.parts.dialogs import tell
+from haversack.ui.session import Session
+
+
+def show_about(parent: QWidget, session: Session) -> None:
+    tell(
+        parent,
+        f"Haversack {__version__}",
+        "A free, unofficial game aid, under the MIT licence. It holds figures and procedures, and none of the games' "
+        "text or art. The games' names belong to their owners.",
+        *(game.credit for game in all_games()),
+        "A figure marked H is a house rule, and B is from the base game. D is a stand-in of ours, which a referee "
+        "can change under House rules or Catalog.",
+        "It uses Qt for Python under the LGPL, and the DejaVu and WenQuanYi Micro Hei fonts.",
+        f"Your library is {session.library.path}",
+    )

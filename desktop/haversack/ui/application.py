@@ -1,0 +1,80 @@
+"""The running program: its one window, and what happens when something goes wrong."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from haversack.library.error_log import log_error
+from haversack.library.library import Library
+from haversack.rules.errors import Refused
+from haversack.ui import system
+from haversack.ui.session import Session
+from haversack.ui.theme import ICONS, apply_theme
+from haversack.ui.window import Window
+
+
+def _without_a_crash(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+    """Qt aborts when the display doesn't answer."""
+    if kind == QtMsgType.QtFatalMsg:
+        print(f"haversack: {system.NO_DISPLAY}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+def catch_errors(window: Window) -> None:
+    """Our own faults are logged and shown, and the program goes on."""
+
+    def caught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, Refused):
+            window.refused(error)
+        else:
+            window.fault(log_error(error, window.session.library.path))
+
+    sys.excepthook = caught
+
+
+def _opened(path: Path, smoke_test: bool) -> Library | None:
+    while True:
+        try:
+            library = Library(path)
+            library.campaigns()
+            return library
+        except Refused as refusal:
+            print(f"haversack: {refusal}", file=sys.stderr)
+            if smoke_test:
+                return None
+            from haversack.ui.backups import Backups
+
+            apply_theme("system")
+            rescue = Backups(None, path, str(refusal))
+            if not rescue.exec():
+                return None
+            path = rescue.path
+
+
+def run(path: Path, smoke_test: bool) -> int:
+    qInstallMessageHandler(_without_a_crash)
+    app = QApplication(["haversack"])
+    qInstallMessageHandler(None)
+    app.setApplicationName("Haversack")
+    app.setDesktopFileName("haversack")
+    app.setWindowIcon(QIcon(str(ICONS / "haversack.png")))
+    library = _opened(path, smoke_test)
+    if library is None:
+        return 2
+    window = Window(Session(library))
+    catch_errors(window)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+    window.painted.connect(window.close if smoke_test else window.settle_in)
+    window.show()
+    gc.freeze()  # or every full collection would walk all that the imports made, and drop a frame
+    status = app.exec()
+    window.session.library.close()
+    return status

@@ -1,0 +1,92 @@
+"""Backing up and restoring. It is also what is shown when a library won't open."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from haversack.library import safekeeping
+from haversack.rules.errors import Refused
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Dialog, FileChooser
+from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.layout import Label, note, row
+from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.session import Session
+
+_KINDS = ["Haversack libraries (*.sqlite)"]
+
+
+class Backups(Dialog):
+    """Accepted when there is a library to open at `path`."""
+
+    def __init__(self, parent: QWidget | None, path: Path, trouble: str = "") -> None:
+        super().__init__(parent, "Haversack can't open its library" if trouble else "Backups", (660, 420))
+        self.path, self.outcome = path, ""
+        columns = [
+            Col("Made", lambda each: f"{each.made:%Y-%m-%d %H:%M:%S}", 20),
+            Col("Why", lambda each: safekeeping.REASONS.get(each.reason, each.reason)),
+        ]
+        self.rows = Rows("Backups", columns, empty="There are no backups yet.")
+        self.rows.chosen.connect(self._follow)
+        self.restore = Command(self, "Restore", lambda: self._restore(self.rows.current.path))
+        self._news = note()
+        buttons = [
+            button(self, "Restore from a file…", self._restore_file),
+            button(self, "Use another library…", self._other),
+        ]
+        if not trouble:
+            buttons += [button(self, "Back up now", self._back_up), button(self, "Save a copy…", self._copy)]
+        words = f"Backups of {path} are made daily, and before an upgrade or a restore. Restoring throws nothing away."
+        self.lay_out(
+            Label(words, wrap=True), self.rows, row(*buttons, None), self._news, ok=Button(self.restore, "primary")
+        )
+        if trouble:
+            self.refused(Refused(trouble))
+        self._list()
+
+    def _list(self) -> None:
+        self.rows.show_items(safekeeping.listing(self.path))
+        self.rows.select_place(0)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.restore.unless("" if self.rows.current else "Choose a backup first.")
+
+    def _restore(self, backup: Path) -> None:
+        self.outcome = f"Restored. {safekeeping.restore(self.path, backup)}"
+        self.accept()
+
+    def _restore_file(self) -> None:
+        FileChooser(self, "Restore from a file", _KINDS, self._restore)
+
+    def _back_up(self) -> None:
+        safekeeping.back_up(self.path)
+        self._list()
+
+    def _copy(self) -> None:
+        def save(target: Path) -> None:
+            safekeeping.save_copy(self.path, target)
+            self._news.say(f"A copy is saved as {target}.")
+
+        FileChooser(self, "Save a copy of the library", _KINDS, save, "Haversack library.sqlite")
+
+    def _other(self) -> None:
+        def use(path: Path) -> None:
+            self.path, self.outcome = path, f"Using {path} until you quit."
+            self.accept()
+
+        chooser = FileChooser(self, "Choose a library, or name a new one", _KINDS, use, "library.sqlite")
+        chooser.setOption(FileChooser.Option.DontConfirmOverwrite)
+        chooser.setLabelText(FileChooser.DialogLabel.Accept, "Use")
+
+
+def show_backups(parent: QWidget, session: Session) -> None:
+    Editor.settle_all()
+    dialog = Backups(parent, session.library.path)
+
+    def reopen() -> None:
+        session.switch_to(dialog.path)
+        session.said.emit(dialog.outcome)
+
+    dialog.accepted.connect(Command(parent, "", reopen).trigger)
+    dialog.open()

@@ -1,0 +1,129 @@
+"""The Catalog tab: the referee's own gear, and changes to what is built in."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtGui import QGuiApplication, QKeySequence
+
+from haversack.exchange import gear_export
+from haversack.library import catalogs
+from haversack.rules.catalog import revised
+from haversack.rules.errors import Refused
+from haversack.rules.names import counted, fold, unused
+from haversack.ui import sharing
+from haversack.ui.campaign.importer import Importer
+from haversack.ui.campaign.item_editor import ItemEditor
+from haversack.ui.item_list import ItemList, Listed, columns_for
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.editors import Combo, same
+from haversack.ui.parts.layout import column, row
+from haversack.ui.parts.rows import PLAIN, Col, Look
+from haversack.ui.session import CampaignView, Session
+
+
+class CatalogTab(CampaignView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._listed = self.catalog
+        usual = columns_for(self.game.unit)
+        columns = [
+            usual["name"]._replace(letters=26),
+            Col("Category", lambda each: each.category, 16, order=lambda each: each.category),
+            Col("Figures", lambda each: self.game.describe(each.item, self._campaign.settings)),
+            *(usual["cost"], usual["weight"], usual["source"]),
+            Col("State", self._state, 9, order=self._state),
+        ]
+        self.state = Combo("Which items", {"": "Every item"} | same(("Built in", "Changed", "Your own", "Hidden")), 10)
+        self.list = ItemList(
+            "Catalog", columns, self.state, look=lambda each: Look("muted") if each.item.hidden else PLAIN
+        )
+        self.list.narrow = self._in_state
+        self.state.currentIndexChanged.connect(self.list.sift)
+        self.list.chosen.connect(self._follow_choice)
+        self.change = Command(self, "Change…", self._change)
+        self.copy = Command(self, "Copy…", self._copy)
+        self.hiding = Command(
+            self, "Hide", self._hide, hint="Hidden items aren't on sale, and the planner leaves them out"
+        )
+        self.remove = Command(
+            self.list.rows, "Remove", self._remove, QKeySequence.StandardKey.Delete, "Owned gear isn't touched"
+        )
+        paste = Command(
+            self.list.rows, "Paste cells…", self._paste, QKeySequence.StandardKey.Paste, "From a spreadsheet"
+        )
+        editing = (self.change, self.copy, self.hiding, self.remove)
+        self.list.rows.opened.connect(self.change.trigger)
+        self.list.rows.offer(editing)
+        bring = button(self, "Import…", partial(sharing.choose_import, self, session), hint="CSV, TSV, .xlsx or .eqp")
+        new = button(self, "New item…", lambda: self._edit(self.game.item_type(name=""), "New item"), "primary")
+        buttons = row(new, *map(Button, editing), None, bring, Button(paste), button(self, "Export…", self._export))
+        self.setLayout(column(self.list, buttons))
+
+    def _state(self, listed: Listed) -> str:
+        return self._listed.status(listed.item.name)
+
+    def _in_state(self, found: Sequence[Listed]) -> Sequence[Listed]:
+        wanted = self.state.value
+        return [each for each in found if self._state(each) == wanted] if wanted else found
+
+    def refresh(self) -> None:
+        self._campaign = self.campaign
+        catalog = self._listed = self.catalog
+        self.list.stock(catalog, lambda: list(catalog.entries.values()), self.campaign, on_sale=False)
+
+    def _follow_choice(self) -> None:
+        items, catalog = self.list.items, self._listed
+        for command in (self.change, self.copy):
+            command.unless("" if len(items) == 1 else "Select one item first.")
+        self.hiding.unless("" if items else "Select an item first.")
+        self.hiding.setText("Show" if items and all(item.hidden for item in items) else "Hide")
+        self.remove.setText("Reset" if all(fold(item.name) in catalog.built_in for item in items) else "Remove")
+        changed = any(fold(item.name) in catalog.changes for item in items)
+        self.remove.unless("" if changed else "Select an item of your own, or one that you have changed.")
+
+    def _edit(self, item: Any, title: str, old: Any = None) -> None:
+        def save(new: Any) -> None:
+            with self.session.doing() as library:
+                catalogs.save_item(library, self.campaign, revised(old, new) if old else new, old.name if old else None)
+            if all(each.item.name != new.name for each in self.list.rows.items):
+                self.list.search.clear()
+                self.list.category.choose("")
+                self.state.choose("")
+            self.list.rows.select(new.name)
+
+        ItemEditor(self, self.campaign, item, save, title)
+
+    def _change(self) -> None:
+        item = self.list.items[0]
+        self._edit(item, f"Change {item.name}", item)
+
+    def _copy(self) -> None:
+        item = self.list.items[0]
+        name = unused(item.name, self._listed.entries)
+        self._edit(
+            replace(item, name=name, aliases=(), source="custom", sources=(), hidden=False), f"A copy of {item.name}"
+        )
+
+    def _hide(self) -> None:
+        items, verb = self.list.items, self.hiding.text()
+        label = f"{verb} {items[0].name if len(items) == 1 else counted(len(items), 'item')}"
+        with self.session.doing() as library:
+            catalogs.put_items(library, self.campaign, [replace(item, hidden=verb == "Hide") for item in items], label)
+
+    def _remove(self) -> None:
+        with self.session.doing() as library:
+            catalogs.remove_items(library, self.campaign, [item.name for item in self.list.items], self.remove.text())
+
+    def _paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        if not text.strip():
+            raise Refused("The clipboard has no text. Copy some cells in a spreadsheet first, with their headings.")
+        Importer(self, self.session, "pasted cells", text.encode(errors="replace"))
+
+    def _export(self) -> None:
+        def rows() -> Any:
+            return gear_export.catalog_rows(self.game, self.catalog.entries.values())
+
+        sharing.save_rows(self, self.session, f"{self.campaign.name} catalog", rows)

@@ -1,0 +1,50 @@
+"""The House rules tab: every setting of the campaign, each with its source."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from haversack.library import campaigns
+from haversack.rules.fields import fields_of
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.form import Form, grouped
+from haversack.ui.parts.layout import Label, card, column, evenly, row, scrolling
+from haversack.ui.session import CampaignView, Session
+
+KEY = "H: house rule.  B: base game.  D: a stand-in of ours, to check against your book."
+
+
+class HouseRules(CampaignView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.forms = {
+            name: Form(each, self._save, explain=True)
+            for name, each in grouped(fields_of(self.game.settings_type)).items()
+        }
+        sides, heights = (column(), column()), [0, 0]
+        for group, form in self.forms.items():
+            form.sync(self.settings)
+            box, shorter = card(group or "General", form), heights[1] < heights[0]
+            sides[shorter].addWidget(box)
+            heights[shorter] += box.sizeHint().height()
+        for side in sides:
+            side.addStretch(1)
+        self.reset = Command(self, "Reset them all", self._reset)
+        self.setLayout(column(scrolling(evenly(*sides)), row((Label(KEY, "muted", wrap=True), 1), Button(self.reset))))
+
+    def refresh(self) -> None:
+        for form in self.forms.values():
+            form.sync(self.settings)
+        self.reset.unless("Nothing has been changed." * (self.settings == self.game.settings_type()))
+
+    def _store(self, label: str, change: Any) -> None:
+        with self.session.doing() as library, library.action(label, typing=True):
+            campaign = library.campaign(self.campaign.id)
+            campaigns.save_campaign(library, campaign.name, self.game, change(campaign.settings), campaign.id)
+
+    def _save(self, name: str, value: Any) -> None:
+        label = fields_of(self.game.settings_type)[name].label
+        self._store(f"Change {label}", lambda settings: replace(settings, **{name: value}))
+
+    def _reset(self) -> None:
+        self._store("Reset the house rules", lambda settings: self.game.settings_type())

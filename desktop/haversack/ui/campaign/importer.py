@@ -1,0 +1,246 @@
+"""Importing a gear list: its columns, and which rows are new, changed or faulty, before anything changes."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication, QCheckBox, QProgressBar, QWidget
+
+from haversack.exchange import gear_export, gear_list, tables
+from haversack.exchange.gear_list import FAULTY, SKIPPED, Layout, Line, Preview, shown
+from haversack.exchange.headers import match_headings
+from haversack.library import catalogs
+from haversack.rules import inventory
+from haversack.rules.amounts import money, number
+from haversack.rules.errors import Progress, Refused
+from haversack.rules.fields import Choice, Field, Text, Whole, fields_of
+from haversack.rules.names import counted, sentence
+from haversack.ui.parts.commands import Button, Command, guarded
+from haversack.ui.parts.dialogs import Dialog, Prompt
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.job import Job
+from haversack.ui.parts.layout import Label, Transcript, clear, column, evenly, holding, row, scrolling
+from haversack.ui.parts.layout import Line as OneLine
+from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.session import Session
+
+_MARKS = {None: "Work it out", ".": "Point: 1,250.50", ",": "Comma: 1.250,50"}
+_SHADES = {FAULTY: "bad", SKIPPED: "muted", gear_list.SAME: "muted"}
+
+
+def _amount(line: Line, name: str, show: Any) -> str:
+    return "" if line.given.get(name) is None else str(show(line.given[name]))
+
+
+class Importer(Dialog):
+    def __init__(self, parent: QWidget, session: Session, name: str, content: bytes) -> None:
+        assert session.campaign
+        super().__init__(parent, f"Import {name} into {session.campaign.name}", (1080, 660))
+        self.session, self.campaign, self.game, self.name = session, session.campaign, session.campaign.game, name
+        self.grid: tables.Grid | None = None
+        self.preview: Preview | None = None
+        self.skipped: set[int] = set()
+        self.choosers: list[Combo] = []
+        fields: dict[str, Field] = {
+            "header": Whole("Headings are in row", 0, tables.MOST_ROWS, help="0 if there are none."),
+            "mark": Choice("Decimal mark", _MARKS),
+        }
+        self.form, self._columns = Form(fields), column(spacing=3)
+        self.form.editors["header"].edited.connect(self._header_changed)
+        self.form.editors["mark"].edited.connect(self._look_over)
+        columns = [
+            Col("Row", lambda line: str(line.number), 5, True),
+            Col("Result", lambda line: sentence(line.status), 10),
+            Col("Name", lambda line: line.name, 20),
+            Col("Cost", lambda line: _amount(line, "cost", money), 8, True),
+            Col(self.game.unit, lambda line: _amount(line, "weight", number), 6, True),
+            Col("Details", self._details),
+        ]
+        self.rows = Rows(
+            "Rows", columns, lambda line: line.index, lambda line: Look(_SHADES.get(line.status, "text")), many=True
+        )
+        self.rows.chosen.connect(self._follow)
+        self.faulty = QCheckBox("Only faulty rows")
+        self.faulty.toggled.connect(self._list)
+        self.summary, self.warnings = Label("Reading…", "heading"), Transcript("Warnings")
+        self.warnings.setFixedHeight(5 * self.fontMetrics().height())
+        self.job, self._saving = Job(), QProgressBar(textVisible=False)
+        self.job.finished.connect(self._finished)
+        self.job.failed.connect(self._failed)
+        self.mend = Command(self, "Mend the row…", self._mend)
+        self.skip = Command(self, "Skip", self._skip)
+        self.skip_faulty = Command(self, "Skip all faulty", self._skip_faulty)
+        self.ok = Command(self, "Import", self._import)
+        self.into_gear = Command(self, "Add to the open character's gear", self._add_gear)
+        self._gear_button = Button(self.into_gear)
+        self.rows.opened.connect(self.mend.trigger)
+        tools = row(*map(Button, (self.mend, self.skip, self.skip_faulty)), None, self.faulty)
+        left = column(self.form, Label("Columns", "heading"), (scrolling(column(self._columns, None)), 1))
+        right = column(self.summary, (self.rows, 1), tools, self.warnings)
+        body = evenly(left, right, shares=(3, 8))
+        self.lay_out(
+            (body, 1), self.job, self._saving, buttons=(self._gear_button, None), ok=Button(self.ok, "primary")
+        )
+        for waiting in (self._saving, self._gear_button, self.warnings):
+            waiting.hide()
+        self.form.setEnabled(False)
+        self._follow()
+        game = self.game
+        self.job.start(lambda progress: tables.from_bytes(content, game))
+        self.open()
+
+    def _details(self, line: Line) -> str:
+        if line.faults or line.remark:
+            return " ".join(map(sentence, line.faults or [line.remark]))
+        return (
+            f"{self.game.category(line.item)}. {self.game.describe(line.item, self.campaign.settings)}"
+            if line.item
+            else ""
+        )
+
+    def _finished(self, result: tables.Grid | Preview) -> None:
+        if isinstance(result, Preview):
+            self.preview = result
+            self.summary.setText(sentence(result.summary))
+            self.warnings.show_text("\n".join(result.warnings))
+            self.warnings.setVisible(bool(result.warnings))
+            self._list()
+            return
+        self.grid = result
+        header = gear_list.guess_layout(result, self.game).header
+        self.form.set({"header": 0 if header is None else header + 1})
+        self.form.setEnabled(True)
+        self._gear_button.setVisible(gear_export.is_inventory(result))
+        self.into_gear.unless("" if self.session.character else "Open a character first.")
+        self._header_changed()
+
+    def _failed(self, words: str) -> None:
+        self.summary.setText("Nothing can be imported yet")
+        self.problem.say(sentence(words))
+        self._list()
+
+    @property
+    def _header(self) -> int | None:
+        assert self.grid
+        number: int = self.form.values()["header"]
+        if number > len(self.grid.rows):
+            raise Refused(f"There are only {counted(len(self.grid.rows), 'row')}.")
+        return number - 1 if number else None
+
+    def _titles(self) -> list[str]:
+        assert self.grid
+        header = self._header
+        headings = dict(enumerate(self.grid.rows[header] if header is not None else ()))
+        wide = max(map(len, self.grid.rows), default=0)
+        return [shown(headings.get(place, "")) or f"Column {place + 1}" for place in range(wide)]
+
+    def _header_changed(self) -> None:
+        assert self.grid
+        with guarded(self):
+            header, titles = self._header, self._titles()
+            guessed = {} if header is None else match_headings(self.grid.rows[header], self.game)
+            options = {"": "(not used)"} | {name: field.label for name, field in fields_of(self.game.item_type).items()}
+            clear(self._columns)
+            self.choosers = [Combo(title, options) for title in titles]
+            for place, (title, chooser) in enumerate(zip(titles, self.choosers, strict=True)):
+                chooser.choose(guessed.get(place, ""))
+                chooser.currentIndexChanged.connect(partial(self._column_changed, chooser))
+                self._columns.addWidget(holding(evenly(column(OneLine(title)), column(chooser))))
+            self._look_over()
+
+    def _column_changed(self, changed: Combo, index: int) -> None:
+        for chooser in self.choosers:
+            if chooser is not changed and changed.value and chooser.value == changed.value:
+                chooser.choose("")
+        self._look_over()
+
+    def _look_over(self) -> None:
+        with guarded(self):
+            columns = {place: chooser.value for place, chooser in enumerate(self.choosers) if chooser.value}
+            layout = Layout(self._header, columns, self.form.values()["mark"])
+            grid, game, skipped = self.grid, self.game, set(self.skipped)
+            catalog = self.session.library.catalog(self.campaign)
+
+            def work(progress: Progress) -> Preview:
+                assert grid
+                return gear_list.preview(grid, layout, game, catalog, skipped, progress)
+
+            self.preview = None
+            self.problem.say("")
+            self._follow()
+            self.job.start(work)
+
+    def _faults(self) -> list[Line]:
+        return [line for line in self.preview.rows if line.status == FAULTY] if self.preview else []
+
+    def _list(self) -> None:
+        self.rows.show_items(self._faults() if self.faulty.isChecked() or not self.preview else self.preview.rows)
+        if not self.rows.current and (faults := self._faults()):
+            self.rows.select(faults[0].index)
+        self._follow()
+
+    def _follow(self) -> None:
+        chosen, faults = self.rows.selected if self.preview else [], len(self._faults())
+        self.mend.unless("" if len(chosen) == 1 else "Select one row first.")
+        self.skip.unless("" if chosen else "Select a row first.")
+        self.skip.setText("Keep" if chosen and all(line.index in self.skipped for line in chosen) else "Skip")
+        self.skip_faulty.unless("" if faults else "No row is faulty.")
+        changes = len(self.preview.changes) if self.preview else 0
+        self.ok.setText(f"Import {counted(changes, 'item')}" if changes else "Import")
+        nothing = "Nothing here is new or changed." if self.preview else "The file hasn't been read."
+        self.ok.unless(
+            f"Mend or skip the {counted(faults, 'faulty row')} first." if faults else nothing * (not changes)
+        )
+        if self.preview:
+            self.problem.say(" ".join(f"Row {line.number}, {fault}" for line in chosen[:1] for fault in line.faults))
+
+    def _skip(self) -> None:
+        chosen = {line.index for line in self.rows.selected}
+        self.skipped = self.skipped - chosen if chosen <= self.skipped else self.skipped | chosen
+        self._look_over()
+
+    def _skip_faulty(self) -> None:
+        self.skipped |= {line.index for line in self._faults()}
+        self._look_over()
+
+    def _mend(self) -> None:
+        assert self.grid
+        line, grid = self.rows.current, self.grid
+        cells = dict(enumerate(grid.rows[line.index]))
+        fields = {
+            str(n): Text(title, 20_000)
+            for n, title in enumerate(self._titles())
+            if self.choosers[n].value or cells.get(n)
+        }
+        start = {name: " ".join(shown(cells.get(int(name), "")).split()) for name in fields}
+
+        def mend(**typed: str) -> None:
+            cells.update({int(name): text for name, text in typed.items() if text != start[name]})
+            last = max((place for place, text in cells.items() if text != ""), default=-1)
+            mended = [cells.get(place, "") for place in range(last + 1)]
+            self.grid = grid._replace(rows=[*grid.rows[: line.index], mended, *grid.rows[line.index + 1 :]])
+            self._look_over()
+
+        Prompt(self, f"Row {line.number}", "Mend", fields, start, mend, " ".join(map(sentence, line.faults)))
+
+    def _keep_painting(self, done: int, of: int) -> None:
+        self._saving.setValue(100 * done // of)
+        self._saving.setVisible(bool(done))
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+    def _import(self) -> None:
+        assert self.preview
+        changes = self.preview.changes
+        label = f"Import {counted(len(changes), 'item')} from {self.name}"
+        with self.session.doing() as library:
+            catalogs.put_items(library, self.campaign, changes, label, self._keep_painting)
+        self.accept()
+
+    def _add_gear(self) -> None:
+        assert self.grid
+        stacks = gear_export.read_inventory(self.grid, self.game, self.session.library.catalog(self.campaign))
+        with self.session.doing() as library:
+            receive = partial(inventory.receive_all, stacks=stacks, source=self.name)
+            library.edit(self.session.character_id, f"Import gear from {self.name}", receive)
+        self.accept()

@@ -1,0 +1,96 @@
+"""One item's figures, in a form with live checks."""
+
+from collections.abc import Callable
+from dataclasses import replace as changed_field
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from haversack.library.library import Campaign
+from haversack.rules import item as items
+from haversack.rules.errors import Refused
+from haversack.rules.fields import Choice, Field, Number, defaults_of, fields_of
+from haversack.rules.names import sentence
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.form import Form, grouped
+from haversack.ui.parts.layout import card, column, evenly, note, scrolling
+
+_OF_THE_RULE = ("cost_step", "weight_step")
+
+
+class ItemEditor(Dialog):
+    def __init__(self, parent: QWidget, campaign: Campaign, item: Any, save: Callable[[Any], None], title: str) -> None:
+        super().__init__(parent, title, (960, 600))
+        self.game, self.settings, self.item, self._save = campaign.game, campaign.settings, item, save
+        self.fields = {name: self._field(name, field) for name, field in fields_of(type(item)).items()}
+        self.forms = {
+            group: Form(fields, explain=True) for group, fields in grouped(self.fields).items() if group != "Catalog"
+        }
+        self._cards = {group: card(group or "Item", form) for group, form in self.forms.items()}
+        for form in self.forms.values():
+            form.set(item)
+            form.edited.connect(self._check)
+        self.forms[""].editors["notes"].widget.setFixedHeight(4 * self.fontMetrics().height())
+        first, tech, *others = self._cards.values()
+        self.summary = note()
+        self.ok = Command(self, "Save", self._finish)
+        sides = evenly(column(first, None), column(*others, tech, None))
+        self.lay_out((scrolling(sides), 1), self.summary, ok=Button(self.ok, "primary"))
+        self._check(quiet=not item.name)
+        self.open()
+        self.forms[""].editors["name"].widget.setFocus()
+
+    def _field(self, name: str, field: Field) -> Field:
+        if name == "kind":
+            return Choice("Kind", {kind: each.label for kind, each in self.game.kinds.items()})
+        if isinstance(field, Number) and field.unit in ("weight", "bulk"):
+            field = changed_field(field, unit=self.game.unit if field.unit == "weight" else self.game.bulk_unit)
+        marked = name in dict(self.item.sources) or name in ("cost", "weight") or field.group == "Combat"
+        return (
+            changed_field(field, source=self.item.source_of(name)) if marked and self.item.source != "custom" else field
+        )
+
+    def _applies(self, name: str, kind: str) -> bool:
+        kinds = self.fields[name].kinds
+        return not kinds or kind in kinds
+
+    def _built(self) -> Any:
+        """Figures of another kind of item are dropped only if the kind was changed."""
+        values = {name: value for form in self.forms.values() for name, value in form.values().items()}
+        usual, kind = defaults_of(type(self.item)), values["kind"]
+        dropped = {
+            name: usual[name] for name in self.fields if kind != self.item.kind and not self._applies(name, kind)
+        }
+        return self.game.checked_item(replace(self.item, **dropped, **values))
+
+    def _check(self, quiet: bool = False) -> None:
+        editors = {name: editor for form in self.forms.values() for name, editor in form.editors.items()}
+        shown = {name for name in editors if self._applies(name, editors["kind"].value())}
+        shown -= set(_OF_THE_RULE) if editors["tech_rule"].value() == "none" else set()
+        for group, form in self.forms.items():
+            self._cards[group].setVisible(form.only(shown))
+        sound = quiet or all([form.check() for form in self.forms.values()])  # noqa: C419 (each shows its own faults)
+        summary = fault = ""
+        try:
+            summary = self._summary(self._built())
+        except Refused as refusal:
+            fault = sentence(str(refusal))
+        self.summary.say(summary)
+        self.problem.say(fault if sound and not quiet else "")
+        self.ok.unless(fault)
+
+    def _summary(self, item: Any) -> str:
+        words = [self.game.describe(item, self.settings)]
+        if item.tech_rule != "none":
+            level = item.tech_level - 1 if item.tech_level else 1
+            cost, weight, _ = items.price(item, self.game.unit, level)
+            words.append(f"At tech level {level} it is {cost.text} and {weight.text}")
+        if item.lighten_cost is not None:
+            words.append(f"It can be lightened by up to {items.most_lightening(item, None)} {self.game.unit}")
+        return " ".join(f"{each}." for each in words if each)
+
+    def _finish(self) -> None:
+        self._save(self._built())
+        self.accept()

@@ -1,0 +1,44 @@
+"""The Ledger tab: every change of money, with the balance after it."""
+
+from fractions import Fraction
+from itertools import accumulate
+
+from haversack.rules import inventory
+from haversack.rules.amounts import money
+from haversack.rules.fields import Field, Number, Text
+from haversack.ui.parts.commands import button
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.layout import Label, column, row
+from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.session import CharacterView, Session
+
+
+class Ledger(CharacterView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        columns = [
+            Col("Date", lambda line: line[0].date, 11),
+            Col("What for", lambda line: line[0].what),
+            Col("Amount", lambda line: "+" * (line[0].amount > 0) + money(line[0].amount), 12, right=True),
+            Col("Balance", lambda line: money(line[1]), 12, right=True),
+        ]
+        self.rows = Rows("Ledger", columns, empty="No money has come or gone yet. Add some below.")
+        buttons = (
+            button(self, "Add money…", lambda: self._ask(1)),
+            button(self, "Spend money…", lambda: self._ask(-1)),
+        )
+        self.setLayout(column(self.rows, row(*buttons, None, Label("Newest first", "muted"))))
+
+    def refresh(self) -> None:
+        ledger = self.character.ledger
+        self.rows.show_items(list(zip(ledger, accumulate(entry.amount for entry in ledger), strict=True))[::-1])
+
+    def _ask(self, way: int) -> None:
+        verb = "Add" if way > 0 else "Spend"
+
+        def record(amount: Fraction, what: str) -> None:
+            what = what or ("Income" if way > 0 else "Expenses")
+            self.edit(f"{verb} {money(amount)}", lambda character: inventory.record(character, way * amount, what))
+
+        fields: dict[str, Field] = {"amount": Number("Amount", unit="$"), "what": Text("What for")}
+        Prompt(self, f"{verb} money", verb, fields, {}, record)

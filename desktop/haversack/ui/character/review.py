@@ -1,0 +1,49 @@
+"""Owned gear beside the catalog's present figures, for the user to accept or leave."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from haversack.library import catalogs
+from haversack.rules.catalog import differences, outdated
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.layout import Label
+from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.session import CharacterView
+
+
+class Review(Dialog):
+    def __init__(self, view: CharacterView) -> None:
+        super().__init__(view, "Review differences", (680, 400))
+        self.view = view
+        columns = [
+            Col("Item", lambda line: line[0].label),
+            Col("Figure", lambda line: line[1].label),
+            Col("Owned", lambda line: line[1].old or "none"),
+            Col("In the catalog", lambda line: line[1].new or "none"),
+        ]
+        self.rows = Rows("Differences", columns, many=True)
+        self.some = Command(self, "Accept for the selected items", lambda: self._accept(self.rows.selected))
+        self.rows.chosen.connect(self._follow)
+        words = Label("Owned gear keeps its figures until you accept the catalog's. No money changes hands.", wrap=True)
+        everything = button(self, "Accept all", lambda: self._accept(self.rows.items), "primary")
+        self.lay_out(words, self.rows, buttons=(Button(self.some), None), ok=everything)
+        self._list()
+        self.open()
+
+    def _list(self) -> None:
+        stale = outdated(self.view.character, self.view.catalog)
+        self.rows.show_items(
+            [(gear, each) for gear, item in stale for each in differences(gear.item, item)], keep=False
+        )
+        self._follow()
+
+    def _follow(self) -> None:
+        self.some.unless("" if self.rows.selected else "Select a row first.")
+
+    def _accept(self, lines: Iterable[Any]) -> None:
+        with self.view.session.doing() as library:
+            catalogs.accept_figures(library, self.view.character_id, {gear.id for gear, _ in lines})
+        self._list()
+        if not self.rows.items:
+            self.accept()

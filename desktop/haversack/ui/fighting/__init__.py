@@ -1,0 +1,1 @@
+"""The calculator, the fight tracker, and comparisons."""

@@ -1,0 +1,112 @@
+"""One attack: its circumstances, its exact odds, and its dice."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from haversack.library.library import Campaign
+from haversack.rules.errors import Refused
+from haversack.rules.fields import fields_of
+from haversack.rules.names import sentence
+from haversack.rules.throws import Told
+from haversack.ui.fighting.dice_panel import DicePanel
+from haversack.ui.fighting.odds_view import OddsView
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.form import Form, grouped
+from haversack.ui.parts.layout import captioned, card, column, evenly, scrolling
+from haversack.ui.session import Session
+
+
+class Meeting(NamedTuple):
+    """Who attacks whom, and what becomes of the dice."""
+
+    attacker: Any
+    defender: Any
+    run: Callable[[Any, Told], object]
+    apply: Callable[[Any, Told], object] | None
+    why_not: str = ""  # why it can't be applied
+    prepare: Callable[[Any], Any] = lambda attack: attack
+
+
+class AttackPanel(QWidget):
+    recalculated = Signal()
+
+    def __init__(
+        self, session: Session, campaign: Campaign, tracked: Collection[str] = (), with_dice: bool = True
+    ) -> None:
+        """`tracked` options are known to a fight, and aren't asked."""
+        super().__init__()
+        self.game, self.settings, self._tracked = campaign.game, campaign.settings, tracked
+        self.meeting: Meeting | None = None
+        self.attack: Any = None  # None while it can't be made
+        self.fault = ""
+        self.weapon = Combo("Weapon")
+        self.weapon.currentIndexChanged.connect(self._weapon_changed)
+        self.forms = {group: Form(fields) for group, fields in grouped(fields_of(self.game.attack_type)).items()}
+        self._cards = {group: card(group or "Attack", form) for group, form in self.forms.items()}
+        for form in self.forms.values():
+            form.set(self.game.attack_type())
+            form.edited.connect(self.recalculate)
+        self.odds, self.dice = OddsView(), DicePanel(session, campaign)
+        options = column(captioned("Weapon", self.weapon), scrolling(column(*self._cards.values(), None, spacing=6)))
+        self.setLayout(evenly(options, column(self.odds), column(self.dice), shares=(15, 21, 13)))
+        if not with_dice and (side := self.dice.parentWidget()):
+            side.hide()
+
+    def meet(self, meeting: Meeting) -> None:
+        another = self.meeting is None or self.meeting.attacker.name != meeting.attacker.name
+        self.meeting = meeting
+        self.weapon.offer(dict(self.game.weapons(meeting.attacker)))
+        if another:
+            self.weapon.blockSignals(True)
+            self.weapon.setCurrentIndex(0)
+            self.weapon.blockSignals(False)
+        self._weapon_changed()
+
+    def _weapon_changed(self) -> None:
+        """What an ordinary attack with it would have, such as a range, fills any box that is still empty."""
+        assert self.meeting
+        usual = self.game.usual_attack(self.meeting.attacker, self.weapon.value)
+        for form in self.forms.values():
+            for name, editor in form.editors.items():
+                if getattr(usual, name) is not None and editor.empty:
+                    editor.set(getattr(usual, name))
+        self.recalculate()
+
+    def _read(self, meeting: Meeting) -> Any:
+        """Only the options that matter count. One can make another matter, so this goes round until they settle."""
+        attack = plain = self.game.attack_type(weapon=self.weapon.value)
+        shown: set[str] = set()
+        try:
+            for _ in range(5):
+                shown = self.game.options(meeting.attacker, meeting.defender, attack, self.settings) - set(
+                    self._tracked
+                )
+                attack = replace(plain, **{k: v for form in self.forms.values() for k, v in form.values(shown).items()})
+        finally:
+            for group, form in self.forms.items():
+                self._cards[group].setVisible(form.only(shown))
+        return attack
+
+    def recalculate(self) -> None:
+        meeting = self.meeting
+        assert meeting
+        try:
+            attack = meeting.prepare(self._read(meeting))
+            odds = self.game.odds(meeting.attacker, meeting.defender, attack, self.settings)
+        except Refused as refusal:
+            self.attack, self.fault = None, sentence(str(refusal))
+            self.odds.show_refusal(self.fault)
+            self.dice.offer(None, None, None, self.fault)
+        else:
+            self.attack, self.fault = attack, ""
+            self.odds.show_odds(odds.title, odds.figures, odds.charts, odds.tables, odds.notes)
+            subject = (meeting.attacker, meeting.defender, attack)
+            self.dice.offer(
+                subject, partial(meeting.run, attack), meeting.apply and partial(meeting.apply, attack), meeting.why_not
+            )
+        self.recalculated.emit()

@@ -1,0 +1,67 @@
+"""The calculator: any two sides, outside any fight."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from haversack.library import fights
+from haversack.rules.throws import Told
+from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
+from haversack.ui.fighting.opponents import SidePicker
+from haversack.ui.games import game_ui
+from haversack.ui.pages import LazyTabs
+from haversack.ui.parts.commands import button
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.layout import captioned, column, row
+from haversack.ui.session import CampaignView, Session
+
+SIZE = (1160, 660)
+
+
+class Attacks(CampaignView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.attacker = SidePicker(session, self.campaign, "Attacker", session.character_id)
+        self.defender = SidePicker(session, self.campaign, "Defender", avoid=[self.attacker.combo.value])
+        self.panel = AttackPanel(session, self.campaign)
+        self.attacker.changed.connect(self.refresh)
+        self.defender.changed.connect(self.refresh)
+        swap = button(self, "⇄ Swap", self._swap)
+        sides = row(
+            (captioned("Attacker", self.attacker), 1), swap, (captioned("Defender", self.defender), 1), spacing=18
+        )
+        self.setLayout(column(sides, (self.panel, 1), spacing=10))
+
+    def _swap(self) -> None:
+        one, two = self.attacker.combo.value, self.defender.combo.value
+        self.attacker.combo.choose(two)
+        self.defender.combo.choose(one)
+
+    def refresh(self) -> None:
+        sides = [(picker.character, picker.saved_as) for picker in (self.attacker, self.defender)]
+        (one, first), (two, second) = sides
+
+        def run(attack: Any, dice: Told) -> None:
+            self.game.strike(one, two, attack, self.settings, dice)
+
+        def apply(attack: Any, dice: Told) -> None:
+            fights.settle(self.session.library, self.campaign, sides, attack, dice)
+
+        why_not = "Both sides are the same character." if first else "Neither side is a saved character."
+        self.panel.meet(Meeting(one, two, run, None, why_not) if first == second else Meeting(one, two, run, apply))
+        self.panel.odds.show_duel(f"{one.name} in a duel with {two.name}", self.game.face_off(one, two, self.settings))
+
+
+class Calculator(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        Editor.settle_all()
+        assert session.campaign
+        super().__init__(parent, f"{session.campaign.game.title} calculator", SIZE)
+        views = {"Attack": "fighting.calculator:Attacks", **game_ui(session.campaign.game).calculator_tabs}
+        self.tabs = LazyTabs(session, views)
+        self.tabs.setTabBarAutoHide(True)
+        self.tabs.setDocumentMode(len(views) == 1)
+        self.tabs.current_view()
+        self.lay_out((self.tabs, 1), buttons=(button(self, "Undo", session.undo, hint="The last action"), None))
+        self.open()

@@ -1,0 +1,100 @@
+"""Loadouts, characters or items in columns, with the differences marked."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from haversack.rules import inventory, loadouts
+from haversack.rules.amounts import money
+from haversack.rules.carrying import equipped
+from haversack.rules.character import Gear
+from haversack.rules.comparison import Line, compare
+from haversack.rules.working import Figure, in_unit, stated
+from haversack.ui.fighting.opponents import SidePicker
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.editors import Combo, Editor
+from haversack.ui.parts.figures import Wordy
+from haversack.ui.parts.layout import Label, captioned, card, clear, column, row, scrolling
+from haversack.ui.session import Session
+
+COLUMNS = 4
+Side = tuple[Any, Sequence[Figure]]  # a character, and figures to show above theirs
+
+
+class Comparison(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, sides: Mapping[str, Callable[[], Side]], start: Sequence[str]
+    ) -> None:
+        super().__init__(parent, "Compare", (1000, 640))
+        assert session.campaign
+        self.campaign, self.sides = session.campaign, sides
+        self.lines: list[Line] = []
+        compared = [session.character_id, *(each.id for each in session.roster if each.name in start)]
+        self.opponent = SidePicker(session, self.campaign, "Opponent", avoid=compared)
+        self.opponent.changed.connect(self._fill)
+        self.choosers = []
+        heads, self._grid = QGridLayout(), QGridLayout()
+        self._grid.setSpacing(2)
+        heads.setContentsMargins(10, 0, 10, 0)
+        for place in range(COLUMNS):
+            options = ({"": "(nothing)"} if place > 1 else {}) | {name: name for name in sides}
+            self.choosers.append(chooser := Combo(f"Column {place + 1}", options, 4))
+            chooser.choose(start[place] if place < len(start) else "")
+            chooser.currentIndexChanged.connect(self._fill)
+            heads.addWidget(chooser, 0, place + 1)
+        for grid in (heads, self._grid):
+            grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("≠ Hurts the opponent") + 30)
+            for place in range(COLUMNS):
+                grid.setColumnStretch(place + 1, 1)
+        key = Label("≠ marks a row that differs, and ★ the best in it.", "muted")
+        table = scrolling(column(card("", self._grid), None))
+        self.lay_out(row((captioned("Against", self.opponent), 1), None), heads, (table, 1), buttons=(key, None))
+        self._fill()
+        self.open()
+
+    def _fill(self) -> None:
+        shown = {place: self.sides[each.value]() for place, each in enumerate(self.choosers, 1) if each.value}
+        characters, extras = zip(*shown.values(), strict=True)
+        self.lines = [Line(figures[0].label, figures) for figures in zip(*extras, strict=True)]
+        self.lines += compare(self.campaign.game, characters, self.opponent.character, self.campaign.settings)
+        clear(self._grid)
+        for down, line in enumerate(self.lines):
+            self._grid.addWidget(
+                Label("≠ " * line.differs + line.label, "heading" if line.differs else "muted"), down, 0
+            )
+            for number, (place, figure) in enumerate(zip(shown, line.figures, strict=True)):
+                self._grid.addWidget(Wordy(figure, line.differs, line.is_best(number)), down, place)
+
+
+def compare_loadouts(parent: QWidget, session: Session) -> None:
+    Editor.settle_all()
+    assert session.campaign
+
+    def side(character: Any, name: str) -> Side:
+        return loadouts.dressed(character, name), [loadouts.shopping_total(character, name)]
+
+    everyone = session.library.characters(session.campaign.id)
+    sides = {
+        each.name + f": {loadout.name}" * (len(each.loadouts) > 1): partial(side, each, loadout.name)
+        for each in (everyone.pop(session.character_id), *everyone.values())
+        for loadout in each.loadouts
+    }
+    Comparison(parent, session, sides, list(sides)[: min(COLUMNS, max(2, len(session.character.loadouts)))])
+
+
+def compare_items(parent: QWidget, session: Session, stacks: Sequence[Gear[Any]]) -> None:
+    """Each in use on the open character, in place of what they have for the job."""
+    assert session.campaign
+    game, settings, character = session.campaign.game, session.campaign.settings, session.character
+
+    def side(gear: Gear[Any] | None) -> Side:
+        return equipped(game, character, gear) if gear else character, [
+            Figure("Price", gear.cost if gear else 0, show=money),
+            Figure("Item weight", gear.weight if gear else 0, show=in_unit(game.unit)),
+            stated("Figures", (game.describe(gear.item, settings) if gear else "") or "—"),
+        ]
+
+    sides = {inventory.described(gear, game.unit): partial(side, gear) for gear in stacks}
+    Comparison(parent, session, sides | {f"{character.name} as now": partial(side, None)}, list(sides))

@@ -1,0 +1,165 @@
+"""Throwing dice from a seed, or typing in those thrown at the table, and then applying what they say."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from haversack.library import fights
+from haversack.library.library import Campaign
+from haversack.rules.errors import Refused, about
+from haversack.rules.fields import Text, Whole
+from haversack.rules.names import counted, quote, sentence
+from haversack.rules.throws import MoreDice, Rolled, Told, Typed
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dialogs import Dialog, Prompt
+from haversack.ui.parts.layout import Label, Transcript, column, note, row
+from haversack.ui.session import Session
+
+Procedure = Callable[[Told], object]
+
+
+def read_faces(text: str) -> list[int]:
+    words = re.findall(r"[^\s,;+]+", text)
+    for word in words:
+        if not re.fullmatch(r"[0-9]{1,3}", word):
+            raise Refused(f"{quote(word)} isn't a die's face. Type each die's number, with spaces between.")
+    return list(map(int, words))
+
+
+class DicePanel(QWidget):
+    applied = Signal()
+
+    def __init__(self, session: Session, campaign: Campaign, verb: str = "Apply") -> None:
+        """With no `verb`, there is nothing to apply."""
+        super().__init__()
+        self.session, self.campaign = session, campaign
+        self._run: Procedure | None = None
+        self._apply: Procedure | None = None
+        self._subject: object = None
+        self._again: Callable[[], Told] | None = None  # repeats the dice that are showing
+        self._reason = self._unfit = ""
+        self._recorded = self._applying = False
+        self.seed = QLineEdit(placeholderText="Seed, or leave empty")
+        self.seed.setAccessibleName("Seed")
+        self.seed.setToolTip("The same seed gives the same dice, so anyone can check a roll.")
+        self.faces = QLineEdit(placeholderText="Or type the dice thrown: 4 6 2")
+        self.faces.setAccessibleName("Dice thrown at the table")
+        self.faces.textEdited.connect(self._typed)
+        self.text = Transcript("The roll", "Each die is told here in words.")
+        self.prompt, self.problem = note("mark"), note("problem")
+        self.roll = Command(self, "Roll", self._roll)
+        self.neutral = Command(self, "Re-roll…", self._ask_neutral, hint="By a neutral player. The record keeps both.")
+        self.copy = Command(self, "Copy", lambda: QGuiApplication.clipboard().setText(self.text.toPlainText()))
+        self.apply = Command(self, verb or "Apply", self._finish)
+        self.apply.setVisible(bool(verb))
+        self.seed.returnPressed.connect(self.roll.trigger)
+        self.faces.returnPressed.connect(self.apply.trigger)
+        buttons = row(Button(self.copy), Button(self.neutral), None, *[Button(self.apply, "primary")] * bool(verb))
+        pieces = (row((self.seed, 1), Button(self.roll, "primary")), self.faces, self.prompt, self.problem)
+        self.setLayout(column(Label("Dice", "heading"), *pieces, (self.text, 1), buttons, spacing=6))
+
+    def offer(self, subject: object, run: Procedure | None, apply: Procedure | None = None, reason: str = "") -> None:
+        """`run` changes nothing, and `apply` saves. `reason` is why one is missing. A new `subject` clears the roll."""
+        self._run, self._apply, self._reason = run, apply, reason
+        if subject != self._subject and not self._applying:
+            self._clear()
+        self._subject = subject
+        self._follow()
+
+    def _clear(self) -> None:
+        self._again, self._unfit = None, ""
+        self.faces.clear()
+        self.text.clear()
+        self.prompt.say("")
+        self.problem.say("")
+
+    def _follow(self) -> None:
+        unrolled = "" if self._again else self._unfit or "Roll the dice first."
+        self.roll.unless("" if self._run else self._reason)
+        self.faces.setEnabled(self._run is not None)
+        self.neutral.unless(unrolled)
+        self.copy.unless("" if self.text.toPlainText() else unrolled)
+        self.apply.unless(unrolled if self._apply else self._reason or "There is nothing to apply.")
+
+    def _record(self, dice: Told, neutral: str = "") -> None:
+        with self.session.doing() as library:
+            fights.record_roll(library, self.campaign, dice, neutral)
+        self._recorded = True
+
+    def _roll(self, neutral: str = "") -> None:
+        assert self._run
+        with about("Seed"):
+            dice = Rolled(None if neutral else Whole("", optional=True).read(self.seed.text()))
+        self._run(dice)
+        before = [self.text.toPlainText(), "", f"Rolled again by {neutral}:"] if neutral else []
+        self._clear()
+        self.text.show_text("\n".join([*before, *dice.lines, f"({dice.origin})"]), at_end=True)
+        self._again = partial(Rolled, dice.seed)
+        self._follow()
+        self._record(dice, neutral)
+
+    def _ask_neutral(self) -> None:
+        def again(name: str) -> None:
+            self._record_typed()
+            self._roll(name)
+
+        Prompt(self, "Neutral re-roll", "Roll again", {"name": Text("Neutral player", required=True)}, {}, again)
+
+    def _record_typed(self) -> None:
+        if not self._recorded and self._run and self._again:
+            dice = self._again()
+            self._run(dice)
+            self._record(dice)
+
+    def _typed(self) -> None:
+        assert self._run
+        self._again, self._recorded, self._unfit = None, False, ""
+        dice, fault = Typed(()), ""
+        try:
+            faces = read_faces(self.faces.text())
+            self._run(dice := Typed(faces))
+            if dice.left:
+                raise Refused(f"That is {counted(len(dice.left), 'die', 'dice')} too many.")
+            self._again = partial(Typed, faces)
+        except MoreDice as more:
+            self._unfit = str(more)
+        except Refused as refusal:
+            fault = sentence(str(refusal))
+        self.prompt.say(self._unfit)
+        self.problem.say(fault)
+        self.text.show_text("\n".join([*dice.lines, *[f"({dice.origin})"] * bool(self._again)]), at_end=True)
+        self._follow()
+
+    def _finish(self) -> None:
+        assert self._apply and self._again
+        self._applying = True
+        try:
+            with self.session.doing() as library, library.action("Apply the roll") as action:
+                self._record_typed()
+                self._apply(self._again())
+                action.label = f"Apply the roll: {self.text.toPlainText().partition(chr(10))[0].rstrip('.')}"
+        finally:
+            self._applying = False
+        self._again, self._unfit = None, "It has been applied."
+        self.faces.clear()
+        self.prompt.say("Applied. Undo takes it back.")
+        self._follow()
+        self.applied.emit()
+
+
+class DiceDialog(Dialog):
+    """For a step that needs dice and has no other choices."""
+
+    def __init__(
+        self, parent: QWidget, session: Session, campaign: Campaign, title: str, run: Procedure, apply: Procedure
+    ) -> None:
+        super().__init__(parent, title, (520, 520))
+        self.dice = DicePanel(session, campaign)
+        self.dice.offer(title, run, apply)
+        self.dice.applied.connect(self.accept)
+        self.lay_out((self.dice, 1))
+        self.open()

@@ -1,0 +1,49 @@
+"""An attack's or a task's exact odds."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from haversack.rules.report import Bars, Table
+from haversack.rules.working import Figure
+from haversack.ui.parts.charts import BarChart
+from haversack.ui.parts.figures import Tiles
+from haversack.ui.parts.layout import Label, card, clear, column, note, scrolling
+from haversack.ui.parts.rows import table_view
+
+
+class OddsView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.problem, self.notes = Label("", "heading", wrap=True), note("problem"), note()
+        self.figures, self.duel = Tiles(4), Tiles(4)
+        self.duel_title = note("heading")
+        self._charts = column()
+        pieces = (self.title, self.problem, self.figures, self._charts, self.notes, self.duel_title, self.duel)
+        self.setLayout(column(scrolling(column(*pieces, None))))
+
+    def show_odds(
+        self,
+        title: str,
+        figures: Sequence[Figure],
+        charts: Sequence[Bars] = (),
+        tables: Sequence[Table] = (),
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.title.setText(title)
+        self.problem.say("")
+        self.figures.show_figures(figures)
+        self.notes.say("\n".join(notes))
+        clear(self._charts)
+        for table in tables:
+            self._charts.addWidget(table_view(table))
+        if charts:
+            self._charts.addWidget(card("", *map(BarChart, charts)))
+
+    def show_refusal(self, words: str) -> None:
+        self.show_odds("This can't be done", ())
+        self.problem.say(words)
+
+    def show_duel(self, title: str, figures: Sequence[Figure]) -> None:
+        self.duel_title.say(title if figures else "")
+        self.duel.show_figures(figures)

@@ -1,0 +1,105 @@
+"""Choosing a side: a saved character, or a quick opponent made on the spot."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from haversack.library.library import Campaign
+from haversack.rules import inventory
+from haversack.rules.errors import Refused
+from haversack.rules.fields import Choice, Field, Text
+from haversack.rules.item import tech_levels
+from haversack.ui.games import game_ui
+from haversack.ui.parts.commands import button
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.layout import row
+from haversack.ui.session import Session
+
+BYSTANDER = "Bystander"
+_QUICK = "quick:"
+
+
+def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Callable[[Any], None]) -> None:
+    game, settings, ui = campaign.game, campaign.settings, game_ui(campaign.game)
+    catalog = session.library.catalog(campaign)
+    usable = [i for i in catalog.on_sale if tech_levels(i, 0) or (i.tech_level or 0) <= settings.tech_level]
+    slots = {"Weapon": "weapon", "Armor": "armor"} | ({"More armor": "armor"} if ui.armors > 1 else {})
+    slots["Shield"] = "shield"
+    stock = {slot: [item.name for item in usable if game.role(item) == role] for slot, role in slots.items()}
+    fields: dict[str, Field] = {"name": Text("Name", required=True), **ui.opponent_fields}
+    fields |= {slot: Choice(slot, {"": "None"} | {n: n for n in names}) for slot, names in stock.items() if names}
+
+    def build(name: str, **values: Any) -> Any:
+        chosen = [catalog.find(item) for slot in slots if (item := values.pop(slot, ""))]
+        character = ui.opponent(game.new_character(name, settings), **values)
+        for item in chosen:
+            use = "worn" if game.role(item) == "armor" else "wielded"
+            character = inventory.add(character, game.new_gear(item, settings, use=use, spent=0))
+        if problems := game.load(character, settings).problems:
+            raise Refused(problems[0].sentence)
+        return character
+
+    def make(**values: Any) -> None:
+        character = build(**values)
+        session.opponents.setdefault(game.id, {})[character.name] = character
+        made(character)
+
+    def outcome(**values: Any) -> str:
+        return " · ".join(f"{each.label} {each.text}" for each in game.load(build(**values), settings).figures)
+
+    Prompt(parent, "Quick opponent", "Make", fields, {"name": "Opponent", **ui.opponent_start}, make, outcome=outcome)
+
+
+class SidePicker(QWidget):
+    changed = Signal()
+
+    def __init__(
+        self, session: Session, campaign: Campaign, name: str, start: str = "", avoid: Collection[str] = ()
+    ) -> None:
+        super().__init__()
+        self.session, self.campaign = session, campaign
+        self.combo = Combo(name)
+        self._list()
+        self.combo.choose(start or next(key for key in self.combo.options if key not in avoid))
+        self.combo.currentIndexChanged.connect(self.changed)
+        session.changed.connect(self._list)
+        quick = button(self, "Quick opponent…", self._ask, hint="Make one on the spot. It isn't saved.")
+        self.setLayout(row((self.combo, 1), quick))
+        self.setFocusProxy(self.combo)
+
+    def _list(self) -> None:
+        own = self.campaign.id
+        others = {each.id: each.name for each in self.session.campaigns if each.game is self.campaign.game}
+        options = {each.id: each.name for each in self.session.roster if each.campaign_id == own}
+        quick = dict.fromkeys((*self.session.opponents.get(self.campaign.game.id, {}), BYSTANDER))
+        options |= {f"{_QUICK}{name}": f"{name} (quick)" for name in quick}
+        for each in self.session.roster:
+            if each.campaign_id in others and each.campaign_id != own:
+                options[each.id] = f"{each.name} ({others[each.campaign_id]})"
+        self.combo.offer(options)
+
+    def _ask(self) -> None:
+        def made(character: Any) -> None:
+            self._list()
+            self.combo.choose(f"{_QUICK}{character.name}")
+            self.changed.emit()
+
+        ask_opponent(self, self.session, self.campaign, made)
+
+    @property
+    def saved_as(self) -> str | None:
+        self._list()  # a view may hear of a deletion before this does
+        key: str = self.combo.value
+        return None if key.startswith(_QUICK) else key
+
+    @property
+    def character(self) -> Any:
+        if saved_as := self.saved_as:
+            return self.session.library.character(saved_as)
+        name, game = self.combo.value.removeprefix(_QUICK), self.campaign.game
+        made = self.session.opponents.get(game.id, {}).get(name)
+        return made or replace(game.new_character(name, self.campaign.settings), ledger=())

@@ -1,0 +1,46 @@
+"""A calculator page for one character's roll that isn't an attack."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from haversack.rules.errors import Refused
+from haversack.rules.fields import Field
+from haversack.rules.names import sentence
+from haversack.ui.fighting.dice_panel import DicePanel
+from haversack.ui.fighting.odds_view import OddsView
+from haversack.ui.fighting.opponents import SidePicker
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import captioned, card, column, evenly
+from haversack.ui.session import CampaignView, Session
+
+
+class RollPage(CampaignView):
+    def __init__(self, session: Session, noun: str, fields: Mapping[str, Field], verb: str = "") -> None:
+        super().__init__(session)
+        self.who, self.skill, self.form = (
+            SidePicker(session, self.campaign, "Who", session.character_id),
+            Combo(noun),
+            Form(fields),
+        )
+        self.odds, self.dice = OddsView(), DicePanel(session, self.campaign, verb)
+        for signal in (self.who.changed, self.skill.currentIndexChanged, self.form.edited):
+            signal.connect(self.refresh)
+        choices = column(card("Who rolls", self.who), card("What for", captioned(noun, self.skill), self.form), None)
+        self.setLayout(evenly(choices, column(self.odds), column(self.dice), shares=(16, 20, 13)))
+
+    def refresh(self) -> None:
+        character = self.who.character
+        self.skill.offer(dict(self.skills(character)))
+        try:
+            self.show_roll(character, self.skill.value, self.form.values())
+        except Refused as refusal:
+            self.odds.show_refusal(sentence(str(refusal)))
+            self.dice.offer(None, None, None, str(refusal))
+
+    def skills(self, character: Any) -> Iterable[tuple[str, str]]:
+        """Each name, and how to list it."""
+        raise NotImplementedError
+
+    def show_roll(self, character: Any, skill: str, values: dict[str, Any]) -> None:
+        raise NotImplementedError

@@ -1,0 +1,176 @@
+"""The Fights tab."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QMenu
+
+from haversack.library import fights
+from haversack.rules.errors import Refused
+from haversack.rules.fields import Text
+from haversack.rules.names import unused
+from haversack.rules.throws import MoreDice, Thrower, Told, Typed
+from haversack.ui.fighting.dice_panel import DiceDialog
+from haversack.ui.fighting.fight_dialogs import AddFighters, FightAttack
+from haversack.ui.parts.charts import BarChart
+from haversack.ui.parts.commands import Button, Command, fill, guarded, menu_button
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.layout import Label, Line, Transcript, clear, column, literal, row, scrolling
+from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.session import CampaignView, Session
+from haversack.ui.sharing import copy_text, save_file
+
+Step = Callable[[Any, Thrower], Any]
+_LETTERS = {"Initiative": 10, "DP": 4, "Attacks": 8}
+
+
+class Tracker(CampaignView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.rules = self.game.fights
+        self.fight: Any = None
+        self._next: Any = None
+        self.chooser = Combo("Fight", letters=16)
+        self.chooser.currentIndexChanged.connect(self.refresh)
+        columns = [Col("Name", lambda line: line[0].name)]
+        columns += [Col(title, partial(_cell, n), _LETTERS.get(title, 0)) for n, title in enumerate(self.rules.columns)]
+        self.rows = Rows("Fighters", columns, lambda line: line[0].id, self._look)
+        self.rows.chosen.connect(self._follow_choice)
+        self.turn, self.log = Line("", "heading"), Transcript("The fight's log", "The log of the fight is kept here.")
+        self.by_hand = QCheckBox("Type in ties and other dice")
+        self.by_hand.setToolTip("Ask for the dice thrown at the table, in place of rolling them.")
+        self.new = Command(self, "New fight…", self._new)
+        self.add = Command(self, "Add fighters…", lambda: AddFighters(self, self.chooser.value))
+        self.advance = Command(self, "Start the fight", self._advance, "Ctrl+Return")
+        verb = "Declare an attack…" if self.rules.declares else "Attack…"
+        self.attack = Command(self, verb, lambda: FightAttack(self, self.chooser.value, self.rows.current[0].id))
+        self.rows.opened.connect(self.attack.trigger)
+        self.others = menu_button("Other actions")
+        self.others.menu().aboutToShow.connect(self._list_moves)
+        self.leave = Command(self, "Take out of the fight", self._leave)
+        self.more = [
+            Command(self, "Copy the log", lambda: copy_text(session, self._log_text())),
+            Command(self, "Export the log…", self._export),
+            Command(self, "Delete the fight", self._delete),
+        ]
+        self.rows.offer([self.attack, self.leave])
+        self._forecast = column()
+        below = row((self.log, 3))
+        if self.rules.declares:
+            below.addWidget(scrolling(column(Label("As declared", "heading"), self._forecast, None)), 2)
+        top = row(self.chooser, Button(self.new), Button(self.add), menu_button("More", [self.leave, *self.more]))
+        acting = row(
+            Button(self.attack, "primary"), self.others, (self.turn, 1), self.by_hand, Button(self.advance), spacing=8
+        )
+        self.setLayout(column(row(top, None), (self.rows, 5), acting, (below, 4)))
+
+    def _look(self, line: Any) -> Look:
+        up = self._next is not None and line[0].id == self._next.id
+        return Look("muted" if self.rules.is_down(line[0]) else "text", up, aside="to act" * up)
+
+    def refresh(self) -> None:
+        library, campaign = self.session.library, self.campaign
+        self.chooser.offer(dict(reversed(library.record_names(campaign, "fight").items())))
+        self.chooser.setVisible(bool(self.chooser.options))
+        fight: Any = fights.open_fight(library, campaign, self.chooser.value) if self.chooser.value else None
+        self.fight = fight
+        was, self._next = self._next, self.rules.up_next(fight, self.settings) if fight and fight.turn else None
+        self.rows.empty = (
+            "Add fighters: your characters, and copies of an opponent." if fight else "Begin with “New fight”."
+        )
+        self.rows.show_items(
+            [(each, self.rules.row(fight, each, self.settings)) for each in fight.fighters] if fight else []
+        )
+        if self._next and (self._next != was or not self.rows.current):
+            self.rows.select(self._next.id)
+        self.log.show_text(self._log_text() if fight and fight.log else "", at_end=True)
+        started = bool(fight and fight.turn)
+        waiting = f"{self._next.name} to act" if self._next else "everyone has acted"
+        self.turn.setText(f"{self.rules.turn_name} {fight.turn}: {waiting}" if started else "")
+        self.advance.setText(self.rules.next_label if started else "Start the fight")
+        nothing = "" if fight else "Begin a new fight first."
+        for command in (self.add, *self.more):
+            command.unless(nothing)
+        self.advance.unless(nothing or "Add some fighters first." * (not fight.fighters))
+        self._follow_choice()
+        clear(self._forecast)
+        with guarded(self):
+            for bars in self.rules.forecast(fight, self.settings) if started else ():
+                self._forecast.addWidget(BarChart(bars))
+
+    def _follow_choice(self) -> None:
+        nobody = "" if self.rows.current else "Select a fighter first."
+        reason = nobody if self.fight and self.fight.turn else "Start the fight first."
+        self.attack.unless(reason or "There is nobody to attack." * (len(self.fight.fighters) < 2))
+        self.leave.unless(nobody)
+        self.others.setEnabled(not reason)
+        self.others.setToolTip(reason)
+
+    def _list_moves(self) -> None:
+        menu: QMenu = self.others.menu()
+        menu.clear()
+        fighter = self.rows.current[0]
+        for move in self.rules.moves(self.fight, fighter, self.settings):
+            step = partial(self._move, fighter.id, move.label)
+            fill(menu, [Command(menu, literal(move.label), partial(self._play, f"{fighter.name}: {move.label}", step))])
+
+    def _move(self, fighter_id: int, label: str, fight: Any, dice: Thrower) -> Any:
+        """Found again in the fight as it is now, which another window may have moved on."""
+        for move in self.rules.moves(fight, fight.fighter(fighter_id), self.settings):
+            if move.label == label:
+                return move.do(fight, dice)
+        raise Refused("That can no longer be done.")
+
+    def _play(self, label: str, step: Step, show_dice: bool = False) -> None:
+        fight_id, fight = self.chooser.value, self.fight
+
+        def play(dice: Told | None = None) -> None:
+            with self.session.doing() as library:
+                fights.play(library, self.campaign, fight_id, label, step, dice)
+
+        try:
+            step(fight, Typed(()))
+        except MoreDice:
+            if show_dice or self.by_hand.isChecked():
+                DiceDialog(self, self.session, self.campaign, label, partial(step, fight), play)
+                return
+        play()
+
+    def _advance(self) -> None:
+        self._next = None
+        self._play(
+            self.advance.text(),
+            lambda fight, dice: self.rules.next_turn(fight, self.settings, dice),
+            self.rules.declares,
+        )
+
+    def _new(self) -> None:
+        def begin(name: str) -> None:
+            with self.session.doing() as library:
+                fight_id = fights.new_fight(library, self.campaign, name)
+            self.chooser.choose(fight_id)
+
+        name = unused("Fight", self.chooser.options.values())
+        Prompt(self, "New fight", "Begin", {"name": Text("Name", required=True)}, {"name": name}, begin)
+
+    def _leave(self) -> None:
+        with self.session.doing() as library:
+            fights.leave(library, self.campaign, self.chooser.value, self.rows.current[0].id)
+
+    def _delete(self) -> None:
+        with self.session.doing() as library:
+            library.delete_record(self.chooser.value, f"Delete the fight {self.fight.name}")
+
+    def _log_text(self) -> str:
+        """The dice's origin, in brackets, ends each step."""
+        lines = (line + "\n" * (line.startswith("(") and line.endswith(")")) for line in self.fight.log)
+        return "\n".join((self.fight.name, "", *lines)).rstrip()
+
+    def _export(self) -> None:
+        save_file(self, self.session, self.fight.name, ["Text (*.txt)"], lambda path: f"{self._log_text()}\n")
+
+
+def _cell(place: int, line: Any) -> str:
+    return str(line[1][place])

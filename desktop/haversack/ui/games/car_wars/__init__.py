@@ -1,0 +1,23 @@
+"""Car Wars in the window."""
+
+from msgspec.structs import replace
+
+from haversack.rules.car_wars.model import BLADES, HANDGUNNER, MARTIAL_ARTS, Pedestrian
+from haversack.rules.car_wars.skills import HIGHEST_LEVEL
+from haversack.rules.fields import Choice
+from haversack.ui.games import GameUi
+
+_LEVELS = {None: "Not held"} | {level: str(level) for level in range(HIGHEST_LEVEL + 1)}
+
+
+def _opponent(character: Pedestrian, **skills: int | None) -> Pedestrian:
+    return replace(character, skills={skill: level for skill, level in skills.items() if level is not None})
+
+
+UI = GameUi(
+    form="games.car_wars.form:PedestrianForm",
+    opponent_fields={skill: Choice(skill, _LEVELS) for skill in (BLADES, MARTIAL_ARTS, HANDGUNNER)},
+    opponent_start={BLADES: 0, HANDGUNNER: 0},
+    opponent=_opponent,
+    planner="games.car_wars.planner:Planner",
+)

@@ -1,0 +1,33 @@
+"""The calculator's page for an ability roll."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from haversack.rules.city import combat
+from haversack.rules.city.model import Worker
+from haversack.rules.fields import Flag
+from haversack.rules.report import Bars
+from haversack.rules.throws import Told
+from haversack.rules.working import chance
+from haversack.ui.fighting.roll_page import RollPage
+from haversack.ui.session import Session
+
+
+class AbilityRolls(RollPage):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Ability", {"bonus": Flag("Bonus die")})
+
+    def skills(self, character: Worker) -> Iterable[tuple[str, str]]:
+        names = (*character.abilities, *dict(self.settings.abilities))
+        return ((name, f"{name} ({character.abilities.get(name, 'untrained')})") for name in names)
+
+    def show_roll(self, character: Worker, skill: str, values: dict[str, Any]) -> None:
+        pool = combat.pool(character, skill, self.settings, **values)
+
+        def run(dice: Told) -> None:
+            dice.say("A success." if pool.roll(character.name, dice) else "A failure.")
+
+        figures = (pool.dice._replace(label="Roll", words=pool.words), chance("Chance", pool.chance))
+        chart = Bars("Result", {"Success": pool.chance, "Failure": 1 - pool.chance})
+        self.odds.show_odds(f"{character.name} rolls {skill}", figures, [chart])
+        self.dice.offer((character.name, pool), run)

@@ -1,0 +1,91 @@
+"""Background skills and terms."""
+
+from typing import Any
+
+from haversack.rules.amounts import money
+from haversack.rules.fields import Choice, Field, Whole, fields_of
+from haversack.rules.twilight import creation
+from haversack.rules.twilight.model import Term
+from haversack.rules.twilight.skills import HIGHEST, SKILLS
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import same
+from haversack.ui.parts.layout import Label, card, column, row
+from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.session import CharacterView, Session
+
+GAINS = 5  # skills that the form offers for one term
+
+
+def _gains(term: Term) -> str:
+    return ", ".join(f"{skill} {gain}" for skill, gain in term.skills.items())
+
+
+class Career(CharacterView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.background = Label("", wrap=True)
+        columns = [
+            Col("Term", lambda line: line[1].name + " (officer)" * line[1].officer),
+            Col("Skills gained", lambda line: _gains(line[1])),
+        ]
+        self.rows = Rows("Terms", columns, lambda line: line[0], empty="No terms yet.")
+        self.rows.chosen.connect(self._follow_choice)
+        self.remove = Command(self, "Remove the term", self._remove, hint="Its skills and pay are taken back")
+        buttons = row(button(self, "Add a term…", self._add), Button(self.remove), None)
+        top = row((self.background, 1), button(self, "Background…", self._choose_background))
+        self.setLayout(column(card("Career", top, self.rows, buttons)))
+
+    def refresh(self) -> None:
+        self.background.setText(", ".join(self.character.background) or "No background skills yet.")
+        self.rows.show_items(list(enumerate(self.character.terms)))
+        self.rows.fit_height()
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        self.remove.unless("" if self.rows.current else "Select a term first.")
+
+    def _skill(self, label: str) -> Choice:
+        return Choice(label, {"": "None"} | same(sorted({*SKILLS, *self.character.skills, *self.character.background})))
+
+    def _choose_background(self) -> None:
+        fields = {str(n): self._skill(f"Skill {n + 1}") for n in range(creation.BACKGROUND_SKILLS)}
+
+        def choose(**skills: str) -> None:
+            self.edit(
+                "Choose background skills",
+                lambda each: creation.set_background(each, list(filter(None, skills.values()))),
+            )
+
+        start = dict(zip(fields, self.character.background, strict=False))
+        Prompt(
+            self,
+            "Background skills",
+            "Choose",
+            fields,
+            start,
+            choose,
+            f"Each starts at level {creation.BACKGROUND_LEVEL}.",
+        )
+
+    def _add(self) -> None:
+        own = fields_of(Term)
+        fields: dict[str, Field] = {"name": own["name"], "officer": own["officer"]}
+        for n in range(GAINS):
+            fields |= {f"skill{n}": self._skill(f"Skill {n + 1}"), f"gain{n}": Whole("Levels", 0, HIGHEST)}
+
+        def add(name: str, officer: bool, **gains: Any) -> None:
+            skills: dict[str, int] = {}
+            for n in range(GAINS):
+                if skill := gains[f"skill{n}"]:
+                    skills[skill] = skills.get(skill, 0) + gains[f"gain{n}"]
+            term = Term(name=name, officer=officer, skills=skills)
+            self.edit(f"Add a term: {name}", lambda soldier: creation.add_term(soldier, term, self.settings))
+
+        years, pay = self.settings.term_years, money(self.settings.term_pay)
+        words = f"A term is {years} years, and pays {pay}, or twice that to an officer."
+        Prompt(self, "Add a term", "Add", fields, {f"gain{n}": 1 for n in range(GAINS)}, add, words, across=2)
+
+    def _remove(self) -> None:
+        place, term = self.rows.current
+        self.edit(f"Remove the term {term.name}", lambda soldier: creation.remove_term(soldier, place))

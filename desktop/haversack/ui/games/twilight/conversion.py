@@ -1,0 +1,94 @@
+"""Converting a sheet from another edition: the original on the left, and the result, open to correction, beside it."""
+
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTableWidget, QTableWidgetItem
+
+from haversack.rules.errors import Refused, about
+from haversack.rules.fields import Choice, Whole
+from haversack.rules.names import quote, sentence
+from haversack.rules.twilight import creation
+from haversack.rules.twilight.model import ATTRIBUTES
+from haversack.rules.twilight.skills import HIGHEST, SKILLS
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import LEFT, Label, column, evenly
+from haversack.ui.session import CharacterView
+
+
+class Conversion(Dialog):
+    def __init__(self, view: CharacterView) -> None:
+        super().__init__(view, f"Convert a sheet for {view.character.name}", (940, 620))
+        self.view = view
+        self.edition = Form({"edition": Choice("Made under", creation.EDITIONS)})
+        self.attributes = Form({name: Whole(name, 1, 20) for name in ATTRIBUTES}, across=3)
+        self.attributes.set(view.character.attributes)
+        self.skills = QPlainTextEdit(
+            placeholderText="One skill a line, such as:\nAutogun 3\nGround Vehicle (Wheeled) 2"
+        )
+        self.skills.setAccessibleName("Skills on the original sheet")
+        self.skills.setTabChangesFocus(True)
+        self.table = QTableWidget(0, 4)
+        self.table.setAccessibleName("The converted sheet")
+        self.table.setHorizontalHeaderLabels(["Original", "In version 2.1", "Level", ""])
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.table.setTabKeyNavigation(False)
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(LEFT)
+        for place in range(4):
+            header.setSectionResizeMode(
+                place, QHeaderView.ResizeMode.Stretch if place < 2 else QHeaderView.ResizeMode.ResizeToContents
+            )
+        for signal in (self.edition.edited, self.attributes.edited, self.skills.textChanged):
+            signal.connect(self._convert)
+        self.ok = Command(self, "Use the converted sheet", self._finish)
+        words = "The tables are stand-ins (D). Correct any name or level here; empty a name to drop that skill."
+        left = column(Label("The original", "heading"), self.edition, self.attributes, self.skills)
+        right = column(Label("Converted", "heading"), self.table, Label(words, "muted", wrap=True))
+        warning = Label("It replaces the attributes and skills. The original is kept.", "muted")
+        self.lay_out((evenly(left, right, shares=(2, 3)), 1), buttons=(warning, None), ok=Button(self.ok, "primary"))
+        self._convert()
+        self.open()
+
+    def _convert(self) -> None:
+        try:
+            edition, skills = self.edition.values()["edition"], creation.read_levels(self.skills.toPlainText())
+            lines = creation.convert(edition, self.attributes.values(), skills, self.view.settings)
+        except Refused as refusal:
+            self.refused(refusal)
+            self.ok.unless(sentence(str(refusal)))
+            return
+        self.problem.say("")
+        self.ok.unless("")
+        self.table.setRowCount(len(lines))
+        for down, line in enumerate(lines):
+            custom = "your own skill" * (line.name not in (*SKILLS, *ATTRIBUTES))
+            for across, text in enumerate((line.origin, line.name, str(line.level), custom)):
+                item = QTableWidgetItem(text)
+                if across not in (1, 2) or (across == 1 and down < len(ATTRIBUTES)):
+                    item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+                self.table.setItem(down, across, item)
+
+    def _finish(self) -> None:
+        self.table.setCurrentCell(-1, -1)  # so that a cell still being edited counts
+        levels: list[dict[str, int]] = [{}, {}]
+        for down in range(self.table.rowCount()):
+            name, level = (item.text().strip() if (item := self.table.item(down, n)) else "" for n in (1, 2))
+            table = levels[down >= len(ATTRIBUTES)]
+            if name:
+                with about(quote(name)):
+                    table[name] = max(table.get(name, 0), Whole("", 0, HIGHEST).read(level))
+        old = ", ".join(f"{name} {level}" for name, level in self.attributes.values().items())
+        original = f"{creation.EDITIONS[self.edition.values()['edition']]}\n{old}\n{self.skills.toPlainText()}".strip()
+
+        def change(soldier: Any) -> Any:
+            return replace(
+                soldier, attributes=levels[0], skills=levels[1], rolled=True, background=(), original=original
+            )
+
+        self.view.edit("Convert a sheet", change)
+        self.accept()

@@ -1,0 +1,164 @@
+"""The referee's day: routines, vehicles, task rolls, and the activity log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from haversack.exchange.posts import as_post
+from haversack.library import days
+from haversack.rules.fields import Choice, Field, Text, fields_of
+from haversack.rules.throws import Rolled, Told
+from haversack.rules.twilight.day import WEEK, Day, Diary, Vehicle
+from haversack.rules.twilight.model import ACTIVITIES, PERIODS
+from haversack.ui.fighting.calculator import Calculator
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import Combo, same
+from haversack.ui.parts.layout import Label, Transcript, column, evenly, row
+from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.session import CampaignView, Session
+from haversack.ui.sharing import copy_text
+
+
+def _activity(period: int, member: Any) -> str:
+    return str(member[1].routine[period])
+
+
+class DayTab(CampaignView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.diary = Diary()
+        columns = [Col("Routine", lambda member: member[1].name)]
+        columns += [Col(hours, partial(_activity, period), 7) for period, hours in enumerate(PERIODS)]
+        self.party = Rows("Routines", columns, lambda member: member[0], empty="The campaign has no characters yet.")
+        columns = [
+            Col("Vehicle", lambda each: each.name),
+            Col("Hours this week", lambda each: f"{each.done} of {each.needs}", 16, True),
+        ]
+        self.vehicles = Rows("Vehicles", columns, lambda each: each.name, empty="The party has no vehicles.")
+        columns = [
+            Col("Day", lambda line: str(line[1].day), 3),
+            Col("Who", lambda line: line[1].who, 15),
+            Col("Task roll", lambda line: line[1].words),
+        ]
+        self.rolls = Rows("Task rolls", columns, lambda line: line[0], empty="No task has been rolled yet.")
+        self.routine = Command(self, "Set the routine…", self._set_routine)
+        self.vehicle = Command(self, "Change…", lambda: self._edit_vehicle(self.vehicles.current))
+        self.scrap = Command(self, "Remove", lambda: self._put_vehicle(self.vehicles.current, None))
+        self.again = Command(self, "Neutral re-roll…", self._reroll)
+        self.end = Command(self, "End day", self._end, hint="Run every routine, and write the log")
+        self.copies = [
+            Command(self, f"Copy as {name}", partial(self._copy, name == "Markdown")) for name in ("text", "Markdown")
+        ]
+        for rows, command in ((self.party, self.routine), (self.vehicles, self.vehicle), (self.rolls, self.again)):
+            rows.opened.connect(command.trigger)
+            rows.chosen.connect(self._follow_choice)
+        self.today, self.which = Label("", "title"), Combo("Which day's log")
+        self.which.currentIndexChanged.connect(self._show_log)
+        self.log = Transcript("Activity log", "“End day” runs every routine and writes the log here, ready to post.")
+        add = button(self, "Add a vehicle…", lambda: self._edit_vehicle(None))
+        task = button(self, "Roll a task…", lambda: Calculator(self, session).tabs.setCurrentIndex(1))
+        left = column(
+            (self.party, 4),
+            row(Button(self.routine), None),
+            (self.vehicles, 3),
+            row(add, Button(self.vehicle), Button(self.scrap), None),
+            (self.rolls, 4),
+            row(task, Button(self.again), None),
+            spacing=6,
+        )
+        right = column(
+            row(self.today, None, Button(self.end, "primary")),
+            self.log,
+            row((self.which, 1), *map(Button, self.copies)),
+        )
+        self.setLayout(evenly(left, right, shares=(3, 2)))
+
+    def refresh(self) -> None:
+        library, before = self.session.library, len(self.diary.logs)
+        self.diary = diary = days.diary(library, self.campaign)[1]
+        self.party.show_items(list(library.characters(self.campaign.id).items()))
+        self.vehicles.show_items(diary.vehicles)
+        self.rolls.show_items(list(enumerate(diary.rolls))[::-1])
+        self.today.setText(f"Day {diary.day}, week {(diary.day - 1) // WEEK + 1}")
+        self.which.offer({place: f"Day {log.day}" for place, log in reversed(list(enumerate(diary.logs)))})
+        if len(diary.logs) != before:
+            self.which.choose(len(diary.logs) - 1)
+        self.end.unless("" if self.party.items else "The campaign has no characters yet.")
+        self._show_log()
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        off = "" if self.settings.routines else "Routines are switched off under House rules."
+        self.routine.unless(off or "Select a character first." * (not self.party.current))
+        for command in (self.vehicle, self.scrap):
+            command.unless("" if self.vehicles.current else "Select a vehicle first.")
+        roll = self.rolls.current[1] if self.rolls.current else None
+        self.again.unless(
+            "Select a roll first." if roll is None else "It has been rolled again already." * bool(roll.neutral)
+        )
+
+    def _post(self, markdown: bool) -> str:
+        return (
+            ""
+            if self.which.value is None
+            else as_post(self.diary.logs[self.which.value].page(self.campaign.name), markdown)
+        )
+
+    def _show_log(self) -> None:
+        self.log.show_text(self._post(markdown=False))
+        self.which.setEnabled(bool(self.diary.logs))
+        for command in self.copies:
+            command.unless("" if self.diary.logs else "No day has ended yet.")
+
+    def _copy(self, markdown: bool) -> None:
+        copy_text(self.session, self._post(markdown))
+
+    @contextmanager
+    def _living(self, label: str, dice: Told | None = None, neutral: str = "") -> Iterator[Day]:
+        with self.session.doing() as library, days.living(library, self.campaign, label, dice, neutral) as day:
+            yield day
+
+    def _set_routine(self) -> None:
+        who, soldier = self.party.current
+        fields: dict[str, Field] = {hours: Choice(f"{hours} h", same(ACTIVITIES)) for hours in PERIODS}
+        fields["maintains"] = Choice(
+            "Maintains", {"": "Whichever needs it most"} | same(v.name for v in self.diary.vehicles)
+        )
+
+        def save(maintains: str, **periods: str) -> None:
+            with self.session.doing() as library:
+                change = partial(replace, routine=tuple(periods.values()), maintains=maintains)
+                library.edit(who, f"Set {soldier.name}'s routine", change)
+
+        start = dict(zip(PERIODS, soldier.routine, strict=True)) | {"maintains": soldier.maintains}
+        Prompt(self, f"{soldier.name}'s routine", "Set", fields, start, save)
+
+    def _put_vehicle(self, old: Vehicle | None, new: Vehicle | None) -> None:
+        with self._living("Change the vehicles") as day:
+            kept = [new if old and each.name == old.name else each for each in day.diary.vehicles]
+            day.set_vehicles(list(filter(None, kept if old else [*kept, new])))
+
+    def _edit_vehicle(self, old: Vehicle | None) -> None:
+        fields = fields_of(Vehicle)
+        start = {name: getattr(old or Vehicle(name=""), name) for name in fields}
+        Prompt(self, "Vehicle", "Save", fields, start, lambda **values: self._put_vehicle(old, Vehicle(**values)))
+
+    def _reroll(self) -> None:
+        place, roll = self.rolls.current
+
+        def again(name: str) -> None:
+            dice = Rolled()
+            with self._living(f"Re-roll by {name}", dice, name) as day:
+                day.reroll(place, name, dice)
+
+        words = f"{roll.who}: {roll.words}. The new roll stands, and the record keeps both."
+        Prompt(self, "Neutral re-roll", "Roll again", {"name": Text("Neutral player", required=True)}, {}, again, words)
+
+    def _end(self) -> None:
+        dice = Rolled()
+        with self._living(f"End day {self.diary.day}", dice) as day:
+            day.end(dice)

@@ -1,0 +1,51 @@
+"""The calculator's page for a task roll. Applying one enters it in the day, and earns its experience."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from haversack.library import days
+from haversack.rules.fields import Choice, Field, Text
+from haversack.rules.report import Bars
+from haversack.rules.throws import Told
+from haversack.rules.twilight.model import ATTRIBUTES, DIFFICULTIES, Soldier
+from haversack.rules.twilight.skills import SKILLS, asset, check_conscious, task
+from haversack.rules.working import chance, stated
+from haversack.ui.fighting.roll_page import RollPage
+from haversack.ui.parts.editors import same
+from haversack.ui.session import Session
+
+
+class Tasks(RollPage):
+    def __init__(self, session: Session) -> None:
+        fields: dict[str, Field] = {"difficulty": Choice("Difficulty", same(DIFFICULTIES)), "note": Text("To do what")}
+        super().__init__(session, "Skill", fields, "Enter in the day")
+        self.form.set({"difficulty": "Difficult"})
+
+    def skills(self, character: Soldier) -> Iterable[tuple[str, str]]:
+        yield from ((name, f"{name} {level}") for name, level in sorted(character.skills.items()))
+        yield from ((name, f"{name} alone") for name in ATTRIBUTES)
+        yield from ((name, f"{name} (unskilled)") for name in SKILLS if name not in character.skills)
+
+    def show_roll(self, character: Soldier, skill: str, values: dict[str, Any]) -> None:
+        check_conscious(character)
+        attempt, who = task(character, skill, values["difficulty"]), self.who.saved_as or ""
+
+        def apply(dice: Told) -> None:
+            with days.living(self.session.library, self.campaign, "Task roll") as day:
+                day.roll(who, skill, values["difficulty"], dice, note=values["note"])
+
+        figures = (
+            asset(character, skill),
+            stated("Rolled as", attempt.difficulty),
+            attempt.target,
+            chance("Success", attempt.chance),
+        )
+        results = {name.partition(" ")[2].capitalize(): each for name, each in attempt.chances().items()}
+        self.odds.show_odds(f"{character.name} tries {skill}", figures, [Bars("Result on 1d20", results)])
+        member = any(each.id == who and each.campaign_id == self.campaign.id for each in self.session.roster)
+        self.dice.offer(
+            (who, attempt),
+            lambda dice: attempt.roll(f"{character.name}, {skill}", dice),
+            apply if member else None,
+            "Only this campaign's characters have a place in its day.",
+        )

@@ -1,0 +1,1 @@
+"""Widgets that know nothing of the library or of any game."""

@@ -1,0 +1,99 @@
+"""Things that a user can do. One Command serves a button, a menu entry and a shortcut, and says why it is disabled."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QPushButton, QWidget
+
+from haversack.rules.errors import Refused
+from haversack.ui.parts.layout import tip
+
+Keys = str | QKeySequence.StandardKey
+
+
+@contextmanager
+def guarded(source: QObject) -> Iterator[None]:
+    """A refusal is shown by the nearest dialog or window, which has a `refused` method for it."""
+    try:
+        yield
+    except Refused as refusal:
+        owner: QObject | None = source
+        while owner is not None and not hasattr(owner, "refused"):
+            owner = owner.parent()
+        if owner is None:
+            raise
+        owner.refused(refusal)
+
+
+class Command(QAction):
+    def __init__(self, owner: QWidget, text: str, work: Callable[[], object], keys: Keys = "", hint: str = "") -> None:
+        """Its keys work while the focus is in `owner`."""
+        super().__init__(text, owner)
+        self._work, self._hint = work, hint
+        self._reason: str | None = None
+        if keys:
+            self.setShortcuts([QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys))
+            if not isinstance(owner, QMainWindow | QDialog):
+                self.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            owner.addAction(self)
+        self.triggered.connect(self._run)
+        self.unless("")
+
+    def _run(self) -> None:
+        with guarded(self):
+            self._work()
+
+    def unless(self, reason: str) -> None:
+        """Disabled while there is a reason."""
+        if reason != self._reason:
+            self._reason = reason
+            keys = self.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            self.setEnabled(not reason)
+            self.setToolTip(tip(reason or " ".join(filter(None, (self._hint, keys and f"({keys})")))))
+
+    @property
+    def explanation(self) -> str:
+        return self.toolTip() if self.toolTip().startswith("<") else ""
+
+
+class Button(QPushButton):
+    """`style` is primary or quiet."""
+
+    def __init__(self, command: Command, style: str = "") -> None:
+        super().__init__()
+        self.command = command
+        self.setObjectName(style)
+        self.setAutoDefault(False)
+        self.clicked.connect(command.trigger)
+        command.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.setText(self.command.text())
+        self.setEnabled(self.command.isEnabled())
+        self.setToolTip(self.command.explanation)
+
+
+def button(owner: QWidget, text: str, work: Callable[[], object], style: str = "", hint: str = "") -> Button:
+    return Button(Command(owner, text, work, hint=hint), style)
+
+
+def fill(menu: QMenu, commands: Iterable[QAction | None]) -> QMenu:
+    """None is a dividing line."""
+    menu.setToolTipsVisible(True)
+    for command in commands:
+        if command is None:
+            menu.addSeparator()
+        else:
+            menu.addAction(command)
+    return menu
+
+
+def menu_button(text: str, commands: Iterable[QAction | None] = ()) -> QPushButton:
+    opener = QPushButton(text)
+    opener.setAutoDefault(False)
+    opener.setProperty("menu", True)
+    opener.setMenu(fill(QMenu(opener), commands))
+    return opener

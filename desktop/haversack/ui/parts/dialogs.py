@@ -1,0 +1,123 @@
+"""Dialogs. None of these blocks: each is opened, and calls back."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from haversack.rules.errors import Refused
+from haversack.rules.fields import Field
+from haversack.rules.names import sentence
+from haversack.ui.parts.commands import Button, button, guarded
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import Label, Piece, column, note, row, scrolling
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget | None, title: str, size: tuple[int, int] | None = None) -> None:
+        super().__init__(parent.window() if parent else None)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, parent is not None)
+        self.setWindowTitle(title)
+        self.problem = note("problem")
+        if size:
+            room = self.screen().availableSize()
+            self.resize(min(size[0], room.width() - 20), min(size[1], room.height() - 40))
+
+    def refused(self, refusal: Refused) -> None:
+        self.problem.say(sentence(str(refusal)))
+
+    def lay_out(self, *pieces: Piece, buttons: tuple[Piece, ...] = (None,), ok: Button | None = None) -> None:
+        close = button(self, "Cancel" if ok else "Close", self.reject)
+        self.setLayout(column(*pieces, self.problem, row(*buttons, close, *[ok] * bool(ok)), margin=12))
+        if ok:
+            ok.setDefault(True)
+
+
+class Prompt(Dialog):
+    """Asks for a few values, and stays open with the reason if `work` refuses them."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        verb: str,
+        fields: Mapping[str, Field],
+        start: Mapping[str, Any],
+        work: Callable[..., object],
+        words: str = "",
+        outcome: Callable[..., str] | None = None,
+        across: int = 1,
+    ) -> None:
+        """`work` and `outcome` take the values by name. `outcome` says what would happen, as they change."""
+        super().__init__(parent, title)
+        self.form, self._work, self._outcome = Form(fields, across=across), work, outcome
+        self._result, intro = note(), note("")
+        self.form.set(start)
+        self.form.edited.connect(self._preview)
+        body = scrolling(column(self.form)) if len(fields) > 12 * across else self.form
+        self.lay_out(intro, body, self._result, None, ok=button(self, verb, self._finish, "primary"))
+        intro.say(words)
+        self.setMinimumWidth(320 + 120 * across)
+        self._preview()
+        self.open()
+        if first := next(iter(self.form.editors.values()), None):
+            first.widget.setFocus(Qt.FocusReason.TabFocusReason)
+            if isinstance(first.widget, QLineEdit):
+                first.widget.selectAll()
+
+    def _preview(self) -> None:
+        self.problem.say("")
+        if self._outcome:
+            self._result.say("")
+            with guarded(self):
+                self._result.say(self._outcome(**self.form.values()))
+
+    def refused(self, refusal: Refused) -> None:
+        super().refused(refusal)
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+    def _finish(self) -> None:
+        self._work(**self.form.values())
+        self.accept()
+
+
+def tell(parent: QWidget, title: str, *paragraphs: str) -> Dialog:
+    dialog = Dialog(parent, title)
+    labels = [Label(text, wrap=True) for text in paragraphs]
+    for label in labels:
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    dialog.lay_out(Label(title, "title"), *labels, None)
+    dialog.resize(520, dialog.heightForWidth(520))
+    dialog.open()
+    return dialog
+
+
+class FileChooser(QFileDialog):
+    """With a `name`, it is for saving."""
+
+    folder = ""  # the last one used
+
+    def __init__(
+        self, owner: QWidget, title: str, kinds: list[str], work: Callable[[Path], object], name: str = ""
+    ) -> None:
+        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        super().__init__(owner.window(), title, FileChooser.folder or (usual if Path(usual).is_dir() else ""))
+        self._owner, self._work = owner, work
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setNameFilters(kinds)
+        self.setFileMode(QFileDialog.FileMode.AnyFile if name else QFileDialog.FileMode.ExistingFile)
+        if name:
+            self.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            self.setDefaultSuffix(Path(name).suffix[1:])
+            self.filterSelected.connect(lambda kind: self.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
+            self.selectFile(name)
+        self.accepted.connect(self._chosen)
+        self.open()
+
+    def _chosen(self) -> None:
+        path = Path(self.selectedFiles()[0])
+        FileChooser.folder = str(path.parent)
+        with guarded(self._owner):
+            self._work(path)

@@ -1,0 +1,254 @@
+"""A widget for each kind of Field."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+from weakref import WeakSet
+
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from shiboken6 import isValid
+
+from haversack.rules.errors import Refused
+from haversack.rules.fields import Field, Names, Number, Whole
+from haversack.ui.parts.layout import literal
+
+PAUSE = 500  # milliseconds without a key, after which typing is saved
+_UNSET = object()
+
+
+def decimal_mark() -> str:
+    return "," if QLocale().decimalPoint() == "," else "."
+
+
+class Combo(QComboBox):
+    """Holds any Python values."""
+
+    def __init__(self, name: str, options: Mapping[Any, str] | None = None, letters: int = 8) -> None:
+        super().__init__()
+        self.options: dict[Any, str] = {}
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.offer(options or {})
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """The choice stays if it is still offered."""
+        if list(options.items()) != list(self.options.items()):
+            was = self.value
+            self.options = dict(options)
+            blocked = self.blockSignals(True)
+            self.clear()
+            self.addItems(list(options.values()))
+            self.choose(was)
+            self.blockSignals(blocked)
+
+    @property
+    def value(self) -> Any:
+        return list(self.options)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def choose(self, value: Any) -> None:
+        if value in self.options:
+            self.setCurrentIndex(list(self.options).index(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(500, self.view().sizeHintForColumn(0) + 30))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a page mustn't change what passes under the pointer."""
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class Spin(QSpinBox):
+    """The arrows keep within the range. Typing may leave it, so that the user is told why that won't do."""
+
+    def __init__(self, low: int, high: int) -> None:
+        super().__init__()
+        self.low, self.high = low, high
+        self.setRange(-(10**9), 10**9)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * min(6, max(3, len(str(high)))) + 36)
+
+    def stepBy(self, steps: int) -> None:
+        self.setValue(max(self.low, min(self.high, self.value() + steps)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class Editor(QObject):
+    """`edited` comes with every key. `settled` comes at a pause or when the focus leaves, and is when to save."""
+
+    edited = Signal()
+    settled = Signal()
+    _typing: ClassVar["WeakSet[Editor]"] = WeakSet()
+
+    def __init__(self, field: Field, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.field, self.widget = field, widget
+        self._stored: Any = _UNSET
+        self._setting = False
+        self._pause: QTimer | None = None
+        widget.setAccessibleName(field.label)
+
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    def _show(self, value: Any) -> None:
+        raise NotImplementedError
+
+    @property
+    def empty(self) -> bool:
+        return isinstance(self.widget, QLineEdit) and not self.widget.text()
+
+    def set(self, value: Any) -> None:
+        self._stored, self._setting = value, True
+        try:
+            self._show(value)
+        finally:
+            self._setting = False
+
+    def sync(self, value: Any) -> bool:
+        """Follow a change in the stored value, without disturbing what is being typed. True if it changed."""
+        if self in self._typing or (self._stored is not _UNSET and value == self._stored):
+            return False
+        try:
+            shown = self._stored is not _UNSET and self.value() == value
+        except Refused:
+            shown = False
+        if shown:
+            self._stored = value
+        else:
+            self.set(value)
+        return True
+
+    def _picked(self) -> None:
+        if not self._setting:
+            self.edited.emit()
+            self.settled.emit()
+
+    def _typed(self) -> None:
+        if self._setting:
+            return
+        if self._pause is None:
+            self._pause = QTimer(self, singleShot=True, interval=PAUSE)
+            self._pause.timeout.connect(self.settle)
+            self.widget.installEventFilter(self)
+        self._pause.start()
+        self._typing.add(self)
+        self.edited.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self.settle()
+        return False
+
+    def settle(self) -> None:
+        if self in self._typing:
+            self._typing.discard(self)
+            self.settled.emit()
+
+    @classmethod
+    def settle_all(cls) -> None:
+        for editor in list(cls._typing):
+            if isValid(editor):
+                editor.settle()
+
+
+class LineEditor(Editor):
+    widget: QLineEdit
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(field, QLineEdit())
+        self.widget.textChanged.connect(self._typed)
+        self.widget.returnPressed.connect(self.settle)
+        if isinstance(field, Number):
+            self.widget.setFixedWidth(self.widget.fontMetrics().horizontalAdvance("0") * 9 + 16)
+        elif isinstance(field, Names):
+            self.widget.setPlaceholderText("; ".join(field.allowed) or "With ; between them")
+
+    def value(self) -> Any:
+        return self.field.read(self.widget.text(), decimal_mark())
+
+    def _show(self, value: Any) -> None:
+        text = self.field.show(value)
+        self.widget.setText(text.replace(".", decimal_mark()) if isinstance(self.field, Number) else text)
+        self.widget.setCursorPosition(0)
+
+
+class PageEditor(Editor):
+    widget: QPlainTextEdit
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(field, QPlainTextEdit())
+        self.widget.setTabChangesFocus(True)
+        self.widget.textChanged.connect(self._typed)
+
+    def value(self) -> Any:
+        # toPlainText would turn no-break spaces into ordinary ones.
+        return self.field.checked(self.widget.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n"))
+
+    def _show(self, value: Any) -> None:
+        self.widget.setPlainText(value)
+
+
+class WholeEditor(Editor):
+    widget: Spin
+
+    def __init__(self, field: Whole) -> None:
+        super().__init__(field, Spin(field.low, field.high))
+        self.widget.valueChanged.connect(self._changed)
+        self.widget.editingFinished.connect(self.settle)
+
+    def _changed(self) -> None:
+        self._typed()
+        if not self.widget.lineEdit().isModified():  # an arrow, not a digit
+            self.settle()
+
+    def value(self) -> Any:
+        return self.field.checked(self.widget.value())
+
+    def _show(self, value: Any) -> None:
+        self.widget.setValue(value)
+
+
+class FlagEditor(Editor):
+    widget: QCheckBox
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(field, QCheckBox(literal(field.label)))
+        self.widget.toggled.connect(self._picked)
+
+    def value(self) -> bool:
+        return self.widget.isChecked()
+
+    def _show(self, value: Any) -> None:
+        self.widget.setChecked(value)
+
+
+class ChoiceEditor(Editor):
+    widget: Combo
+
+    def __init__(self, field: Field, options: Mapping[Any, str]) -> None:
+        super().__init__(field, Combo(field.label, options))
+        self.widget.currentIndexChanged.connect(self._picked)
+
+    def value(self) -> Any:
+        return self.widget.value
+
+    def _show(self, value: Any) -> None:
+        self.widget.choose(value)
+
+
+def same(names: Iterable[str]) -> dict[str, str]:
+    """Options that are their own labels."""
+    return {name: name for name in names}

@@ -1,0 +1,167 @@
+"""Forms made from Fields. The reason that a value won't do appears right under it."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from haversack.rules.errors import Refused, about
+from haversack.rules.fields import MARKS, SOURCES, ChartText, Choice, Field, Flag, Number, Pairs, Text, Whole
+from haversack.rules.names import sentence
+from haversack.ui.parts import editors
+from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.layout import Label, Line, Piece, holding, note, row, tip
+
+
+def editor_for(field: Field) -> Editor:
+    if isinstance(field, Pairs | ChartText):
+        from haversack.ui.parts import grids
+
+        return grids.PairsEditor(field) if isinstance(field, Pairs) else grids.ChartEditor(field)
+    if isinstance(field, Choice):
+        return editors.ChoiceEditor(field, field.options)
+    if isinstance(field, Whole) and field.presets:
+        return editors.ChoiceEditor(field, field.presets)
+    if isinstance(field, Whole) and not field.optional:
+        return editors.WholeEditor(field)
+    if isinstance(field, Flag):
+        return editors.FlagEditor(field)
+    return editors.PageEditor(field) if isinstance(field, Text) and field.lines else editors.LineEditor(field)
+
+
+def source_words(source: str) -> str:
+    return SOURCES[source] + (": ours, to check against your book" if source == "default" else "")
+
+
+def source_mark(source: str) -> Label:
+    mark = Label(MARKS[source], "mark" if source == "default" else "muted")
+    mark.setToolTip(source_words(source))
+    return mark
+
+
+def grouped(fields: Mapping[str, Field]) -> dict[str, dict[str, Field]]:
+    groups: dict[str, dict[str, Field]] = {}
+    for name, field in fields.items():
+        groups.setdefault(field.group, {})[name] = field
+    return groups
+
+
+class Form(QWidget):
+    """With `save`, each value is saved by itself as soon as it settles. With `explain`, help is in sight."""
+
+    edited = Signal()
+
+    def __init__(
+        self,
+        fields: Mapping[str, Field],
+        save: Callable[[str, Any], object] | None = None,
+        across: int = 1,
+        explain: bool = False,
+    ) -> None:
+        super().__init__()
+        self.editors = {name: editor_for(field) for name, field in fields.items()}
+        self.shown: Collection[str] = fields.keys()
+        self._save, self._explain = save, explain
+        self._parts: dict[str, list[QWidget]] = {}
+        self._problems: dict[str, Label] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(10)
+        self._grid.setVerticalSpacing(5)
+        self._across = across
+        for place, (name, editor) in enumerate(self.editors.items()):
+            self._lay_out(name, editor, place)
+            editor.settled.connect(partial(self._settled, name))
+            editor.edited.connect(self.edited)
+
+    def _lay_out(self, name: str, editor: Editor, place: int) -> None:
+        field, widget = editor.field, editor.widget
+        down, left = place // self._across * (1 + self._across), place % self._across * 2
+        widget.setToolTip(tip(field.help))
+        fixed = widget.minimumWidth() == widget.maximumWidth() or isinstance(field, Flag)
+        pieces: list[Piece] = [widget if fixed else (widget, 1)]
+        pieces += [Label(field.unit, "muted")] if isinstance(field, Number) and field.unit not in ("", "$") else []
+        pieces += [source_mark(field.source)] if field.source else []
+        pieces += [(Line(field.help, "muted"), 1)] if fixed and self._explain else [None] * fixed
+        control = holding(row(*pieces)) if len(pieces) > 1 else widget
+        self._parts[name] = [control]
+        large = isinstance(field, Pairs | ChartText) or isinstance(editor, editors.PageEditor)
+        if isinstance(field, Flag) or (large and len(self.editors) == 1):
+            self._grid.addWidget(control, down, left, 1, 2)
+        else:
+            caption = Label(field.label + ", $" * (isinstance(field, Number) and field.unit == "$"))
+            caption.setToolTip(tip(field.help))
+            self._parts[name].append(caption)
+            self._grid.addWidget(caption, down, left)
+            self._grid.addWidget(control, down, left + 1)
+        self._grid.setColumnStretch(left + 1, 1)
+
+    def complain(self, name: str, text: str) -> None:
+        if text and name not in self._problems:
+            down, side = divmod(list(self.editors).index(name), self._across)
+            self._problems[name] = note("problem")
+            self._grid.addWidget(self._problems[name], down * (1 + self._across) + 1 + side, 0, 1, 2 * self._across)
+        if name in self._problems:
+            self._problems[name].say(sentence(text))
+
+    @property
+    def unsaved(self) -> list[str]:
+        """The labels of text that was typed and couldn't be saved."""
+        refused = (self.editors[name].field for name, problem in self._problems.items() if problem.text())
+        return [field.label for field in refused if self._save and isinstance(field, Text)]
+
+    def _settled(self, name: str) -> None:
+        if self._save:
+            try:
+                self._save(name, self.editors[name].value())
+            except Refused as refusal:
+                self.complain(name, f"Not saved. {sentence(str(refusal))}")
+            else:
+                self.complain(name, "")
+
+    def values(self, names: Collection[str] | None = None) -> dict[str, Any]:
+        """Of these fields, or else of those that are shown. The first bad one is refused."""
+        found = {}
+        for name, editor in self.editors.items():
+            if name in (self.shown if names is None else names):
+                with about(editor.field.label):
+                    found[name] = editor.value()
+        return found
+
+    def check(self) -> bool:
+        """Put each bad field's reason under it."""
+        sound = True
+        for name, editor in self.editors.items():
+            try:
+                if name in self.shown:
+                    editor.value()
+                self.complain(name, "")
+            except Refused as refusal:
+                self.complain(name, str(refusal))
+                sound = False
+        return sound
+
+    def _each(self, source: object) -> Iterable[tuple[str, Any]]:
+        if isinstance(source, Mapping):
+            return ((name, source[name]) for name in self.editors if name in source)
+        return ((name, getattr(source, name)) for name in self.editors)
+
+    def set(self, source: object) -> None:
+        """From a struct or a mapping."""
+        for name, value in self._each(source):
+            self.editors[name].set(value)
+
+    def sync(self, source: object) -> None:
+        for name, value in self._each(source):
+            if self.editors[name].sync(value):
+                self.complain(name, "")
+
+    def only(self, names: Collection[str]) -> bool:
+        """Hide the other fields. False if none is left."""
+        self.shown = {name for name in self.editors if name in names}
+        for name, parts in self._parts.items():
+            for part in parts:
+                part.setVisible(name in self.shown)
+        return bool(self.shown)

@@ -1,0 +1,124 @@
+"""Editors for a campaign's tables: pairs of names, and charts that are read with dice."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from haversack.rules.dice import read_chart
+from haversack.rules.fields import ChartText, Pairs
+from haversack.ui.parts.editors import Combo, Editor, same
+from haversack.ui.parts.layout import LEFT, Label, captioned, column, holding
+from haversack.ui.parts.rows import Index
+
+HINT = "Type in the last row to add one. Delete removes a row."
+
+
+class _Chooser(QStyledItemDelegate):
+    def __init__(self, parent: QWidget, allowed: Sequence[str]) -> None:
+        super().__init__(parent)
+        self.allowed = allowed
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        combo = Combo("Choice", same(self.allowed))
+        combo.setParent(parent)
+        combo.activated.connect(lambda: self.commitData.emit(combo))
+        return combo
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, Combo)
+        model.setData(index, editor.value)
+
+
+class PairGrid(QTableWidget):
+    """Always ends in an empty row."""
+
+    def __init__(self, name: str, titles: Sequence[str], allowed: Sequence[str]) -> None:
+        super().__init__(0, 2)
+        self.setAccessibleName(name)
+        self.setHorizontalHeaderLabels(list(titles))
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setDefaultAlignment(LEFT)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.setTabKeyNavigation(False)
+        if allowed:
+            self.setItemDelegateForColumn(1, _Chooser(self, allowed))
+        self.itemChanged.connect(self._grow)
+
+    def _text(self, row: int, side: int) -> str:
+        item = self.item(row, side)
+        return item.text().strip() if item else ""
+
+    @property
+    def pairs(self) -> tuple[tuple[str, str], ...]:
+        return tuple(pair for row in range(self.rowCount()) if any(pair := (self._text(row, 0), self._text(row, 1))))
+
+    def show_pairs(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self.blockSignals(True)
+        self.setRowCount(0)
+        for row, pair in enumerate(pairs):
+            self.insertRow(row)
+            for side, text in enumerate(pair):
+                self.setItem(row, side, QTableWidgetItem(text))
+        self.blockSignals(False)
+        self._grow()
+
+    def _grow(self) -> None:
+        if not self.rowCount() or any(self._text(self.rowCount() - 1, side) for side in (0, 1)):
+            self.insertRow(self.rowCount())
+        rows = min(14, self.rowCount()) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 3)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete and 0 <= self.currentRow() < self.rowCount() - 1:
+            self.removeRow(self.currentRow())
+            self._grow()
+            self.cellChanged.emit(self.currentRow(), 0)
+        else:
+            super().keyPressEvent(event)
+
+
+class PairsEditor(Editor):
+    def __init__(self, field: Pairs) -> None:
+        self.grid = PairGrid(field.label, field.columns, field.allowed)
+        super().__init__(field, holding(column(self.grid, Label(HINT, "muted", wrap=True), spacing=4)))
+        self.grid.cellChanged.connect(self._picked)
+
+    def value(self) -> Any:
+        return self.field.checked(self.grid.pairs)
+
+    def _show(self, value: Any) -> None:
+        self.grid.show_pairs(value)
+
+
+class ChartEditor(Editor):
+    field: ChartText
+
+    def __init__(self, field: ChartText) -> None:
+        self.grid = PairGrid(field.label, ("Roll, such as 5-6", "Result"), field.results)
+        self.dice = QLineEdit()
+        self.dice.setAccessibleName(f"{field.label} dice")
+        hint = Label(HINT, "muted", wrap=True)
+        super().__init__(field, holding(column(captioned("Dice", self.dice), self.grid, hint, spacing=4)))
+        self.grid.cellChanged.connect(self._picked)
+        self.dice.textChanged.connect(self._typed)
+
+    def value(self) -> Any:
+        rows = "; ".join(f"{rolls}: {result}" for rolls, result in self.grid.pairs)
+        return self.field.checked(f"{self.dice.text()} | {rows}")
+
+    def _show(self, value: Any) -> None:
+        chart = read_chart(value, self.field.dice)
+        self.dice.setText(str(chart.dice) if chart.dice.sides != 6 else str(chart.dice).replace("d", "d6"))
+        self.grid.show_pairs((row.span, row.result) for row in chart.rows)

@@ -1,0 +1,93 @@
+"""Long work on another thread, with progress and a way to stop it."""
+
+import sys
+import time
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from haversack.rules.errors import Cancelled, Progress, Refused
+from haversack.ui.parts.commands import button
+from haversack.ui.parts.layout import row
+
+PATIENCE = 0.2  # seconds before progress is shown
+
+
+class _Run(Thread):
+    def __init__(self, work: Callable[[Progress], Any]) -> None:
+        super().__init__(daemon=True)
+        self.work, self.stop = work, Event()
+        self.began, self.share = time.monotonic(), 0.0
+        self.result: Any = None
+        self.error: Exception | None = None
+
+    def _progress(self, done: int, of: int) -> None:
+        if self.stop.is_set():
+            raise Cancelled
+        self.share = done / max(1, of)
+
+    def run(self) -> None:
+        try:
+            self.result = self.work(self._progress)
+        except Exception as error:
+            self.error = error
+
+
+class Job(QWidget):
+    """The work must touch neither widgets nor the library. Starting more drops what was running."""
+
+    finished = Signal(object)
+    failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.setLayout(row((self.bar, 1), button(self, "Stop", self._stopped)))
+        self.hide()
+        self._run: _Run | None = None
+        self._watch = QTimer(self, interval=15)
+        self._watch.timeout.connect(self._look)
+        # Each call from Qt into Python waits this long for the worker to yield, and one repaint makes hundreds.
+        sys.setswitchinterval(0.0002)
+
+    @property
+    def running(self) -> bool:
+        return self._run is not None
+
+    def start(self, work: Callable[[Progress], Any]) -> None:
+        self.cancel()
+        self._run = _Run(work)
+        self.destroyed.connect(lambda _=None, stop=self._run.stop: stop.set())
+        self._run.start()
+        self._watch.start()
+
+    def cancel(self) -> None:
+        if self._run:
+            self._run.stop.set()
+        self._run = None
+        self._watch.stop()
+        self.hide()
+
+    def _stopped(self) -> None:
+        self.cancel()
+        self.failed.emit("Stopped before it was done.")
+
+    def _look(self) -> None:
+        run = self._run
+        if run is None:
+            return
+        if run.is_alive():
+            self.bar.setValue(int(100 * run.share))
+            self.setVisible(time.monotonic() - run.began > PATIENCE)
+            return
+        self.cancel()
+        if isinstance(run.error, Refused):
+            self.failed.emit(str(run.error))
+        elif run.error:
+            raise run.error
+        else:
+            self.finished.emit(run.result)

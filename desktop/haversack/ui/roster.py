@@ -1,0 +1,72 @@
+"""The campaigns and their characters, with search."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from haversack.rules.names import fold
+from haversack.ui.parts.commands import Button, fill
+from haversack.ui.parts.layout import column, tip
+from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.session import Session, View
+
+if TYPE_CHECKING:
+    from haversack.ui.menus import Menus
+
+_Entry = tuple[str, str, str]  # an id, a name, and a campaign's game
+
+
+class Roster(View):
+    def __init__(self, session: Session, menus: "Menus") -> None:
+        super().__init__(session)
+        self.menus = menus
+        self.search = QLineEdit(placeholderText="Search characters", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search characters")
+        self.search.textChanged.connect(self.refresh)
+        self.search.returnPressed.connect(self._open_first)
+        self.rows = Rows(
+            "Campaigns and characters",
+            [Col("", lambda entry: entry[1], tip=lambda entry: tip("\n".join(filter(None, entry[1:]))))],
+            key=lambda entry: entry[0],
+            look=lambda entry: Look(bold=True) if entry[2] else Look(indent=1),
+        )
+        self.rows.horizontalHeader().hide()
+        self.rows.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
+        self.rows.chosen.connect(self._open)
+        self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.rows.customContextMenuRequested.connect(self._offer)
+        self.setLayout(column(self.search, self.rows, Button(menus.new_character), spacing=6))
+        self.setFixedWidth(max(176, self.fontMetrics().height() * 12))
+        self._following = False
+
+    def refresh(self) -> None:
+        wanted = fold(self.search.text())
+        members: dict[str, list[_Entry]] = {}
+        for each in self.session.roster:
+            if not wanted or wanted in fold(f"{each.name} {each.player}"):
+                members.setdefault(each.campaign_id, []).append((each.id, each.name, ""))
+        entries: list[_Entry] = []
+        for campaign in self.session.campaigns:
+            if campaign.id in members or wanted in fold(campaign.name):
+                entries += [(campaign.id, campaign.name, campaign.game.title), *members.get(campaign.id, ())]
+        self.rows.empty = "Nobody has that name." if wanted else "Your campaigns and characters will be listed here."
+        self._following = True
+        if entries != self.rows.items:
+            self.rows.show_items(entries)
+        if (self.rows.current or [""])[0] != self.session.open_id:
+            self.rows.select(self.session.open_id)
+        self._following = False
+
+    def _open(self) -> None:
+        if self.rows.current and not self._following:
+            self.session.open(self.rows.current[0])
+
+    def _open_first(self) -> None:
+        if first := next((entry for entry in self.rows.items if not entry[2]), None):
+            self.session.open(first[0])
+
+    def _offer(self, at: QPoint) -> None:
+        menu = fill(QMenu(self), self.menus.of_character if self.session.character else self.menus.of_campaign)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.rows.viewport().mapToGlobal(at))

@@ -1,0 +1,202 @@
+"""What is open in a window, and the one path by which the window changes the library."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from haversack.library.history import LibraryTrouble
+from haversack.library.library import Campaign, Library, Listing
+from haversack.rules.catalog import Catalog
+from haversack.rules.fields import fields_of
+from haversack.rules.report import Load
+from haversack.ui.parts.commands import guarded
+from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.form import Form
+
+WATCH = 700  # milliseconds between looks for changes made outside
+
+
+class Session(QObject):
+    moved = Signal()  # to another character or campaign
+    changed = Signal()
+    said = Signal(str)
+    troubled = Signal(object)
+    show_loadout = Signal(str)
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.library = library
+        self.campaigns: list[Campaign] = []
+        self.roster: list[Listing] = []
+        self.campaign: Campaign | None = None
+        self.character_id = ""
+        self.character: Any = None
+        self.opponents: dict[str, dict[str, Any]] = {}  # made on the spot: by game, and then by name
+        self._wanted = library.preferences().get("open", "")
+        self._busy = False
+        self._watch = QTimer(self, interval=WATCH)
+        self._watch.timeout.connect(self._look_outside)
+        self._watch.start()
+
+    def _look_outside(self) -> None:
+        if not self._busy and self.library.changed_outside():
+            self.refresh()
+
+    def stop(self) -> None:
+        self._watch.stop()
+
+    @property
+    def open_id(self) -> str:
+        return self.character_id or (self.campaign.id if self.campaign else "")
+
+    def open(self, wanted: str) -> None:
+        """A character or a campaign, by id."""
+        Editor.settle_all()
+        self._wanted = wanted
+        if not self._busy:
+            self.refresh()
+
+    def refresh(self) -> None:
+        before = self.open_id
+        self.campaigns, self.roster = self.library.campaigns(), self.library.roster()
+        by_id = {campaign.id: campaign for campaign in self.campaigns}
+        listing = next((each for each in self.roster if each.id == self._wanted), None)
+        nearest = by_id.get(self.campaign.id) if self.campaign else None
+        self.campaign = by_id.get(listing.campaign_id if listing else self._wanted) or nearest
+        self.campaign = self.campaign or next(iter(self.campaigns), None)
+        self.character_id, self.character = "", None
+        vars(self).pop("load", None)
+        if listing:
+            try:
+                self.character, self.character_id = self.library.character(listing.id), listing.id
+            except LibraryTrouble as trouble:
+                self.troubled.emit(trouble)
+        if self.open_id != before:
+            self.moved.emit()
+        self.changed.emit()
+
+    @cached_property
+    def load(self) -> Load:
+        assert self.campaign
+        return self.campaign.game.load(self.character, self.campaign.settings)
+
+    @contextmanager
+    def doing(self) -> Iterator[Library]:
+        """Whatever is being typed is saved first, and every view follows afterwards."""
+        if self._busy:
+            yield self.library
+            return
+        Editor.settle_all()
+        last = self.library.done[-1:]
+        self._busy = True
+        try:
+            yield self.library
+        except LibraryTrouble as trouble:
+            self.troubled.emit(trouble)
+            raise
+        finally:
+            self._busy = False
+        self.refresh()
+        if self.library.done and not (last and self.library.done[-1] is last[0]):
+            self.said.emit(f"Done: {self.library.done[-1].label}.")
+
+    def undo(self) -> None:
+        with self.doing() as library:
+            action = library.undo()
+        self.said.emit(f"Undone: {action.label}.")
+
+    def redo(self) -> None:
+        with self.doing() as library:
+            library.redo()
+
+    def prefer(self, **values: str) -> None:
+        with suppress(LibraryTrouble):  # a library that can't be written is still good to read
+            self.library.prefer(**values)
+
+    def switch_to(self, path: Path) -> None:
+        Editor.settle_all()
+        library = Library(path)
+        self.library.close()
+        self.library, self._wanted = library, library.preferences().get("open", self._wanted)
+        self.refresh()
+        self.moved.emit()
+
+
+class View(QWidget):
+    """Follows the library while it is in sight, and catches up when it is next shown."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._stale = True
+        session.changed.connect(self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            with guarded(self):
+                self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._catch_up()
+
+    def refresh(self) -> None:
+        """Show the library as it is now."""
+
+
+class CampaignView(View):
+    """Belongs to the campaign that was open when it was made."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        assert session.campaign
+        self._campaign = session.campaign
+        self.game = session.campaign.game
+
+    @property
+    def campaign(self) -> Campaign:
+        return next((each for each in self.session.campaigns if each.id == self._campaign.id), self._campaign)
+
+    @property
+    def settings(self) -> Any:
+        return self.campaign.settings
+
+    @property
+    def catalog(self) -> Catalog[Any]:
+        return self.session.library.catalog(self.campaign)
+
+
+class CharacterView(CampaignView):
+    """Belongs to the character who was open when it was made, so late typing can never land on another."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.character_id = session.character_id
+        self._character = session.character
+
+    @property
+    def character(self) -> Any:
+        if self.session.character_id == self.character_id:
+            self._character = self.session.character
+        return self._character
+
+    def edit(self, label: str, change: Callable[[Any], Any], typing: bool = False) -> None:
+        with self.session.doing() as library:
+            library.edit(self.character_id, label, change, typing)
+
+    def form_for(self, *names: str, across: int = 1) -> Form:
+        """Some of the character's own fields."""
+        fields = fields_of(self.game.character_type)
+
+        def save(name: str, value: Any) -> None:
+            self.edit(f"Change {fields[name].label}", lambda each: replace(each, **{name: value}), typing=True)
+
+        return Form({name: fields[name] for name in names}, save, across)

@@ -1,0 +1,164 @@
+"""Files into and out of the window."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QWidget
+
+from haversack.exchange import campaign_file, character_file, files, gear_export
+from haversack.exchange.posts import as_post
+from haversack.exchange.tables import Cell
+from haversack.library import built_in, campaigns, sharing
+from haversack.rules import codec
+from haversack.rules.errors import Refused, about
+from haversack.rules.fields import Text
+from haversack.rules.names import match, quote, unused
+from haversack.rules.sheet import character_page
+from haversack.ui.campaign.importer import Importer
+from haversack.ui.parts.commands import guarded
+from haversack.ui.parts.dialogs import FileChooser, Prompt
+from haversack.ui.parts.editors import Editor
+from haversack.ui.session import Session
+
+_JSON = ["Haversack file (*.json)"]
+_SPREADSHEETS = ["CSV (*.csv)", "Excel workbook (*.xlsx)", "Tab-separated text (*.tsv)"]
+
+
+def save_file(
+    parent: QWidget, session: Session, name: str, kinds: list[str], content: Callable[[Path], bytes | str]
+) -> None:
+    """The first of `kinds` gives the usual ending."""
+
+    def save(path: Path) -> None:
+        files.write(path, content(path))
+        session.said.emit(f"Saved as {path}")
+
+    Editor.settle_all()
+    FileChooser(parent, f"Export {name}", kinds, save, files.file_name(name, kinds[0].rpartition("*")[2][:-1]))
+
+
+def save_rows(parent: QWidget, session: Session, name: str, rows: Callable[[], Sequence[Sequence[Cell]]]) -> None:
+    save_file(parent, session, name, _SPREADSHEETS, lambda path: gear_export.as_file(rows(), path.suffix))
+
+
+def copy_text(session: Session, text: str) -> None:
+    QGuiApplication.clipboard().setText(text)
+    session.said.emit("Copied, ready to paste.")
+
+
+def export_character(parent: QWidget, session: Session) -> None:
+    assert session.campaign
+    game = session.campaign.game
+
+    def content(path: Path) -> str:
+        return codec.pretty(character_file.character_data(game, session.character))
+
+    save_file(parent, session, session.character.name, _JSON, content)
+
+
+def export_inventory(parent: QWidget, session: Session) -> None:
+    assert session.campaign
+    game = session.campaign.game
+    save_rows(
+        parent, session, f"{session.character.name} gear", lambda: gear_export.inventory_rows(game, session.character)
+    )
+
+
+def export_campaign(parent: QWidget, session: Session, whole: bool) -> None:
+    Editor.settle_all()
+    campaign = session.campaign
+    assert campaign
+
+    def content(path: Path) -> str:
+        return codec.pretty(campaign_file.campaign_data(sharing.bundle(session.library, campaign, whole)))
+
+    save_file(parent, session, campaign.name + " rules" * (not whole), _JSON, content)
+
+
+def copy_character(parent: QWidget, session: Session, markdown: bool) -> None:
+    Editor.settle_all()
+    assert session.campaign
+    _, name, game, settings = session.campaign
+    copy_text(session, as_post(character_page(game, session.character, settings, name), markdown))
+
+
+def choose_import(parent: QWidget, session: Session) -> None:
+    kinds = ["Characters, campaigns and gear lists (*.json *.csv *.tsv *.txt *.xlsx *.eqp)", "All files (*)"]
+    FileChooser(parent, "Import", kinds, lambda path: bring_in(parent, session, [str(path)]))
+
+
+def bring_in(parent: QWidget, session: Session, names: Sequence[str]) -> None:
+    """One file after another. A refusal stops the rest, so that it stays in sight."""
+    if not names:
+        return
+    with guarded(parent):
+        dialog = _bring_in(parent, session, Path(names[0]))
+        if dialog is None:
+            bring_in(parent, session, names[1:])
+        else:
+            dialog.finished.connect(lambda: QTimer.singleShot(0, parent, lambda: bring_in(parent, session, names[1:])))
+
+
+def _bring_in(parent: QWidget, session: Session, path: Path) -> QDialog | None:
+    """Gives back the dialog that is asking the user, if one is."""
+    with about(path.name):
+        content = files.read_bytes(path)
+        ours = path.suffix.lower() == ".json" or b'"haversack"' in content[:200]
+        if not ours:
+            if session.campaign is None:
+                raise Refused("A gear list goes into a campaign's catalog. Create a campaign first.")
+            return Importer(parent, session, path.name, content)
+        data = files.parse_json(files.as_text(content)[0])
+        return (_add_campaign if campaign_file.is_campaign(data) else _add_character)(parent, session, data)
+
+
+def _named(parent: QWidget, name: str, taken: Iterable[str], where: str, add: Callable[[str], None]) -> QDialog | None:
+    """A clash of names asks, and never overwrites."""
+    taken = list(taken)
+    if not match(name, taken):
+        add(name)
+        return None
+
+    def renamed(name: str) -> None:
+        if match(name, taken):
+            raise Refused(f"{quote(name)} is taken too.")
+        add(name)
+
+    words = f"{where} already has {quote(name)}, which stays as it is. What shall the imported one be called?"
+    fields = {"name": Text("Name", required=True)}
+    return Prompt(parent, "That name is taken", "Import", fields, {"name": unused(name, taken)}, renamed, words)
+
+
+def _add_campaign(parent: QWidget, session: Session, data: Any) -> QDialog | None:
+    bundle = sharing.read_bundle(data)
+
+    def add(name: str) -> None:
+        with session.doing() as library:
+            session.open(sharing.add_bundle(library, bundle._replace(name=name)).id)
+
+    return _named(parent, bundle.name, (each.name for each in session.campaigns), "The library", add)
+
+
+def _add_character(parent: QWidget, session: Session, data: Any) -> QDialog | None:
+    game, library = character_file.game_of(data), session.library
+    known = (
+        session.campaign
+        if session.campaign and session.campaign.game is game
+        else campaigns.find_default(library, game)
+    )
+    settings = known.settings if known else game.settings_type()
+    character = character_file.read_character(
+        data, library.catalog(known) if known else built_in.catalog(game, settings), settings
+    )
+
+    def add(name: str) -> None:
+        with session.doing(), library.action(f"Import {name}"):
+            campaign = known or campaigns.default_campaign(library, game)
+            session.open(campaigns.add_character(library, campaign, replace(character, name=name)))
+
+    taken = [each.name for each in library.roster(known.id)] if known else []
+    return _named(parent, character.name, taken, known.name if known else "", add)

@@ -1,0 +1,16 @@
+"""Opening the window, or saying why it can't be opened."""
+
+import sys
+
+from haversack.library.location import library_path
+from haversack.ui import system
+
+
+def open_window(library: str | None, smoke_test: bool) -> int:
+    if obstacle := system.obstacle():
+        print(f"haversack: {obstacle}", file=sys.stderr)
+        return 2
+    import haversack.library.library  # noqa: F401 (SQLAlchemy takes far less memory if it is imported before Qt)
+    from haversack.ui.application import run
+
+    return run(library_path(library), smoke_test)

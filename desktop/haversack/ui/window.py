@@ -1,0 +1,171 @@
+"""The main window: the roster, the open character or campaign, and the load."""
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, QTimer, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QFontDatabase,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
+
+from haversack.library import safekeeping
+from haversack.library.history import LibraryTrouble
+from haversack.rules.errors import Refused
+from haversack.rules.names import listed, sentence
+from haversack.ui.menus import Menus
+from haversack.ui.pages import Page, Welcome, campaign_page, character_page
+from haversack.ui.parts.commands import Button, button, guarded
+from haversack.ui.parts.dialogs import tell
+from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import Line, column, holding, note, row
+from haversack.ui.roster import Roster
+from haversack.ui.session import Session
+from haversack.ui.theme import apply_theme
+from haversack_resources import FOLDER
+
+
+class Window(QMainWindow):
+    painted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        session.setParent(self)
+        preferences = session.library.preferences()
+        self.theme = preferences.get("theme", "system")
+        apply_theme(self.theme)
+        self.page: QWidget | None = None
+        self._tabs: dict[bool, str] = {}  # the last tab of a character, and of a campaign
+        self._painted = self._warned = False
+        self._fault: QDialog | None = None
+        self.menus = Menus(self)
+        self.roster = Roster(session, self.menus)
+        self.status, self.problem = Line("", "muted"), note("problem")
+        self._backups = Button(self.menus.backups)
+        self.alert = holding(row((self.problem, 1), self._backups, button(self, "Dismiss", self._dismiss)))
+        self._middle = row(self.roster, spacing=12)
+        self.setCentralWidget(holding(column((self._middle, 1), self.alert, self.status, margin=8, spacing=4)))
+        self.alert.hide()
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
+        self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
+        session.moved.connect(self._turn_page)
+        session.changed.connect(self._follow)
+        session.said.connect(self.say)
+        session.troubled.connect(self.refused)
+        session.refresh()
+        if self.page is None:
+            self._turn_page()
+        if session.library.store.read_only:
+            self.refused(LibraryTrouble(f"The library {session.library.path} is read-only. Changes can't be saved."))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._focus_moved)
+
+    def _turn_page(self) -> None:
+        if self.page:
+            if isinstance(self.page, Page):
+                self._tabs[self.page.is_character] = self.page.tab_name
+            self._middle.removeWidget(self.page)
+            self.page.hide()
+            self.page.deleteLater()
+        session = self.session
+        if session.campaign is None:
+            self.page = Welcome(self.menus)
+        else:
+            page = (character_page if session.character else campaign_page)(session, self.menus)
+            page.show_tab(self._tabs.get(page.is_character, ""))
+            self.page = page
+        self._middle.addWidget(self.page, 1)
+        self.page.show()
+
+    def _follow(self) -> None:
+        campaign, character = self.session.campaign, self.session.character
+        name = character.name if character else campaign.name if campaign else ""
+        self.setWindowTitle(" — ".join(filter(None, (name.replace("[*]", "[*][*]"), "Haversack"))))
+        self.menus.follow()
+
+    def say(self, text: str) -> None:
+        self._dismiss()
+        self.status.setText(text)
+
+    def refused(self, refusal: Refused) -> None:
+        self.status.setText("")
+        self.problem.say(sentence(str(refusal)))
+        self._backups.setVisible(isinstance(refusal, LibraryTrouble))
+        self.alert.show()
+
+    def _dismiss(self) -> None:
+        self.alert.hide()
+        self._warned = False
+
+    def fault(self, words: str) -> None:
+        """One dialog at a time, since a fault in painting would come again and again."""
+        if self._fault is None:
+            self._fault = tell(QApplication.activeModalWidget() or self, "Something went wrong", words)
+            self._fault.finished.connect(lambda: setattr(self, "_fault", None))
+
+    def set_theme(self, theme: str) -> None:
+        self.theme = theme
+        apply_theme(theme)
+        self.session.prefer(theme=theme)
+
+    def _follow_system(self) -> None:
+        apply_theme(self.theme)
+
+    def _focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new and new.window() is self:
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Text is saved as it is typed, so a text box leaves Undo and Redo to the window."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(0, self, self.painted.emit)
+
+    def settle_in(self) -> None:
+        """What can wait until the window is in sight."""
+        if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
+            QFontDatabase.addApplicationFont(str(FOLDER / "fonts" / "wqy-microhei.ttc"))
+        self._daily = QTimer(self, interval=3_600_000)
+        self._daily.timeout.connect(self._back_up)
+        self._daily.start()
+        self._back_up()
+
+    def _back_up(self) -> None:
+        if self.session.campaigns and not self.session.library.store.read_only:
+            with guarded(self):
+                safekeeping.back_up_if_due(self.session.library.path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        from haversack.ui.sharing import bring_in
+
+        event.acceptProposedAction()
+        bring_in(self, self.session, [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        Editor.settle_all()
+        unsaved = [label for form in self.findChildren(Form) for label in form.unsaved]
+        if unsaved and not self._warned:
+            self.refused(Refused(f"What you typed under {listed(unsaved)} isn't saved. Close again to give it up."))
+            self._warned = True
+            event.ignore()
+            return
+        self.session.stop()
+        self.session.prefer(open=self.session.open_id, geometry=bytes(self.saveGeometry().toHex().data()).decode())

@@ -1,0 +1,248 @@
+"""Works the real window as a user does: by what its controls are called, with clicks and keys."""
+
+import time
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabBar,
+    QWidget,
+)
+
+from haversack.library.library import Library
+from haversack.ui.parts.figures import Value
+from haversack.ui.parts.job import Job
+from haversack.ui.parts.rows import Rows
+from haversack.ui.session import Session
+from haversack.ui.window import Window
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, path):
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+        self.path = path
+        self.window = Window(Session(Library(path)))
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.window.activateWindow()
+        self.settle()
+
+    def quit(self):
+        while self.top is not self.window:
+            self.top.reject()
+        assert self.window.close() or self.window.close()
+        self.session.library.close()
+        self.window.deleteLater()
+        self.settle(jobs=False)
+
+    @property
+    def session(self):
+        return self.window.session
+
+    @property
+    def character(self):
+        """As it is saved."""
+        return self.session.library.character(self.session.character_id)
+
+    def saved(self, name):
+        library = self.session.library
+        return library.character(next(each.id for each in library.roster() if each.name == name))
+
+    @property
+    def top(self):
+        return QApplication.activeModalWidget() or self.window
+
+    @property
+    def dialogs(self):
+        return [each.windowTitle() for each in self.window.findChildren(QDialog) if each.isVisible()]
+
+    def settle(self, jobs=True):
+        QApplication.processEvents()
+        if jobs:
+            self.wait_for(lambda: not any(job.running for job in self.window.findChildren(Job)))
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QApplication.processEvents()
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, "it never happened"
+            time.sleep(0.002)
+            QApplication.processEvents()
+
+    def showing(self, kind):
+        return [each for each in self.top.findChildren(kind) if each.isVisible() and each.window() is self.top]
+
+    def find(self, name, kind=QWidget):
+        found = [each for each in self.showing(kind) if each.accessibleName() == name]
+        assert found, (
+            f"no {name!r} among {[each.accessibleName() for each in self.showing(kind) if each.accessibleName()]}"
+        )
+        return found[0]
+
+    def button(self, text):
+        buttons = self.showing(QAbstractButton)
+        found = [each for each in buttons if text in (each.text(), each.accessibleName())]
+        found = found or [each for each in buttons if each.text().startswith(text)]
+        assert found, f"no {text!r} among {[each.text() for each in buttons]}"
+        return found[-1]
+
+    def click(self, text):
+        button = self.button(text)
+        assert button.isEnabled(), button.toolTip()
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        self.settle()
+
+    def menu(self, *path):
+        """From the menu bar, or from a button that has a menu."""
+        bar = {action.text().replace("&", ""): action for action in self.window.menuBar().actions()}
+        menu = bar[path[0]].menu() if path[0] in bar else self.button(path[0]).menu()
+        for text in path[1:]:
+            menu.popup(self.top.mapToGlobal(QPoint(50, 50)))
+            found = [each for each in menu.actions() if each.text().replace("&", "").startswith(text)]
+            assert found, f"no {text!r} among {[each.text() for each in menu.actions()]}"
+            assert found[0].isEnabled(), found[0].toolTip()
+            if found[0].menu():
+                menu.hide()
+                menu = found[0].menu()
+            else:
+                QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(found[0]).center())
+        self.settle()
+
+    def tab(self, text):
+        bar = self.showing(QTabBar)[0]
+        place = next(place for place in range(bar.count()) if bar.tabText(place) == text)
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
+        self.settle()
+
+    def focus(self, widget):
+        self.top.activateWindow()
+        widget.setFocus()
+        QApplication.processEvents()
+
+    def press(self, keys, widget=None):
+        self.focus(widget or self.top.focusWidget() or self.top)
+        QTest.keySequence(widget or self.top.focusWidget() or self.top, QKeySequence(keys))
+        self.settle()
+
+    def type(self, name, text, then="Tab"):
+        widget = self.find(name)
+        self.focus(widget)
+        QTest.keySequence(widget, QKeySequence("Ctrl+A"))
+        if not text:
+            QTest.keyClick(widget, Qt.Key.Key_Delete)
+        for letter in str(text):
+            key = Qt.Key.Key_Return if letter == "\n" else Qt.Key.Key_unknown
+            QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, PLAIN, letter))
+        if then:
+            self.press(then, widget)
+        self.settle()
+
+    def choose(self, name, text):
+        combo = self.find(name, QComboBox)
+        labels = [combo.itemText(place) for place in range(combo.count())]
+        found = [each for each in labels if each == text] or [each for each in labels if each.startswith(text)]
+        assert found, f"no {text!r} among {labels}"
+        combo.showPopup()
+        combo.view().setCurrentIndex(combo.model().index(labels.index(found[0]), 0))
+        QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def fill(self, **values):
+        """Underscores in a name stand for spaces."""
+        for name, value in values.items():
+            name = name.replace("_", " ")
+            (self.choose if isinstance(self.find(name), QComboBox) else self.type)(name, value)
+
+    def cells(self, name):
+        rows = self.find(name, Rows)
+        return [[column.text(item) for column in rows.columns] for item in rows.items]
+
+    def where(self, name, text):
+        rows, cells = self.find(name, Rows), self.cells(name)
+        found = [place for place, row in enumerate(cells) if text in row]
+        found = found or [place for place, row in enumerate(cells) if any(text in cell for cell in row)]
+        assert found, f"no {text!r} among {cells}"
+        index = rows.model().index(found[0], 0)
+        rows.scrollTo(index)
+        return rows, rows.visualRect(index).center()
+
+    def pick(self, name, text, also=False):
+        rows, point = self.where(name, text)
+        self.focus(rows)
+        QTest.mouseClick(rows.viewport(), LEFT, Qt.KeyboardModifier.ControlModifier if also else PLAIN, point)
+        self.settle()
+
+    def open(self, name):
+        self.pick("Campaigns and characters", name)
+
+    def _drop(self, widget, point, data):
+        action = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+        QApplication.sendEvent(widget, QDragEnterEvent(point, action, data, LEFT, PLAIN))
+        QApplication.sendEvent(widget, QDropEvent(QPointF(point), action, data, LEFT, PLAIN))
+        self.settle()
+
+    def drag(self, name, source, target):
+        self.pick(name, source)
+        rows, point = self.where(name, target)
+        self._drop(rows.viewport(), point, rows.dragged())
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        self._drop(self.window, QPoint(5, 40), data)
+
+    def file(self, path):
+        assert isinstance(self.top, QFileDialog)
+        entry = self.top.findChild(QLineEdit, "fileNameEdit")
+        entry.setText(str(path))
+        self.top.accept()
+        self.settle()
+
+    def figures(self, label):
+        return [each.figure for each in self.showing(Value) if each.figure.label == label]
+
+    def figure(self, label):
+        return self.figures(label)[0].text
+
+    @property
+    def words(self):
+        """All the text in sight, apart from tables."""
+        texts = [each.text() for each in self.showing(QLabel)] + [
+            each.toPlainText() for each in self.showing(QPlainTextEdit)
+        ]
+        return "\n".join(texts).replace("\xa0", " ")
+
+    def create(self, name, game="Car Wars"):
+        self.menu("File", "New character")
+        self.type("Name", name)
+        known = any(each.game.title == game for each in self.session.campaigns)
+        self.choose("Campaign", game if known else f"A new {game}")
+        self.click("Create")
+
+    def sample(self, game="Car Wars"):
+        self.menu("File", "Add a sample", game)
+
+    def shop(self, item, verb="Buy", **options):
+        self.type("Search the shop", item)
+        self.pick("Shop", item)
+        self.fill(**options)
+        if verb:
+            self.click(verb)
+
+    def save_pdf(self, path):
+        self.click("Save PDF")
+        self.file(path)
+        self.click("Close")
