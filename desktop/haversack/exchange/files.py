@@ -17,8 +17,20 @@ _MARKS = (
 )
 
 
+def _in_use_as_database(path: Path) -> bool:
+    """Merely opening and closing such a file would drop the locks that SQLite holds on it."""
+    return path.name.endswith(("-wal", "-shm")) or Path(f"{path.resolve()}-wal").exists()
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
 def read_bytes(path: Path) -> bytes:
     try:
+        if _in_use_as_database(path):
+            raise Refused("It is a library or other database, not a file to import.")
         if path.exists() and not path.is_file():
             raise Refused("It isn't a file.")
         with path.open("rb") as file:
@@ -69,10 +81,8 @@ def write(path: Path, content: bytes | str) -> None:
             raise Refused(f"{path} can't be written: it is read-only.")
         if not target.parent.is_dir():
             raise Refused(f"{path} can't be written: there is no folder {target.parent}.")
-        if target.exists():
-            with target.open("rb") as old:
-                if old.read(15) == b"SQLite format 3":
-                    raise Refused(f"{path} is a library or other database. Choose another name.")
+        if target.exists() and (_in_use_as_database(target) or _is_database(target)):
+            raise Refused(f"{path} is a library or other database. Choose another name.")
         partial = target.with_name(f".{secrets.token_hex(8)}.partial")
         try:
             with partial.open("xb") as file:

@@ -9,6 +9,7 @@ from haversack.rules.character import Character, Gear, Settings
 from haversack.rules.errors import Progress, Refused, quietly
 from haversack.rules.game import AnyGame
 from haversack.rules.item import Item
+from haversack.rules.report import Odds
 from haversack.rules.working import Figure, chance, stated
 
 # Which way is better, for the figures where one is.
@@ -33,16 +34,24 @@ class Line(NamedTuple):
         return self.figures[column].value * way == max(figure.value * way for figure in known)
 
 
-def chance_to_hurt(game: AnyGame, label: str, attacker: Any, defender: Any, settings: Settings) -> Figure:
+def _usual_odds(game: AnyGame, attacker: Any, defender: Any, settings: Settings, distance: Fraction | None) -> Odds:
+    return game.odds(attacker, defender, game.usual_attack(attacker, distance=distance), settings)
+
+
+def _hurts(game: AnyGame, label: str, sides: tuple[Any, Any], settings: Settings, distance: Fraction | None) -> Figure:
     try:
-        odds = game.odds(attacker, defender, game.usual_attack(attacker), settings)
+        odds = _usual_odds(game, *sides, settings, distance)
     except Refused as refusal:
         return stated(label, "—", str(refusal))
     return chance(label, odds.hurts, odds.title)
 
 
 def compare(
-    game: AnyGame, sides: Sequence[Character[Any]], opponent: Character[Any] | None, settings: Settings
+    game: AnyGame,
+    sides: Sequence[Character[Any]],
+    opponent: Character[Any] | None,
+    settings: Settings,
+    distance: Fraction | None = None,
 ) -> list[Line]:
     columns = []
     for side in sides:
@@ -50,8 +59,8 @@ def compare(
         figures = [load.cost, load.weight, *load.figures, stated("Protection", game.protection(side))]
         figures.append(stated("Broken rules", str(len(load.problems) or "None"), *(p.sentence for p in load.problems)))
         if opponent:
-            figures.append(chance_to_hurt(game, "Hurts the opponent", side, opponent, settings))
-            figures.append(chance_to_hurt(game, "Is hurt", opponent, side, settings))
+            figures.append(_hurts(game, "Hurts the opponent", (side, opponent), settings, distance))
+            figures.append(_hurts(game, "Is hurt", (opponent, side), settings, distance))
             figures += game.face_off(side, opponent, settings)
         columns.append({figure.label: figure for figure in figures})
     labels = dict.fromkeys(label for column in columns for label in column)
@@ -72,6 +81,7 @@ def rank(
     items: Sequence[Item],
     budget: Fraction,
     settings: Settings,
+    distance: Fraction | None = None,
     progress: Progress = quietly,
 ) -> list[Ranked]:
     """The affordable weapons or armors, best against this opponent first."""
@@ -88,7 +98,7 @@ def rank(
                 continue
             tried = equipped(game, character, gear)
             attacker, defender = (tried, opponent) if role == "weapon" else (opponent, tried)
-            odds = game.odds(attacker, defender, game.usual_attack(attacker), settings)
+            odds = _usual_odds(game, attacker, defender, settings, distance)
         except Refused:
             continue  # not on sale here, or no use to this character
         found.append(Ranked(gear, chance("Chance", odds.hurts, odds.title), odds.average))

@@ -55,6 +55,7 @@ class Game(ABC, Generic[C, I, S, A]):
     settings_type: type[S]
     attack_type: type[A]
     fights: FightRules[Any, S, A]
+    shot_range: tuple[Fraction, str] | None = None  # an ordinary one and its unit, in games where range matters
     party_columns: tuple[Column, ...]
     own_item_keys: tuple[str, ...] = ("cost", "weight")  # figures that a typed character file may give
 
@@ -105,7 +106,7 @@ class Game(ABC, Generic[C, I, S, A]):
     def strike(self, attacker: C, defender: C, attack: A, settings: S, dice: Thrower) -> tuple[C, C]:
         """Throw the dice for an attack, and give back both sides as it leaves them."""
 
-    def usual_attack(self, attacker: C, weapon: int | None = None) -> A:
+    def usual_attack(self, attacker: C, weapon: int | None = None, distance: Fraction | None = None) -> A:
         """A fair, ordinary attack: where the calculator starts, and what comparisons use."""
         return self.attack_type(weapon=weapon)
 

@@ -28,7 +28,7 @@ class Backups(Dialog):
         ]
         self.rows = Rows("Backups", columns, empty="There are no backups yet.")
         self.rows.chosen.connect(self._follow)
-        self.restore = Command(self, "Restore", lambda: self._restore(self.rows.current.path))
+        self.restore = Command(self, "Restore the selected backup", lambda: self._restore(self.rows.current.path))
         self._news = note()
         buttons = [
             button(self, "Restore from a file…", self._restore_file),
@@ -37,9 +37,8 @@ class Backups(Dialog):
         if not trouble:
             buttons += [button(self, "Back up now", self._back_up), button(self, "Save a copy…", self._copy)]
         words = f"Backups of {path} are made daily, and before an upgrade or a restore. Restoring throws nothing away."
-        self.lay_out(
-            Label(words, wrap=True), self.rows, row(*buttons, None), self._news, ok=Button(self.restore, "primary")
-        )
+        restore = (Button(self.restore, "primary"), None)
+        self.lay_out(Label(words, wrap=True), self.rows, row(*buttons, None), self._news, buttons=restore)
         if trouble:
             self.refused(Refused(trouble))
         self._list()

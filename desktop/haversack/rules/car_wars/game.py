@@ -23,6 +23,7 @@ from haversack.rules.throws import Thrower
 from haversack.rules.working import Figure, chance, stated
 
 _SIGNS = {"dp": "ablative", "stops": "suit", "shots": "gun", "damage": "melee", "to_hit": "melee"}
+USUAL_RANGE = Fraction(2)
 _KINDS = {
     "melee": Kind("Melee weapons", "wielded", "weapon"),
     "gun": Kind("Guns", "wielded", "weapon"),
@@ -47,6 +48,7 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
     character_type, item_type, settings_type, attack_type = Pedestrian, CarWarsItem, HouseRules, CarWarsAttack
     fights = CarWarsFights()
     party_columns = sheet.PARTY_COLUMNS
+    shot_range = (USUAL_RANGE, "inches")
     own_item_keys = ("cost", "weight", "ge")
 
     def new_character(self, name: str, settings: HouseRules) -> Pedestrian:
@@ -103,9 +105,11 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
     ) -> tuple[Pedestrian, Pedestrian]:
         return odds.strike(attacker, defender, attack, settings, dice)[:2]
 
-    def usual_attack(self, attacker: Pedestrian, weapon: int | None = None) -> CarWarsAttack:
+    def usual_attack(
+        self, attacker: Pedestrian, weapon: int | None = None, distance: Fraction | None = None
+    ) -> CarWarsAttack:
         melee = attacks.chosen_arm(attacker, CarWarsAttack(weapon=weapon), HouseRules()).melee
-        return CarWarsAttack(weapon=weapon, range=None if melee else Fraction(2))
+        return CarWarsAttack(weapon=weapon, range=None if melee else USUAL_RANGE if distance is None else distance)
 
     def face_off(self, one: Pedestrian, other: Pedestrian, settings: HouseRules) -> list[Figure]:
         try:

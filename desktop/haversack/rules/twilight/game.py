@@ -45,6 +45,7 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Soldier, TwilightItem, RefereeRules, TwilightAttack
     fights = TwilightFights()
+    shot_range = (USUAL_RANGE, "metres")
     party_columns = sheet.PARTY_COLUMNS
 
     @cached_property
@@ -121,8 +122,11 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
     ) -> tuple[Soldier, Soldier]:
         return attacks.strike(attacker, defender, attack, settings, dice)
 
-    def usual_attack(self, attacker: Soldier, weapon: int | None = None) -> TwilightAttack:
-        return TwilightAttack(weapon=weapon, range=USUAL_RANGE if attacks.gun_of(attacker, weapon) else None)
+    def usual_attack(
+        self, attacker: Soldier, weapon: int | None = None, distance: Fraction | None = None
+    ) -> TwilightAttack:
+        distance = USUAL_RANGE if distance is None else distance
+        return TwilightAttack(weapon=weapon, range=distance if attacks.gun_of(attacker, weapon) else None)
 
 
 GAME = Twilight()

@@ -115,7 +115,7 @@ def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAtt
         ),
         *(shot.task.target._replace(label=f"{word} {nth} target") for nth, shot in enumerate(shots, 1)),
     ]
-    titles = ("Recoil", "Dice", "Task", "Each hits", *map(str.capitalize, body.WOUNDS[2:]))
+    titles = ("Recoil", "Dice", "Task", "A hit", *map(str.capitalize, body.WOUNDS[2:]))
     rows = [
         [str(nth), str(shot.recoil), str(shot.dice), shot.task.difficulty, percent(shot.task.chance)]
         + [percent(wounds.get(level, ZERO)) for level in body.WOUNDS[2:]]
@@ -139,7 +139,7 @@ def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAtt
         ),
         [
             Table(
-                f"Each {word.lower()} by itself", [Column(word), *(Column(title, right=True) for title in titles)], rows
+                f"Each {word.lower()} by itself", [Column("#"), *(Column(title, right=True) for title in titles)], rows
             )
         ],
     )

@@ -7,7 +7,7 @@ from haversack.rules.amounts import money, number
 from haversack.rules.errors import Progress, Refused
 from haversack.rules.fields import Number
 from haversack.rules.names import sentence
-from haversack.ui.fighting.opponents import SidePicker
+from haversack.ui.fighting.opponents import SidePicker, range_form
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.form import Form
@@ -21,19 +21,21 @@ class Ranking(CharacterView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.opponent = SidePicker(session, self.campaign, "Opponent", avoid=[self.character_id])
-        self.form = Form({"budget": Number("Budget for each", unit="$")})
+        self.form = Form({"budget": Number("Budget", unit="$")})
         self.form.set({"budget": self.character.money})
         self.opponent.changed.connect(self.refresh)
+        self.range = range_form(self.game)
         self.form.edited.connect(self.refresh)
+        self.range.edited.connect(self.refresh)
         self.job, self.problem = Job(), note("problem")
         self.job.finished.connect(self._show)
         self.job.failed.connect(self.problem.say)
         self.lists = {"weapon": self._list("Weapons", "Hurts"), "armor": self._list("Armor", "Is hurt")}
         self.keep = Command(self, "Make a loadout of the selected two", self._keep)
-        words = "Exact odds for one ordinary attack, with each item in place of what is in use. Harm settles ties."
+        words = "Exact odds for a single attack, with each item in place of what is in use. Average harm settles ties."
         self.setLayout(
             column(
-                row((captioned("Against", self.opponent), 2), (self.form, 1), spacing=16),
+                row((captioned("Against", self.opponent), 2), self.range, self.form, spacing=16),
                 Label(words, "muted", wrap=True),
                 self.problem,
                 (evenly(*(column(rows) for rows in self.lists.values())), 1),
@@ -54,6 +56,7 @@ class Ranking(CharacterView):
         self.keep.unless("The lists aren't ready.")
         try:
             budget, opponent = self.form.values()["budget"], self.opponent.character
+            distance = self.range.values().get("distance")
         except Refused as refusal:
             self.job.cancel()
             self.problem.say(sentence(str(refusal)))
@@ -63,7 +66,10 @@ class Ranking(CharacterView):
 
         def work(progress: Progress) -> dict[str, Any]:
             roles = ("weapon", "armor")
-            return {r: comparison.rank(game, r, character, opponent, items, budget, settings, progress) for r in roles}
+            return {
+                r: comparison.rank(game, r, character, opponent, items, budget, settings, distance, progress)
+                for r in roles
+            }
 
         self.job.start(work)
 

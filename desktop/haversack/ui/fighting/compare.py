@@ -1,6 +1,7 @@
 """Loadouts, characters or items in columns, with the differences marked."""
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,8 @@ from haversack.rules.carrying import equipped
 from haversack.rules.character import Gear
 from haversack.rules.comparison import Line, compare
 from haversack.rules.working import Figure, in_unit, stated
-from haversack.ui.fighting.opponents import SidePicker
+from haversack.ui.fighting.opponents import SidePicker, range_form
+from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Combo, Editor
 from haversack.ui.parts.figures import Wordy
@@ -34,6 +36,8 @@ class Comparison(Dialog):
         compared = [session.character_id, *(each.id for each in session.roster if each.name in start)]
         self.opponent = SidePicker(session, self.campaign, "Opponent", avoid=compared)
         self.opponent.changed.connect(self._fill)
+        self.range = range_form(self.campaign.game)
+        self.range.edited.connect(self._fill)
         self.choosers = []
         heads, self._grid = QGridLayout(), QGridLayout()
         self._grid.setSpacing(2)
@@ -50,15 +54,25 @@ class Comparison(Dialog):
                 grid.setColumnStretch(place + 1, 1)
         key = Label("≠ marks a row that differs, and ★ the best in it.", "muted")
         table = scrolling(column(card("", self._grid), None))
-        self.lay_out(row((captioned("Against", self.opponent), 1), None), heads, (table, 1), buttons=(key, None))
+        self.lay_out(
+            row((captioned("Against", self.opponent), 1), (self.range, 1), spacing=16),
+            heads,
+            (table, 1),
+            buttons=(key, None),
+        )
         self._fill()
         self.open()
 
     def _fill(self) -> None:
+        self.problem.say("")
+        with guarded(self):
+            self._compare(self.range.values().get("distance"))
+
+    def _compare(self, distance: Fraction | None) -> None:
         shown = {place: self.sides[each.value]() for place, each in enumerate(self.choosers, 1) if each.value}
         characters, extras = zip(*shown.values(), strict=True)
         self.lines = [Line(figures[0].label, figures) for figures in zip(*extras, strict=True)]
-        self.lines += compare(self.campaign.game, characters, self.opponent.character, self.campaign.settings)
+        self.lines += compare(self.campaign.game, characters, self.opponent.character, self.campaign.settings, distance)
         clear(self._grid)
         for down, line in enumerate(self.lines):
             self._grid.addWidget(

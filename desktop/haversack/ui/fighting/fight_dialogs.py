@@ -77,7 +77,7 @@ class FightAttack(Dialog):
         self.view, self.fight_id, self.attacker_id, self.rules = view, fight_id, attacker_id, view.game.fights
         fight = fights.open_fight(view.session.library, view.campaign, fight_id)
         attacker = fight.fighter(attacker_id)
-        super().__init__(view, f"{attacker.name} attacks", (860, 520) if self.rules.declares else SIZE)
+        super().__init__(view, f"{attacker.name} attacks", (860, 400) if self.rules.declares else SIZE)
         others = [each for each in fight.fighters if each.id != attacker_id]
         self.target = Combo("Target", {each.id: each.name for each in others}, 24)
         # Saved characters mostly fight copies, and copies fight saved characters.

@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QWidget
 from haversack.library.library import Campaign
 from haversack.rules import inventory
 from haversack.rules.errors import Refused
-from haversack.rules.fields import Choice, Field, Text
+from haversack.rules.fields import Choice, Field, Number, Text
+from haversack.rules.game import AnyGame
 from haversack.rules.item import tech_levels
 from haversack.ui.games import game_ui
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import row
 from haversack.ui.session import Session
 
@@ -52,6 +54,14 @@ def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Ca
         return " · ".join(f"{each.label} {each.text}" for each in game.load(build(**values), settings).figures)
 
     Prompt(parent, "Quick opponent", "Make", fields, {"name": "Opponent", **ui.opponent_start}, make, outcome=outcome)
+
+
+def range_form(game: AnyGame) -> Form:
+    """Asks how far apart the sides are for a shot, in games where that matters."""
+    usual, unit = game.shot_range or (0, "")
+    form = Form({"distance": Number("Shots at", 0, 100_000, unit)} if unit else {})
+    form.set({"distance": usual})
+    return form
 
 
 class SidePicker(QWidget):

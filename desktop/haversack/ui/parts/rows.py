@@ -1,11 +1,20 @@
 """The table that every list uses. Cells are worked out only when they are drawn, so a long list costs little."""
 
 from collections.abc import Callable, Hashable, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from haversack.rules.report import Table
 from haversack.ui.parts.charts import draw_empty
@@ -233,9 +242,13 @@ def cell(place: int) -> Callable[[Sequence[Any]], str]:
 
 def table_view(table: Table) -> Rows:
     texts = zip((each.title for each in table.columns), *table.rows, strict=True)
-    widths = [max(len(str(text)) for text in column) for column in texts]
+    metrics = QFontMetrics(QApplication.font())
+    widths = [
+        ceil(max(metrics.horizontalAdvance(str(t)) for t in each) / metrics.horizontalAdvance("0")) for each in texts
+    ]
     columns = [Col(each.title, cell(place), widths[place], each.right) for place, each in enumerate(table.columns)]
     rows = Rows(table.title, columns, key=id, empty=table.empty)
+    rows.horizontalHeader().setMinimumSectionSize(20)
     rows.horizontalHeader().setStretchLastSection(True)
     rows.show_items(table.rows)
     rows.fit_height()

@@ -21,7 +21,7 @@ from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.form import Form
-from haversack.ui.parts.layout import Label, captioned, card, column, evenly, holding, literal
+from haversack.ui.parts.layout import Label, captioned, card, column, evenly, holding, literal, row
 from haversack.ui.session import CharacterView, Session
 
 
@@ -41,12 +41,12 @@ class WorkerForm(CharacterView):
         self.two = holding(column(self.stacking, captioned("Against", self.weapon), self.ways))
         left = column(card("Traits", self.traits, self.points), card("Abilities", self.abilities, self.picks), None)
         right = column(
+            card("Damage track", row(column(*self.track[:3], spacing=0), column(*self.track[3:], spacing=0))),
+            card("Two armors", self.two, self.verdict),
             card("City Works Division", self.job),
-            card("Damage track", column(*self.track, spacing=0)),
             None,
         )
-        left.insertWidget(2, card("Two armors", self.two, self.verdict))
-        self.setLayout(evenly(left, right, shares=(7, 4)))
+        self.setLayout(evenly(left, right, shares=(10, 9)))
 
     def _set_trait(self, trait: str, dice: int) -> None:
         self.edit(f"Change {trait}", lambda each: replace(each, traits=each.traits | {trait: dice}), typing=True)

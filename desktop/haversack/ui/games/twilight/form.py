@@ -33,9 +33,8 @@ class SoldierForm(CharacterView):
         level = Whole("Level", 0, HIGHEST)
         self.skills = SkillList("skill", level, ["Asset", "Exp."], partial(self._set, "skills"), self._add_skill)
         self.diagram = BodyDiagram()
-        self.damage = Form(
-            {place: Whole(place.capitalize(), 0, 999) for place in LOCATIONS}, partial(self._set, "damage"), 2
-        )
+        paired = (*LOCATIONS[:2], *LOCATIONS[3:], LOCATIONS[2])
+        self.damage = Form({at: Whole(at.capitalize(), 0, 999) for at in paired}, partial(self._set, "damage"), 2)
         self.condition = self.form_for("stun", "fatigue", "rads", "knocked_out", across=2)
         self.record = self.form_for("rank", "nationality", "sex", "service", "initiative", "contacts")
         self.end_match = Command(self, "End the unarmed match", lambda: self.edit("End the match", unarmed.end_match))
@@ -46,10 +45,9 @@ class SoldierForm(CharacterView):
         convert = button(self, "Convert a sheet…", self._convert, hint="From the first edition, 2.0 or 2.2")
         making = row((self.points, 1), rolling, convert, Button(self.original))
         initiative = button(self, "Roll initiative", partial(self._roll, "initiative", creation.roll_initiative))
-        left = column(card("Skills", self.skills), Career(session), None)
+        left = column(card("Skills", self.skills), Career(session), card("Record", self.record, initiative), None)
         right = column(
             card("Wounds", self.diagram, self.damage, self.condition, Button(self.end_match)),
-            card("Record", self.record, initiative),
             None,
         )
         self.setLayout(
@@ -91,7 +89,7 @@ class SoldierForm(CharacterView):
         worth, points = asset(soldier, name), soldier.experience.get(name, 0)
         needed = points_to_rise(soldier.skills[name], self.settings)
         return [
-            worth._replace(words=f"{attribute_of(soldier, name)} {worth.value}"),
+            worth._replace(words=f"{worth.value} ({attribute_of(soldier, name)})"),
             stated("Experience", f"{points}/{needed}", f"The level rises by itself at {needed} points"),
         ]
 

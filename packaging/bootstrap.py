@@ -1,0 +1,94 @@
+"""Set up Haversack from a checkout, with only Python 3.11 or later, and run it.
+
+    python3 packaging/bootstrap.py                open the window
+    python3 packaging/bootstrap.py check FILE     or run any other haversack command
+    python3 packaging/bootstrap.py test           run the tests; further arguments go to pytest
+    python3 packaging/bootstrap.py lint           run ruff, mypy and import-linter
+    python3 packaging/bootstrap.py benchmark      measure speed
+    python3 packaging/bootstrap.py pictures       retake the manual's pictures
+    python3 packaging/bootstrap.py package        build and check the stand-alone program
+
+Everything goes in .venv, at the versions in uv.lock.
+"""
+
+import hashlib
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+TOOLS = ROOT / ".venv" / SCRIPTS
+# Each job's dependency groups, and its commands.
+JOBS = {
+    "test": (["dev"], [["pytest"]]),
+    "lint": (["dev"], [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
+    "benchmark": (["dev"], [["python", "-m", "tools.benchmark"]]),
+    "pictures": (["dev"], [["python", "-m", "tools.pictures"]]),
+    "package": (["package"], [["python", "packaging/build.py"]]),
+}
+
+
+def set_up_with(*command, **options):
+    """Its chatter goes to standard error, so that --json output stays clean."""
+    if subprocess.run([str(word) for word in command], stdout=sys.stderr, check=False, **options).returncode:
+        sys.exit(f"Setting up failed at: {' '.join(map(str, command))}")
+
+
+def system_libraries(window):
+    system = runpy.run_path(str(ROOT / "desktop" / "haversack" / "ui" / "system.py"))
+    missing = system["missing_packages"](x11=window)
+    if not missing:
+        return
+    if os.geteuid() or not shutil.which("apt-get"):
+        sys.exit(system["install_advice"](missing))
+    set_up_with("apt-get", "update", "-qq")
+    quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    set_up_with("apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing, env=quiet)
+
+
+def find_uv():
+    own = ROOT / ".bootstrap"
+    found = shutil.which("uv") or shutil.which("uv", path=own / SCRIPTS)
+    if found:
+        return found
+    if subprocess.run([sys.executable, "-m", "venv", "--clear", own], stdout=sys.stderr, check=False).returncode:
+        sys.exit("Python can't make an environment. On Debian or Ubuntu, run: sudo apt-get install python3-venv")
+    set_up_with(own / SCRIPTS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
+    return own / SCRIPTS / "uv"
+
+
+def environment(groups):
+    lock = (ROOT / "uv.lock").read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    stamp = ROOT / ".venv" / f"ready-{'-'.join(groups)}-{hashlib.sha256(lock).hexdigest()[:16]}"
+    if not stamp.exists():
+        print("Setting up Haversack. This is needed once, and takes a minute or so.", file=sys.stderr)
+        options = ["--frozen", "--inexact", "--compile-bytecode", "--no-default-groups", "--python", sys.executable]
+        set_up_with(find_uv(), "sync", *options, *(f"--group={group}" for group in groups), cwd=ROOT)
+        stamp.touch()
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036 (an older Python may run this script)
+        sys.exit("Haversack needs Python 3.11 or later.")
+    job = arguments[0] if arguments and arguments[0] in JOBS else ""
+    groups, commands = JOBS.get(job, ([], [["haversack"]]))
+    commands_given = {"check", "price", "sheet", "import", "export", "list", "odds", "duel", "plan", "catalog"}
+    if job != "lint" and (job or commands_given.isdisjoint(arguments)):
+        system_libraries(window=job != "test")
+    environment(groups)
+    status = 0
+    for program, *words in commands:
+        command = [str(TOOLS / program), *words, *arguments[bool(job) :]]
+        status = subprocess.run(command, cwd=ROOT if job else None, check=False).returncode or status
+    return status
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
