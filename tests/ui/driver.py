@@ -32,7 +32,7 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 class Driver:
     def __init__(self, path):
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-        self.path = path
+        self.running = True
         self.window = Window(Session(Library(path)))
         self.window.resize(1280, 720)
         self.window.show()
@@ -43,6 +43,7 @@ class Driver:
         while self.top is not self.window:
             self.top.reject()
         assert self.window.close() or self.window.close()
+        self.running = False
         self.session.library.close()
         self.window.deleteLater()
         self.settle(jobs=False)
@@ -224,6 +225,26 @@ class Driver:
             each.toPlainText() for each in self.showing(QPlainTextEdit)
         ]
         return "\n".join(texts).replace("\xa0", " ")
+
+    def throw(self, faces, then="Apply"):
+        self.type("Dice thrown at the table", faces)
+        self.click(then)
+
+    def begin_fight(self, *names):
+        """It stays in the dialog that adds fighters."""
+        self.menu("Campaign", "Open the campaign")
+        self.tab("Fights")
+        self.click("New fight")
+        self.click("Begin")
+        self.click("Add fighters")
+        for name in names:
+            self.pick("Characters", name)
+            self.click("Add the selected")
+
+    def quick_opponent(self, **values):
+        self.click("Quick opponent")
+        self.fill(**values)
+        self.click("Make")
 
     def create(self, name, game="Car Wars"):
         self.menu("File", "New character")

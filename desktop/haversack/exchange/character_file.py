@@ -178,4 +178,5 @@ def character_data(game: AnyGame, character: Character[Any]) -> dict[str, Any]:
     data = {"haversack": VERSION, "game": game.id} | codec.as_data(replace(character, gear=(), loadouts=()))
     data |= {"money": character.money, "gear": outermost, "loadouts": loadouts}
     data["active_loadout"] = character.active_loadout
-    return dict(sorted(data.items(), key=lambda pair: pair[0] == "portrait"))
+    last = ("active_loadout", "portrait")
+    return {key: data[key] for key in (*(key for key in data if key not in last), *last) if key in data}

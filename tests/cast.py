@@ -1,0 +1,129 @@
+"""Characters and helpers that many tests share."""
+
+import io
+import json
+from pathlib import Path
+
+from pypdf import PdfReader
+
+from haversack.exchange.character_file import game_of, read_character
+from haversack.library import built_in
+from haversack.rules import codec
+from haversack.rules.games import game_named
+
+CAR_WARS, TWILIGHT, CITY = map(game_named, ("car-wars", "twilight-2000", "welcome-to-the-city"))
+SAMPLES = Path(__file__).parent / "samples"
+AWKWARD = "Żaneta Иванова 山田 <b>&"
+
+
+def wields(item, **more):
+    return {"item": item, "use": "wielded", **more}
+
+
+def wears(item, **more):
+    return {"item": item, "use": "worn", **more}
+
+
+def carries(item, **more):
+    return {"item": item, **more}
+
+
+def typed(game, name, *gear, **more):
+    return {"haversack": 1, "game": game.id, "name": name, "gear": list(gear), **more}
+
+
+NOWAK = {"STR": 7, "CON": 4, "AGL": 9, "INT": 5, "EDU": 4, "CHA": 3}
+FILES = {
+    "dog-boy": typed(
+        CAR_WARS,
+        "Dog Boy",
+        wields("Replica Sword"),
+        wears("Armor D", tech_level=7, lighten=3),
+        wields("Shield I"),
+        skills={"Blades": 3},
+    ),
+    "jones": typed(CAR_WARS, "Jones", wields("Hatchet"), wears("Body Armor"), skills={"Blades": 0}),
+    "mei": typed(CAR_WARS, "Mei", wields("Nunchaku"), wears("Armor E"), skills={"Martial Arts": 2}),
+    "ripper": typed(CAR_WARS, "Ripper", wields("Chainsaw"), wears("Armor G", tech_level=4), skills={"Blades": 1}),
+    "pike": typed(
+        CAR_WARS, "Pike", wields("Replica Spear"), wears("Armor B"), wields("Shield H"), skills={"Blades": 1}
+    ),
+    "deputy": typed(CAR_WARS, "Deputy", wields("Heavy Pistol"), skills={"Handgunner": 2}),
+    "sergeant": typed(
+        TWILIGHT,
+        "Sergeant Nowak",
+        wields(".357 Magnum"),
+        wears("Kevlar Vest"),
+        attributes=NOWAK,
+        skills={"Small Arms (Pistol)": 5, "Mechanic": 8},
+    ),
+    "thug": typed(
+        CITY,
+        "Thug",
+        wields("Pistol"),
+        traits={"Mental": 2, "Physical": 3, "Social": 1},
+        abilities={"Firearms": "Trained"},
+    ),
+    "inspector": typed(
+        CITY,
+        "Inspector",
+        wears("Leather Jacket"),
+        wears("Stab Vest"),
+        traits={"Mental": 2, "Physical": 2, "Social": 1},
+        abilities={"Dodge": "Novice"},
+        damage_rank=2,
+    ),
+}
+
+
+def write(name, data):
+    Path(name).write_text(json.dumps(data), encoding="utf-8")
+    return name
+
+
+def write_cast():
+    for name, data in FILES.items():
+        write(f"{name}.json", data)
+
+
+def catalog(game, settings=None):
+    return built_in.catalog(game, settings or game.settings_type())
+
+
+def made(data):
+    data = codec.decode(json.dumps(FILES[data] if isinstance(data, str) else data))
+    game = game_of(data)
+    return read_character(data, catalog(game), game.settings_type())
+
+
+def pedestrian(*gear, name="Walker", **more):
+    return made(typed(CAR_WARS, name, *gear, **more))
+
+
+def soldier(*gear, name="Private", attributes=None, **more):
+    return made(typed(TWILIGHT, name, *gear, attributes=NOWAK | (attributes or {}), **more))
+
+
+def worker(*gear, name="Hand", physical=2, **more):
+    return made(typed(CITY, name, *gear, traits={"Mental": 2, "Physical": physical, "Social": 1}, **more))
+
+
+def new_gear(name, game=CAR_WARS, **more):
+    return game.new_gear(catalog(game).find(name), game.settings_type(), **more)
+
+
+def gear_named(character, name):
+    return next(gear for gear in character.gear if gear.item.name == name)
+
+
+def pdf_pages(source):
+    reader = PdfReader(io.BytesIO(source if isinstance(source, bytes) else Path(source).read_bytes()))
+    return [" ".join(page.extract_text().split()) for page in reader.pages]
+
+
+def picture(size=(40, 50), kind="PNG"):
+    from PIL import Image
+
+    saved = io.BytesIO()
+    Image.new("RGB", size, "teal").save(saved, kind)
+    return saved.getvalue()

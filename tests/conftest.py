@@ -1,0 +1,56 @@
+import json
+import os
+import sys
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+sys.set_int_max_str_digits(200_000)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def library_path(tmp_path, monkeypatch):
+    """No test can reach the user's own library."""
+    path = tmp_path / "data" / "library.sqlite"
+    monkeypatch.setenv("HAVERSACK_LIBRARY", str(path))
+    monkeypatch.chdir(tmp_path)
+    return path
+
+
+@pytest.fixture
+def library(library_path):
+    from haversack.library.library import Library
+
+    opened = Library(library_path)
+    yield opened
+    opened.close()
+
+
+class Ran:
+    def __init__(self, status, out, err):
+        self.status, self.out, self.err = status, out, err
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command. Words may be given as one string, if none has a space in it."""
+    from haversack.__main__ import main
+
+    def command(*words):
+        try:
+            status = main(words[0].split() if len(words) == 1 else [str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        ran = Ran(status, *capsys.readouterr())
+        assert "went wrong in Haversack" not in ran.err
+        return ran
+
+    return command

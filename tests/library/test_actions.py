@@ -1,0 +1,108 @@
+from fractions import Fraction as F
+
+import pytest
+from msgspec.structs import replace
+
+from haversack.exchange.campaign_file import campaign_data
+from haversack.library import campaigns, catalogs, fights, sharing
+from haversack.library.library import Library
+from haversack.rules import codec, inventory
+from haversack.rules.errors import Refused
+from haversack.rules.throws import Typed
+from haversack_db.store import TABLES
+from haversack_db.trouble import Conflict
+from tests.cast import CAR_WARS, CITY, TWILIGHT, gear_named, made, new_gear
+
+
+def everything(library):
+    return {table: library.rows(table) for table in TABLES}
+
+
+def id_of(library, name):
+    return campaigns.named_character(library, name).id
+
+
+def test_undo_and_redo_retrace_every_kind_of_action(library):
+    states = [everything(library)]
+    campaign = sharing.add_sample(library, CAR_WARS)
+    dog, mei = id_of(library, "Dog Boy"), id_of(library, "Mei")
+    for action in (
+        lambda: library.edit(dog, "Buy", lambda each: inventory.buy(each, new_gear("Axe"), "lb")),
+        lambda: campaigns.give(library, dog, mei, gear_named(library.character(dog), "Backpack").id, 1),
+        lambda: catalogs.save_item(library, campaign, CAR_WARS.item_type(name="Lamp")),
+        lambda: fights.new_fight(library, campaign, "Brawl"),
+        lambda: campaigns.duplicate_character(library, mei),
+        lambda: campaigns.delete_character(library, dog),
+        lambda: campaigns.delete_campaign(library, campaign),
+    ):
+        states.append(everything(library))
+        action()
+    for state in reversed(states):
+        library.undo()
+        assert everything(library) == state
+    for state in (*states[1:], states[0]):
+        library.redo()
+        assert everything(library) == state
+
+
+def test_a_refused_action_changes_nothing(library):
+    campaign = sharing.add_sample(library, CAR_WARS)
+    before = everything(library)
+    with pytest.raises(Refused, match="short"), library.action("Both"):
+        campaigns.add_character(library, campaign, made("jones"))
+        library.edit(id_of(library, "Mei"), "", lambda each: inventory.buy(each, new_gear("Laser Rifle"), "lb"))
+    assert (everything(library), len(library.done)) == (before, 1)
+
+
+def test_foreign_keys_are_on(library):
+    with pytest.raises(Conflict), library.action("Orphan"):
+        library.put("portrait", {"nobody": {"image": b"x"}})
+
+
+def test_undo_never_wipes_out_a_change_made_elsewhere(library):
+    sharing.add_sample(library, CAR_WARS)
+    mei, other = id_of(library, "Mei"), Library(library.path)
+    library.edit(mei, "Mine", lambda each: replace(each, player="Mine"))
+    other.edit(mei, "Theirs", lambda each: replace(each, notes="Theirs"))
+    other.close()
+    assert library.changed_outside()
+    for _ in range(2):
+        with pytest.raises(Refused, match="would be lost"):
+            library.undo()
+    assert (library.character(mei).player, library.character(mei).notes) == ("Mine", "Theirs")
+
+
+def test_owned_gear_keeps_its_figures_until_they_are_accepted(library):
+    campaign = sharing.add_sample(library, CAR_WARS)
+    dog, sword = id_of(library, "Dog Boy"), library.catalog(campaign).find("Replica Sword")
+    before = library.character(dog)
+    catalogs.save_item(library, campaign, replace(sword, weight=F(9)), sword.name)
+    assert library.character(dog) == before
+    catalogs.accept_figures(library, dog, [gear_named(before, sword.name).id])
+    catalogs.remove_items(library, campaign, [sword.name])
+    assert (gear_named(library.character(dog), sword.name).weight, library.catalog(campaign).find(sword.name)) == (
+        9,
+        sword,
+    )
+
+
+@pytest.mark.parametrize("game", [CAR_WARS, TWILIGHT, CITY])
+def test_a_shared_campaign_arrives_whole_with_its_fights_linked(library, game):
+    campaign = sharing.add_sample(library, game)
+    catalogs.save_item(library, campaign, game.item_type(name="Lamp"))
+    fight_id = fights.new_fight(library, campaign, "Brawl")
+    fights.join(library, campaign, fight_id, [(each, key) for key, each in library.characters(campaign.id).items()])
+    text = codec.pretty(campaign_data(sharing.bundle(library, campaign, whole=True)))
+    copy = sharing.add_bundle(library, sharing.read_bundle(codec.decode(text)))
+    assert list(library.characters(copy.id).values()) == list(library.characters(campaign.id).values())
+    assert library.catalog(copy).find("lamp").name == "Lamp"
+    (fight,) = library.records(copy, "fight").values()
+    assert {each.saved_as for each in fight.fighters} == set(library.characters(copy.id))
+
+
+def test_settling_an_attack_writes_to_both_sides(library):
+    campaign = sharing.add_sample(library, CAR_WARS)
+    sides = [(library.character(key), key) for key in (id_of(library, "Deputy Okafor"), id_of(library, "Mei"))]
+    fights.settle(library, campaign, sides, CAR_WARS.attack_type(range=F(2)), Typed([6, 6, 6]))
+    deputy, mei = (library.character(key) for _, key in sides)
+    assert (gear_named(deputy, "Heavy Pistol").spent, mei.wounds) == (1, 2)

@@ -1,0 +1,84 @@
+from fractions import Fraction as F
+
+import pytest
+
+from haversack.rules.errors import Refused
+from haversack.rules.fight import Fight
+from haversack.rules.throws import Typed
+from tests.cast import CAR_WARS, TWILIGHT, carries, made, pedestrian, soldier, wields
+
+
+class Table:
+    def __init__(self, game, *characters, ties=()):
+        self.game, self.rules, self.settings = game, game.fights, game.settings_type()
+        fighters = (self.rules.fighter_type(id=n, character=each) for n, each in enumerate(characters, 1))
+        self.fight = Fight(name="Test", fighters=tuple(fighters))
+        self.next(*ties)
+
+    def next(self, *faces):
+        self.fight = self.rules.next_turn(self.fight, self.settings, Typed(faces))
+
+    def attack(self, one, two, *faces, **options):
+        sides = self.fight, self.fight.fighter(one), self.fight.fighter(two)
+        attack = self.rules.prepared(*sides, self.game.attack_type(**options), self.settings)
+        dice = Typed(faces)
+        self.fight = self.rules.attack(*sides, attack, self.settings, dice)
+        return " ".join(dice.lines)
+
+    def do(self, who, label, *faces):
+        moves = self.rules.moves(self.fight, self.fight.fighter(who), self.settings)
+        self.fight = next(move for move in moves if move.label.startswith(label)).do(self.fight, Typed(faces))
+
+    def row(self, who):
+        return " | ".join(self.rules.row(self.fight, self.fight.fighter(who), self.settings))
+
+
+def test_missiles_go_first_and_ties_are_rolled_until_broken():
+    table = Table(CAR_WARS, made("mei"), made("pike"), made("deputy"), ties=(4, 4, 2, 5))
+    assert [each.name for each in table.fight.fighters] == ["Deputy", "Pike", "Mei"]
+
+
+def test_a_spear_holds_off_for_one_turn():
+    table = Table(CAR_WARS, made("pike"), made("jones"))
+    assert "held off" in table.attack(1, 2, 6, 6, 1, 1)
+    with pytest.raises(Refused, match="held off"):
+        table.attack(2, 1, 1, 2)
+    table.next()
+    assert "a miss" in table.attack(2, 1, 1, 2)
+
+
+def test_a_parry_uses_up_an_attack():
+    table = Table(CAR_WARS, made("mei"), made("jones"))
+    table.attack(1, 2, 6, 6, 6, 6, parry=True)
+    assert ("1 left" in table.row(1), "0 left" in table.row(2)) == (True, True)
+    with pytest.raises(Refused, match="can't parry"):
+        table.attack(1, 2, 6, 6, 6, 6, parry=True)
+
+
+def test_drawing_takes_time_unless_it_is_quick():
+    table = Table(CAR_WARS, pedestrian(carries("Axe"), carries("Knife"), skills={"Blades": 1}), made("deputy"))
+    table.do(1, "Quick draw Knife", 2)
+    assert "1 left | Knife" in table.row(1)
+    table.do(1, "Draw Axe")
+    for seconds in (3, 2, 1):
+        assert f"drawing, {seconds} s" in table.row(1)
+        table.next()
+    assert "1 left | Axe" in table.row(1)
+
+
+def test_another_action_loses_the_aim():
+    table = Table(TWILIGHT, made("sergeant"), soldier())
+    table.do(1, "Aim")
+    table.next()
+    assert "at or under 24" in table.attack(1, 2, 20, range=F(10))
+    for action in ("Aim", "Move"):
+        table.next()
+        table.do(1, action)
+    table.next()
+    assert "at or under 12" in table.attack(1, 2, 20, range=F(10))
+
+
+def test_a_gun_must_be_readied():
+    table = Table(TWILIGHT, soldier(wields("M9"), carries("Uzi")), soldier())
+    with pytest.raises(Refused, match="isn't in hand"):
+        table.attack(1, 2, weapon=2, range=F(5))

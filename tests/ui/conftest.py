@@ -1,0 +1,34 @@
+import pytest
+from PySide6.QtCore import QLocale
+
+from tests.ui.driver import Driver
+
+
+@pytest.fixture
+def open_window(qtbot, library_path):
+    """A window still open at the end must have no stray dialog. An error in any slot fails the test."""
+    QLocale.setDefault(QLocale("en_US"))
+    drivers = []
+
+    def opened():
+        drivers.append(Driver(library_path))
+        return drivers[-1]
+
+    yield opened
+    still_open = [driver for driver in drivers if driver.running]
+    stray = [title for driver in still_open for title in driver.dialogs]
+    for driver in still_open:
+        driver.quit()
+    assert not stray
+
+
+@pytest.fixture
+def app(open_window):
+    return open_window()
+
+
+@pytest.fixture
+def dog_boy(app):
+    """The Car Wars sample, open at its first character."""
+    app.click("Car Wars")
+    return app

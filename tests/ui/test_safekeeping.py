@@ -1,0 +1,141 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
+
+from haversack.library import safekeeping, sharing
+from haversack.rules import inventory
+from haversack.rules.games import GAMES
+from haversack.ui.application import catch_errors
+from haversack.ui.backups import Backups
+from haversack.ui.theme import colour
+from tests.cast import CAR_WARS, FILES, write
+
+
+def test_typing_is_kept_and_the_window_reopens_as_it_was(open_window):
+    app = open_window()
+    app.click("Car Wars")
+    app.open("Mei")
+    app.menu("View", "Dark")
+    app.tab("Notes")
+    app.type("Notes", "Half a thou", then="")
+    assert app.character.notes != "Half a thou"
+    app.quit()
+    app = open_window()
+    assert (app.character.name, app.character.notes) == ("Mei", "Half a thou")
+    assert colour("window").lightness() < 64
+    assert "geometry" in app.session.library.preferences()
+
+
+def test_typing_never_lands_on_the_next_character(dog_boy):
+    dog_boy.type("Player", "Someone", then="")
+    dog_boy.open("Mei")
+    assert (dog_boy.saved("Dog Boy").player, dog_boy.saved("Mei").player) == ("Someone", "")
+
+
+def test_text_that_cannot_be_saved_holds_the_window_open_once(dog_boy):
+    dog_boy.type("Name", "Mei", then="")
+    assert not dog_boy.window.close()
+    assert "Name isn't saved" in dog_boy.words
+
+
+def test_the_window_picks_up_a_command_and_its_undo_spares_it(dog_boy):
+    app = dog_boy
+    write("jones.json", FILES["jones"])
+    subprocess.run(
+        [sys.executable, "-m", "haversack", "import", "jones.json", "--campaign", "Boise Back Streets"], check=True
+    )
+    app.wait_for(lambda: ["Jones"] in app.cells("Campaigns and characters"))
+    app.menu("Edit", "Undo")
+    assert "would be lost" in app.words
+    assert len(app.session.library.roster()) == 6
+
+
+def test_two_windows_on_one_character(open_window):
+    one = open_window()
+    one.click("Car Wars")
+    two = open_window()
+    two.open("Dog Boy")
+    one.type("Player", "First")
+    two.type("Prestige", 9)
+    one.wait_for(lambda: one.find("Prestige").value() == 9)
+    assert (two.character.player, two.character.prestige) == ("First", 9)
+
+
+def test_a_backup_is_restored_in_the_window(dog_boy):
+    app = dog_boy
+    app.menu("File", "Backups")
+    app.click("Back up now")
+    app.click("Close")
+    app.menu("Character", "Delete")
+    app.menu("File", "Backups")
+    app.click("Restore the selected")
+    assert ["Dog Boy"] in app.cells("Campaigns and characters")
+    assert safekeeping.listing(app.session.library.path)[0].reason == "before-restore"
+
+
+def test_a_library_that_will_not_open_offers_its_backups(qtbot, library, run):
+    sharing.add_sample(library, CAR_WARS)
+    safekeeping.back_up(library.path)
+    library.close()
+    library.path.write_text("Not a library any more" * 99)
+    rescue = Backups(None, library.path, "It is damaged.")
+    qtbot.addWidget(rescue)
+    rescue.show()
+    restore = next(each for each in rescue.findChildren(QAbstractButton) if each.text().startswith("Restore the"))
+    qtbot.mouseClick(restore, Qt.MouseButton.LeftButton)
+    assert len(run("list --json").json) == 5
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_logged_and_the_program_goes_on(dog_boy, monkeypatch):
+    app = dog_boy
+    app.tab("Gear")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "excepthook", sys.excepthook)
+        patch.setattr(inventory, "buy", lambda *_: 1 / 0)
+        catch_errors(app.window)
+        app.shop("Axe")
+    assert "ZeroDivisionError" in app.words
+    assert "Traceback" in app.session.library.path.with_name("haversack-errors.log").read_text()
+    app.click("Close")
+    app.click("Buy")
+    assert app.figure("Money") == "$472"
+
+
+def test_the_smoke_test_paints_and_quits(library):
+    sharing.add_sample(library, CAR_WARS)
+    done = subprocess.run([sys.executable, "-m", "haversack", "--smoke-test"], capture_output=True, timeout=60)
+    assert (done.returncode, list(library.path.parent.glob("*.log"))) == (0, [])
+
+
+def unnamed(app):
+    def is_control(widget):
+        return widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+
+    controls = [
+        each
+        for each in app.showing(QWidget)
+        if is_control(each) and not isinstance(each.parent(), QComboBox | QAbstractSpinBox)
+    ]
+    return [
+        each for each in controls if not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
+    ]
+
+
+@pytest.mark.parametrize("game", [title for _, title in GAMES.values()])
+def test_every_tab_fits_a_small_screen_and_names_its_controls(app, game):
+    app.click(game)
+    app.type("Name", "W" * 120)
+    for _ in range(2):
+        for name in app.window.page.tabs.views:
+            app.tab(name)
+            assert app.window.size().toTuple() == (1280, 720), name
+            assert not unnamed(app), name
+            assert {label.textFormat() for label in app.showing(QLabel)} == {Qt.TextFormat.PlainText}
+        app.menu("Campaign", "Open the campaign")
+    app.click("Calculator")
+    assert not unnamed(app)
+    app.click("Close")
