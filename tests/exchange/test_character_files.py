@@ -30,6 +30,8 @@ MEI = FILES["mei"]
         (MEI | {"portrait": base64.b64encode(picture()[:60]).decode()}, "portrait is broken"),
         (FILES["sergeant"] | {"attributes": NOWAK | {"STR": 11}}, "STR"),
         (FILES["thug"] | {"damage_rank": 7}, "Damage rank"),
+        (MEI | {"gear": [carries("Rifle", contents=[carries("Bayonet", quantity=3)])]}, "only one bayonet"),
+        (MEI | {"gear": [wears("Backpack", contents=[carries("Knife", use="stored")])]}, "can't be stored"),
         ([], "isn't a Haversack file"),
     ],
 )
@@ -46,6 +48,18 @@ def test_a_file_from_any_editor(run, encoding):
         json.dumps(MEI | {"name": "Zoë", "game": " Car-Wars"}, ensure_ascii=False).encode(encoding)
     )
     assert run("check a.json --json").json["name"] == "Zoë"
+
+
+def test_a_key_given_twice_is_refused(run):
+    Path("a.json").write_text(json.dumps(MEI)[:-1] + ', "gear": []}')
+    assert '"gear" is there twice' in run("check a.json").err
+
+
+def test_slips_that_break_no_rule_are_noted(run):
+    data = typed(CAR_WARS, "Slip", carries("Armor G", use="wielded", quantity=1.0), skills={"Blade": 1})
+    notes = " ".join(run("check", write("a.json", data), "--json").json["notes"])
+    assert 'Did you mean "Blades"?' in notes
+    assert "protects only when it is worn" in notes
 
 
 def vast_picture():

@@ -42,11 +42,15 @@ MESSY = {
     "UTF-16": CLEAN.encode("utf-16"),
     "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
-    "European": "Ausrüstung;;\r\n;;\r\nItem;Price;Weight\r\nCrème Pan;7,50 €;1,25\r\n\r\nWire, 9 m;1.400,00;0,5\r\nTotal;1.407,50;1,75\r\n".encode(
-        "cp1252"
-    ),
-    "tabs, units and fractions": "ITEM NAME\twt.\tprice ($)\tNotes\nCrème Pan\t1 lb 4 oz\t$7.50\n Wire, 9 m \t½\t$1,400\tcoiled\n",
+    "European": (
+        "Ausrüstung;;\r\n;;\r\nItem;Price;Weight\r\nCrème Pan;7,50 €;1,25\r\n\r\n"
+        "Wire, 9 m;1.400,00;0,5\r\nTotal (2 items);1.407,50;1,75\r\n"
+    ).encode("cp1252"),
+    "tabs, units and fractions": "ITEM NAME\twt.\tprice ($)\tNotes\n"
+    "Crème Pan\t1 lb 4 oz\t$7.50\n Wire, 9 m \t½\t$1,400\tcoiled\n",
     "bars": "name|value|lbs\nCrème Pan|7 1/2|1 1/4\nWire, 9 m|1 400|.5\n",
+    "Markdown": "| Weapon | $ (B) | lb |\n|---|--:|---|\n| Crème Pan | 7.5 (D) | 1.25 |\n| Wire, 9 m | 1,400 | 0.5 |\n",
+    "a decimal comma in one column only": 'Name,Cost,Weight\nCrème Pan,7 1/2,"1,25"\n"Wire, 9 m","$1,400","0,5"\n',
     "a stated separator": "sep=;\nName;Cost;Weight\nCrème Pan;7.5;1.25\nWire, 9 m;1400;0.5\n",
     "kilograms": 'Name,Cost,Weight (kg)\nCrème Pan,7.5,0.5669904625\n"Wire, 9 m",1400,226.796185 g\n',
     "coins and a Kind column": 'Name,Kind,Cost,Weight\nCrème Pan,Light,75 sp,1.25\n"Wire, 9 m",Heavy,"1,400 gp",0.5\n',
@@ -64,6 +68,19 @@ def test_a_messy_file_gives_the_clean_result(kind):
 def test_whatever_is_left_out_or_assumed_is_said():
     assert "looks like a total" in " ".join(preview(MESSY["European"]).warnings)
     assert "gp = 1" in " ".join(preview(MESSY["coins and a Kind column"]).warnings)
+    for text, warning in (
+        ("Name,Damage\nMaul,1d", 'No "To hit" is given for Maul, so it is taken as 7'),
+        ("Name,Weight (stone)\nMaul,1", '"stone" in "Weight (stone)" isn\'t a known unit'),
+        ("Name,Cost\nClub,1", "no longer stands for Baton"),
+    ):
+        assert warning in " ".join(preview(text).warnings)
+
+
+def test_a_unit_in_a_cells_format_counts():
+    book, saved = openpyxl.load_workbook(io.BytesIO(workbook(["Name", "Weight"], ["Pan", 2.125]))), io.BytesIO()
+    book.active["B2"].number_format = '0.0" kg"'
+    book.save(saved)
+    assert figures(preview(saved.getvalue())) == [("Pan", None, F("2.125") / F("0.45359237"))]
 
 
 def test_an_empty_cell_is_unknown_and_bad_text_is_a_fault():
@@ -94,6 +111,11 @@ def test_namesakes_are_both_kept_and_a_second_import_adds_nothing():
             "Item,ROF,Dam,Pen,Mag,Recoil\nFAMAS,5,3,1-nil,25,3 / 6",
             {"kind": "gun", "pen": "1-Nil", "burst_recoil": 6},
         ),
+        (CAR_WARS, "Item,DP stopped,Protects\nLid Shield,1,1-2", {"kind": "shield"}),
+        (CAR_WARS, "Name,Type,To hit,Damage,Against vehicles\nZip,Pistol,8,2,no", {"kind": "gun", "harms": "tires"}),
+        (CAR_WARS, "Armor,DP,Stops a melee hit on\nPlates,6,2-10 on 2d", {"kind": "ablative", "protect_dice": 2}),
+        (TWILIGHT, "Item,Dam,Bulk\nTokarev,1,1", {"skill": "Small Arms (Pistol)", "hands": 1}),
+        (TWILIGHT, "Item,AV,Covers\nCoat,1,Chest and arms", {"covers": ("chest", "right arm", "left arm")}),
         (CITY, "Item,Absorption,Coverage\nApron,1,4", {"kind": "armor", "coverage": 4}),
     ],
 )

@@ -10,7 +10,6 @@ from haversack.rules import codec, inventory
 from haversack.rules.errors import Refused
 from haversack.rules.throws import Typed
 from haversack_db.store import TABLES
-from haversack_db.trouble import Conflict
 from tests.cast import CAR_WARS, CITY, TWILIGHT, gear_named, made, new_gear
 
 
@@ -55,7 +54,7 @@ def test_a_refused_action_changes_nothing(library):
 
 
 def test_foreign_keys_are_on(library):
-    with pytest.raises(Conflict), library.action("Orphan"):
+    with pytest.raises(Refused), library.action("Orphan"):
         library.put("portrait", {"nobody": {"image": b"x"}})
 
 

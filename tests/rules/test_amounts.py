@@ -27,7 +27,9 @@ def test_numbers_as_people_write_them(text, value):
     assert read_number(text, None) == value
 
 
-@pytest.mark.parametrize("text", ["", "lots", "1,2,3", "1/0", "10-20", "1e999999999", "nan", "2²", "1..2", "9" * 90])
+@pytest.mark.parametrize(
+    "text", ["", "lots", "1,2,3", "1/0", "10-20", "300/20", "1e999999999", "nan", "2²", "1..2", "9" * 90]
+)
 def test_bad_text_is_never_a_number(text):
     with pytest.raises(Refused):
         read_number(text)

@@ -76,6 +76,8 @@ def test_each_broken_rule_has_its_sentence():
     assert "takes two hands" in problems(wields("Axe"), wields("Shield H"))
     assert "Too many hands" in problems(wields("Knife"), wields("Baton"), wields("Hatchet"))
     assert "overfull" in problems(wears("Backpack", contents=[carries("Tool Kit")]))
+    nested = carries("Backpack", contents=[carries("Knife")])
+    assert "holds 6 GE" in problems(wears("Backpack", contents=[nested]))
     assert "no pocket" in problems(wears("Battle Vest", contents=[carries("Smoke Grenade", quantity=3)]))
     assert "Overloaded" in problems(carries("Medikit", quantity=5))
     assert not problems(wields("Axe"), wears("Shield H"), carries("Tool Kit"))
@@ -123,6 +125,12 @@ def test_explosions_and_flame_against_cover():
     assert (needs("Portable Flamethrower", cover=0), needs("Portable Flamethrower", cover=0, airtight=True)) == (9, 13)
     _, burnt = strike(pedestrian(wields("Portable Flamethrower")), TARGET, [1, 2, 6, 5], range=F(2), cover=0)
     assert burnt.wounds == 2
+
+
+def test_a_launcher_does_what_its_grenade_does():
+    loaded = pedestrian(wields("Grenade Launcher", ammunition="Explosive Grenade"))
+    carrying = pedestrian(wields("Grenade Launcher"), carries("Explosive Grenade"))
+    assert [max(odds(each, range=F(1, 2))["damage"]) for each in (loaded, carrying)] == ["6", "6"]
 
 
 def test_shot_modifiers_add_up():
@@ -185,6 +193,8 @@ def test_a_chainsaw_breaks_on_a_2():
     [
         (pedestrian(wields("Axe"), wields("Shield H")), {}, "two hands"),
         (pedestrian(wields("Rifle", spent=20)), {"range": F(1)}, "no ammunition"),
+        (pedestrian(wields("Grenade Launcher")), {"range": F(1)}, "no ammunition"),
+        (pedestrian(wields("Axe"), wields("Chainsaw")), {}, "Too many hands"),
         (pedestrian(wounds=2), {}, "unconscious"),
         (made("pike"), {"spear": "set"}, "two hands"),
         (made("mei"), {"target": "tire"}, "can't damage a tire"),

@@ -66,6 +66,15 @@ def test_drawing_takes_time_unless_it_is_quick():
     assert "1 left | Axe" in table.row(1)
 
 
+def test_with_the_last_grenade_thrown_a_fighter_goes_back_to_melee_order():
+    table = Table(CAR_WARS, pedestrian(wields("Smoke Grenade"), wields("Shield H")), made("pike"))
+    table.attack(1, 2, 1, 2, range=F(2))
+    for action in ("Drop Shield H", "Pick up Shield H"):
+        table.next()
+        table.do(1, action)
+    assert table.row(1).startswith("0 | 3/3")
+
+
 def test_another_action_loses_the_aim():
     table = Table(TWILIGHT, made("sergeant"), soldier())
     table.do(1, "Aim")

@@ -149,6 +149,20 @@ def test_a_day_of_foraging_and_maintenance():
     assert (day.party["p"].fatigue, sum(gear.weight for gear in day.party["p"].gear), day.diary.day) == (0, 1, 8)
 
 
+def test_the_log_tells_of_fights_and_ends_an_open_match():
+    day = day_of("Sleep " * 6)
+    day.party["p"] = strike(soldier(name="Boxer", skills={"Melee Combat": 5}), day.party["p"], [5, 4])[1]
+    day.end(Typed([]))
+    assert day.diary.logs[0].sections[0][1][:2] == (
+        "Boxer punches Private: 3 stun.",
+        "The unarmed match is over: 3 stun clears, and leaves no real damage.",
+    )
+
+
+def test_a_speciality_goes_with_its_skills_attribute():
+    assert task(soldier(skills={"Language (Polish)": 4}), "Language (Polish)", "Difficult").target.value == 3 + 4
+
+
 def test_no_sleep_and_no_food_each_add_fatigue():
     day = day_of("Guard " * 6)
     day.end(Typed([]))

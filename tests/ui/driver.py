@@ -1,6 +1,7 @@
 """Works the real window as a user does: by what its controls are called, with clicks and keys."""
 
 import time
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
@@ -77,7 +78,7 @@ class Driver:
         QApplication.processEvents()
 
     def wait_for(self, condition):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
             time.sleep(0.002)
@@ -191,7 +192,7 @@ class Driver:
 
     def _drop(self, widget, point, data):
         action = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
-        QApplication.sendEvent(widget, QDragEnterEvent(point, action, data, LEFT, PLAIN))
+        QApplication.sendEvent(widget, QDragEnterEvent(QPointF(point), action, data, LEFT, PLAIN))
         QApplication.sendEvent(widget, QDropEvent(QPointF(point), action, data, LEFT, PLAIN))
         self.settle()
 
@@ -202,13 +203,13 @@ class Driver:
 
     def drop(self, *paths):
         data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        data.setUrls([QUrl.fromLocalFile(str(Path(path).resolve())) for path in paths])
         self._drop(self.window, QPoint(5, 40), data)
 
     def file(self, path):
         assert isinstance(self.top, QFileDialog)
         entry = self.top.findChild(QLineEdit, "fileNameEdit")
-        entry.setText(str(path))
+        entry.setText(str(Path(path).resolve()))
         self.top.accept()
         self.settle()
 

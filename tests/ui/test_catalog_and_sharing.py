@@ -100,7 +100,7 @@ def test_dropped_files_ask_about_names_and_never_overwrite(dog_boy):
     app.menu("File", "New character")
     app.type("Name", "Heir", then="Return")
     app.drop(Path("dog.xlsx").resolve())
-    app.click("Add to the open character's gear")
+    app.click("Add to the gear")
     assert app.character.gear == original.gear
 
 

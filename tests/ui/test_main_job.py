@@ -124,7 +124,7 @@ def test_duplicate_rename_search_delete_and_undo(dog_boy):
     app.type("Name", "Mei")
     assert 'already has a character named "Mei"' in app.words
     app.type("Name", "Pup")
-    app.type("Search characters", "pu")
+    app.type("Search characters", "pup")
     assert app.cells("Campaigns and characters") == [["Boise Back Streets"], ["Pup"]]
     pup = app.character
     app.menu("Character", "Delete")

@@ -73,6 +73,8 @@ def test_a_hit_chart_with_a_gap_is_refused_and_a_whole_one_kept(app):
     app.tab("House rules")
     app.type("Hit location dice", "1d12")
     assert "no row covers 11-12" in app.words
+    app.open("Marauder")
+    assert "Hit location isn't saved" in app.words
     type_in_cell(app, "Hit location", 6, 0, "9-12")
     assert "no row covers" not in app.words
     assert app.session.campaign.settings.hit_chart.startswith("1d12 | 1: head")

@@ -11,7 +11,7 @@ def test_from_a_plan_to_a_bought_loadout_and_its_sheet(dog_boy):
     app.open("Pike")
     app.tab("Plan")
     app.fill(Opponent="Ripper", Budget=-5)
-    app.wait_for(lambda: "can't be negative" in app.words)
+    app.wait_for(lambda: "-5 is negative" in app.words)
     app.click("Pin")
     app.choose("Item", "Machete")
     app.click("Pin")

@@ -41,6 +41,24 @@ def test_text_that_cannot_be_saved_holds_the_window_open_once(dog_boy):
     assert "Name isn't saved" in dog_boy.words
 
 
+def test_pasted_control_characters_do_not_stop_a_save(dog_boy):
+    dog_boy.tab("Notes")
+    dog_boy.find("Notes").setPlainText("one\x0ctwo")
+    dog_boy.open("Mei")
+    assert dog_boy.saved("Dog Boy").notes == "one two"
+
+
+def test_tab_goes_in_reading_order(dog_boy):
+    dog_boy.press("Tab", dog_boy.find("Earned since: 40"))
+    assert dog_boy.window.focusWidget().accessibleName() == "Blades"
+
+
+def test_the_calculator_undoes_only_its_own_work(dog_boy):
+    dog_boy.click("Calculator")
+    assert not dog_boy.button("Undo").isEnabled()
+    dog_boy.click("Close")
+
+
 def test_the_window_picks_up_a_command_and_its_undo_spares_it(dog_boy):
     app = dog_boy
     write("jones.json", FILES["jones"])

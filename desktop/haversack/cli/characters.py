@@ -10,7 +10,7 @@ from haversack.exchange.campaign_file import is_campaign
 from haversack.exchange.character_file import character_data, game_of, read_character
 from haversack.rules import codec
 from haversack.rules.amounts import money
-from haversack.rules.errors import about
+from haversack.rules.errors import Refused, about
 from haversack.rules.names import counted
 from haversack.rules.sheet import character_page
 
@@ -35,6 +35,8 @@ def check(context: Context, given: Namespace) -> int:
 def sheet(context: Context, given: Namespace) -> None:
     from haversack.sheets.pdf import render
 
+    if any(Path(name).resolve() == Path(given.output).resolve() for name in given.characters):
+        raise Refused(f"{given.output} is one of the character files. Give the PDF another name.")
     found = map(context.character, given.characters)
     pages = [
         character_page(game, each, rules, campaign.name if campaign else "") for each, game, rules, campaign in found

@@ -12,7 +12,7 @@ from haversack.rules.car_wars import planner
 from haversack.rules.car_wars.game import GAME as CAR_WARS
 from haversack.rules.errors import Refused, about
 from haversack.rules.fields import Number, fields_of
-from haversack.rules.names import one_of
+from haversack.rules.names import listed, one_of
 from haversack.rules.working import chance, stated
 
 
@@ -30,6 +30,8 @@ def _attack(attacker: Found, defender: Found, given: Namespace) -> Any:
         if name not in fields:
             raise Refused(f"{flag(name)} doesn't apply to {game.title}. Leave it out.")
         with about(flag(name)):
+            if not text.strip():
+                raise Refused("it needs a value.")
             values[name] = fields[name].read(text)
     if given.weapon:
         weapons = {
@@ -40,10 +42,8 @@ def _attack(attacker: Found, defender: Found, given: Namespace) -> Any:
     useful = game.options(attacker.character, defender.character, attack, attacker.settings)
     for name in typed:
         if name not in useful:
-            raise Refused(
-                f"{flag(name)} doesn't apply to this attack, with its weapon, target, other options and campaign "
-                "settings. Leave it out."
-            )
+            others = listed(f"--{each.replace('_', '-')}" for each in fields if each in useful) or "none"
+            raise Refused(f"{flag(name)} doesn't apply to this attack as it stands. The options that do: {others}.")
     if "range" in useful and "range" not in typed:
         raise Refused(f"A shot needs a range. Give it in {getattr(fields['range'], 'unit', '')} with --range.")
     return attack

@@ -50,27 +50,22 @@ def import_catalog(context: Context, given: Namespace) -> None:
         with context.library.action("Import"):
             campaign = campaign or campaigns.default_campaign(context.library, game)
             catalogs.put_items(context.library, campaign, preview.changes, "")
-    rows = [row for row in preview.rows if row.item]
-    entries = [
-        {"name": row.name, "cost": row.given.get("cost"), "weight": row.given.get("weight"), "status": row.status}
-        for row in rows
-    ]
-    shown = [
-        (
-            row.name,
-            *(
-                "" if row.given.get(key) is None else show(row.given[key])
-                for key, show in (("cost", money), ("weight", number))
-            ),
-            row.status,
-        )
-        for row in rows
-    ]
-    outcome = f"{preview.summary}. " + ("Nothing was changed." if given.dry_run else "Imported.")
+    entries, shown = [], [("Name", "Kind", "Cost", game.unit, "")]
+    for row in preview.rows:
+        if row.item:
+            cost, weight = row.given.get("cost"), row.given.get("weight")
+            entries.append(
+                {"name": row.name, "cost": cost, "weight": weight, "kind": row.item.kind, "status": row.status}
+            )
+            amounts = ("" if cost is None else money(cost), "" if weight is None else number(weight))
+            shown.append((row.name, row.item.kind, *amounts, row.status))
+    outcome = f"{preview.summary}. Nothing was changed."
+    if campaign and not given.dry_run:
+        outcome = f'{preview.summary}. Imported. Other commands use these items with --campaign "{campaign.name}".'
     context.answer(
         {"items": entries, "warnings": preview.warnings},
         [
-            *columns([("Name", "Cost", game.unit, ""), *shown], right=[1, 2]),
+            *columns(shown, right=[2, 3]),
             *(f"Warning: {each}" for each in preview.warnings),
             outcome,
         ],

@@ -59,7 +59,9 @@ class _GearReader:
         self.ids = count(10**9)
         self.stacks = count(1)
 
-    def read(self, entries: Any, key: str, inside: int | None = None, depth: int = 0) -> Iterator[Gear[Any]]:
+    def read(
+        self, entries: Any, key: str, inside: int | None = None, depth: int = 0, stored: bool = False
+    ) -> Iterator[Gear[Any]]:
         for number, entry in enumerate(as_list(entries, key), 1):
             if depth > MOST_DEPTH:
                 raise Refused(f"Containers can be nested at most {MOST_DEPTH} deep.")
@@ -68,9 +70,15 @@ class _GearReader:
             if not isinstance(entry, dict) or not isinstance(entry.get("item"), str):
                 raise Refused(f'{key}, entry {number}: each entry needs an "item" with a name.')
             with about(f"{key}, entry {number} ({quote(entry['item'])})"):
-                gear = self._one(entry, inside)
+                gear = self._one(entry, inside, stored)
             yield gear
-            yield from self.read(entry.get("contents", []), f"contents of {gear.name}", gear.id, depth + 1)
+            yield from self.read(
+                entry.get("contents", []),
+                f"contents of {gear.name}",
+                gear.id,
+                depth + 1,
+                stored or gear.use == "stored",
+            )
 
     def _item(self, entry: dict[str, Any]) -> Any:
         if "figures" in entry:
@@ -85,18 +93,22 @@ class _GearReader:
         own = {key: entry[key] for key in self.game.own_item_keys if key in entry}
         return codec.as_data(codec.convert(figures | own, self.game.item_type))
 
-    def _one(self, entry: dict[str, Any], inside: int | None) -> Gear[Any]:
+    def _one(self, entry: dict[str, Any], inside: int | None, stored: bool) -> Gear[Any]:
         check_keys(entry, self.keys)
         given = {key: value for key, value in entry.items() if key in Gear.__struct_fields__}
         given = {"id": next(self.ids), **given, "item": self._item(entry)}
+        if isinstance(given.get("ammunition"), str):
+            given["ammunition"] = codec.as_data(self.catalog.find(given["ammunition"]))
         gear: Gear[Any] = codec.convert(given, self.game.gear_type)
         gear = checked_gear(self.game, gear)
         if inside is not None:
-            if gear.use in ("wielded", "worn"):
-                raise Refused(f"use: it can't be {gear.use} while it is inside something.")
+            if gear.use in ("wielded", "worn") or (gear.use == "stored" and not stored and "figures" not in entry):
+                raise Refused(f"use: it can't be {gear.use} by itself while it is inside something.")
             gear = replace(gear, inside=inside, use="carried")
-        if "figures" not in entry and tech_levels(gear.item, 0):
-            gear = replace(gear, tech_level=level_on_sale(gear.item, gear.tech_level, self.settings.tech_level))
+        varies = bool(tech_levels(gear.item, 0))
+        if "figures" not in entry and (varies or gear.tech_level is not None):
+            level = level_on_sale(gear.item, gear.tech_level, self.settings.tech_level)
+            gear = replace(gear, tech_level=level if varies else None)
         return gear
 
 

@@ -1,13 +1,17 @@
 """Reading a user's file within limits, and writing one whole or not at all."""
 
 import codecs
+import json
 import os
 import secrets
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from haversack.rules import codec
 from haversack.rules.errors import Refused, about
+from haversack.rules.names import quote
 
 MOST_BYTES = 64 * 2**20
 MOST_VALUES = 3_000_000  # in a JSON file; with MOST_BYTES this keeps any file within 1 GiB of memory
@@ -59,10 +63,20 @@ def as_text(data: bytes) -> tuple[str, bool]:
     raise Refused("It isn't text in any encoding that Haversack knows. Save it as UTF-8.")
 
 
+def _each_key_once(pairs: list[tuple[str, Any]]) -> None:
+    """msgspec would keep the last of two, and drop the first without a word."""
+    if len(dict(pairs)) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise Refused(f"The key {quote(key)} is there twice in one group. Keep one.")
+
+
 def parse_json(text: str) -> Any:
     if text.count(",") + text.count("[") + text.count("{") > MOST_VALUES:
         raise Refused(f"It holds more than the limit of {MOST_VALUES:,} values.")
-    return codec.decode(text)
+    data = codec.decode(text)
+    with suppress(ValueError, RecursionError):  # the real reading has judged all else
+        json.loads(text, object_pairs_hook=_each_key_once, parse_int=len, parse_float=len)
+    return data
 
 
 def read_json(path: Path) -> Any:

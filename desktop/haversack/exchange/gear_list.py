@@ -8,19 +8,21 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from haversack.exchange.headers import find_header, match_headings, unit_in
+from haversack.exchange.headers import find_header, match_headings, strange_unit, unit_in
 from haversack.exchange.tables import Cell, Grid
 from haversack.rules.amounts import COINS, KILOGRAMS, Ambiguous, in_coins, plain, read_number, read_weight
 from haversack.rules.catalog import Catalog, revised
 from haversack.rules.errors import Progress, Refused, quietly
-from haversack.rules.fields import Field, Number, Text, fields_of
+from haversack.rules.fields import Choice, Field, Number, Text, fields_of
 from haversack.rules.game import AnyGame
 from haversack.rules.item import Item
 from haversack.rules.names import counted, fold, listed, quote
 
 NEW, CHANGED, SAME, FAULTY, SKIPPED = "new", "changed", "unchanged", "faulty", "skipped"
 _UNKNOWN = {"-", "--", "–", "—", "?", "n/a", "na", "none", "null", "unknown"}
-_TOTALS = re.compile(r"(grand |sub ?-?)?(totals?|sum|summe|gesamt)( weight| cost)?:?")
+_TOTALS = re.compile(r"(grand |sub ?-?)?(totals?|sum|summe|gesamt)( weight| cost)?( ?\(.*\))?:?")
+_RULING = re.compile(r"[-:=`+ ]{3,}")
+_SOURCE_MARK = re.compile(r"\s*\([HBD]\)$")
 _DIGITS = re.compile(r"[\d.,]*\d")
 
 
@@ -84,9 +86,9 @@ class ColumnReader:
     """Reads one column's cells as one field."""
 
     def __init__(
-        self, field: Field, game: AnyGame, heading: Cell = "", mark: str | None = ".", strict: bool = False
+        self, field: Field, game: AnyGame, heading: Cell = "", mark: str | None = ".", stated: bool = False
     ) -> None:
-        self.field, self.game, self.mark, self.strict = field, game, mark, strict
+        self.field, self.game, self.mark, self.stated = field, game, mark, stated
         self.unit = unit_in(heading)
         self.weighs = isinstance(field, Number) and field.unit == "weight"
         self.coins = False
@@ -94,22 +96,27 @@ class ColumnReader:
     def read(self, cell: Cell) -> Any:
         """None where the cell gives nothing."""
         field = self.field
-        if cell == "" or (not isinstance(field, Text) and shown(cell).lower() in _UNKNOWN and shown(cell) != "none"):
+        if isinstance(cell, str) and not isinstance(field, Text):
+            cell = _SOURCE_MARK.sub("", cell)
+            if cell.lower() in _UNKNOWN and not (isinstance(field, Choice) and cell in field.options):
+                return None
+        if cell == "":
             return None
         if not isinstance(field, Number):
             return field.read(shown(cell))
         text, mark = (cell, self.mark) if isinstance(cell, str) else (plain(cell), ".")
-        mark = mark or ("." if text.startswith(("$", "£")) else None)
+        if text.startswith(("$", "£")) and not self.stated:
+            mark = None if mark == "," else "."  # these signs go with a point, so $1,250 is never taken for 1.25
         if self.weighs:
             written = self.unit if self.unit in KILOGRAMS else ""
-            return field.checked(read_weight(text, self.game.unit, mark, self.strict, written))
+            return field.checked(read_weight(text, self.game.unit, mark, written=written))
         if field.unit == "$":
             if self.unit in COINS and not in_coins(text):
                 text = f"{text} {self.unit}"
             self.coins = self.coins or in_coins(text)
         elif field.unit == "bulk":
             field = with_changes(field, unit=self.game.bulk_unit)
-        return field.read(text, mark, self.strict and isinstance(cell, str))
+        return field.read(text, mark)
 
 
 def _readers(grid: Grid, layout: Layout, game: AnyGame, body: Sequence[Sequence[Cell]]) -> dict[int, ColumnReader]:
@@ -120,9 +127,9 @@ def _readers(grid: Grid, layout: Layout, game: AnyGame, body: Sequence[Sequence[
     anywhere = set().union(*used.values())
     readers = {}
     for column, name in layout.columns.items():
-        evidence = used.get(column) or anywhere
-        mark = layout.mark or (grid.mark if not evidence else min(evidence) if len(evidence) == 1 else None)
-        readers[column] = ColumnReader(fields[name], game, headings.get(column, ""), mark)
+        evidence = used.get(column) or anywhere | set(grid.mark or "")
+        mark = layout.mark or (min(evidence) if len(evidence) == 1 else None)
+        readers[column] = ColumnReader(fields[name], game, headings.get(column, ""), mark, bool(layout.mark))
     return readers
 
 
@@ -145,6 +152,7 @@ class _Importer:
         self.complete = set(layout.columns.values()) >= fields_of(game.item_type).keys()
         self.namesakes: dict[str, list[tuple[Mapping[str, Any], int]]] = {}
         self.taken: set[str] = set()
+        self.assumed: dict[tuple[str, Any], list[str]] = {}  # a figure and its value, to the items that lacked it
         names = next(column for column, name in layout.columns.items() if name == "name")
         self.written = {fold(shown(row[names])) for row in grid.rows[self.start :] if names < len(row)}
 
@@ -172,6 +180,8 @@ class _Importer:
         line = Line(index, index + self.grid.first_number, SKIPPED, given.get("name", ""), given=given)
         if not self.complete and _TOTALS.fullmatch(fold(line.name or shown(next(cell for cell in row if cell != "")))):
             return line._replace(remark="looks like a total, and was skipped")
+        if not self.complete and _RULING.fullmatch("".join(map(shown, row))):
+            return line._replace(name="", remark="is only a ruled line, and was skipped")
         if list(row) == list(self.headings):
             return line._replace(remark="repeats the headings, and was skipped")
         if faults:
@@ -192,6 +202,8 @@ class _Importer:
             f"has the name of row {earlier[0][1]} and other figures, so it is kept as {quote(name)}" if earlier else ""
         )
         remark = remark or ("" if figures else "has a name and nothing else")
+        if status == NEW and (known := self.catalog.get(name)):
+            remark = remark or f"is a new item, so that name no longer stands for {known.name}"
         earlier.append((figures, line.number))
         self.taken.add(fold(name))
         return line._replace(status=status, name=name, item=item, remark=remark)
@@ -199,7 +211,12 @@ class _Importer:
     def _item(self, given: dict[str, Any]) -> tuple[Item, str]:
         old = self.catalog.entries.get(fold(given["name"]))
         if old is None or self.complete:
-            item = self.game.checked_item(self.game.item_type(**given | {"kind": _kind(given, self.game)}))
+            kind = _kind(given, self.game)
+            guessed = {} if self.complete else self.game.guess_figures(kind, given)
+            item = self.game.checked_item(self.game.item_type(**guessed | given | {"kind": kind}))
+            for name in () if self.complete else self.game.kinds[kind].essentials:
+                if name not in given:
+                    self.assumed.setdefault((name, getattr(item, name)), []).append(item.name)
         else:
             kind = _kind(given, self.game) if "kind" in given or old.kind == "gear" else old.kind
             item = self.game.checked_item(replace(old, **given | {"name": old.name, "kind": kind}))
@@ -235,6 +252,20 @@ def preview(
     unused = [quote(shown(text)) for n, text in enumerate(importer.headings) if text != "" and n not in layout.columns]
     if unused:
         warnings.append(f"These columns weren't used: {listed(unused)}.")
+    for column, heading in enumerate(map(shown, importer.headings)):
+        if layout.columns.get(column) in ("cost", "weight") and (strange := strange_unit(heading)):
+            unit = game.unit if layout.columns[column] == "weight" else "dollars"
+            warnings.append(
+                f"{quote(strange)} in {quote(heading)} isn't a known unit. Its numbers were read as {unit}."
+            )
+    for (name, value), names in importer.assumed.items():
+        field, some = (
+            fields_of(game.item_type)[name],
+            listed(names[:3] + [f"{len(names) - 3:,} more"] * (len(names) > 3)),
+        )
+        warnings.append(
+            f"No {quote(field.label)} is given for {some}, so it is taken as {field.show(value) or 'none'}."
+        )
     if any(reader.coins for reader in importer.readers.values()):
         warnings.append("Coin prices were counted as gp = 1, sp = 0.1 and cp = 0.01 (pp = 10, ep = 0.5).")
     warnings += [

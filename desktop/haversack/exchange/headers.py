@@ -56,6 +56,12 @@ def unit_in(heading: object) -> str:
     return next((UNITS.get(word, word) for word in words if word in UNITS or word in COINS), "")
 
 
+def strange_unit(heading: str) -> str:
+    """What a heading has in brackets, if that may be a unit and isn't one that is known."""
+    inside = re.search(r"[(\[]([^)\]]*)", heading)
+    return inside[1] if inside and not set(_words(inside[1])) <= {*_TRAILING, "us", "h", "b", "d"} else ""
+
+
 def find_header(rows: Sequence[Sequence[object]], game: AnyGame) -> tuple[int | None, int]:
     """The row that looks most like headings, below any title, and how many it has."""
     best: tuple[int | None, int] = (None, 0)

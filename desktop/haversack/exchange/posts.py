@@ -10,7 +10,7 @@ from haversack.rules.sheet import INDENT, Page
 def escaped(text: str) -> str:
     """Users' text stays text."""
     text = re.sub(r"([\\`*_\[\]<>|#&~])", r"\\\1", text)
-    return re.sub(r"(?m)^(\s*\d*)([-+=]|(?<=\d)[.)](?=\s))", lambda found: f"{found[1]}\\{found[2]}", text)
+    return re.sub(r"(?m)^(\s*\d*)((?<!\d)[-+=]|(?<=\d)[.)](?=\s))", lambda found: f"{found[1]}\\{found[2]}", text)
 
 
 def _cell(cell: Cell) -> str:

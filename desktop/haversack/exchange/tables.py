@@ -22,6 +22,7 @@ from haversack.rules.names import listed, quote
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 100_000, 200, 4_000_000
 MOST_UNPACKED = 256 * 2**20
 Cell = str | Fraction  # a workbook's numbers need no reading
+_FORMAT_UNIT = re.compile(r"""["'] ?(kg|g|lbs?|oz)\.? ?["']""", re.IGNORECASE)
 FORMULA_STARTS = "=+-@'"
 
 
@@ -105,6 +106,14 @@ def _workbook_cell(value: object, formula: object) -> Cell:
     return str(value).strip()
 
 
+def _with_unit(cell: Any) -> object:
+    """A cell that holds 2 and shows "2 kg" means what it shows."""
+    unit = isinstance(cell.value, int | float) and _FORMAT_UNIT.search(cell.number_format)
+    if not unit:
+        return cell.value
+    return f"{Decimal(f'{cell.value:.15g}'):.15f} {unit[1]}"  # so many places that the point can't be for thousands
+
+
 def _from_workbook(data: bytes, game: AnyGame) -> Grid:
     import openpyxl
 
@@ -112,12 +121,16 @@ def _from_workbook(data: bytes, game: AnyGame) -> Grid:
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
             raise Refused(f"It unpacks to more than the limit of {MOST_UNPACKED // 2**20} MiB.")
         sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        styles = b"".join(archive.read(name) for name in archive.namelist() if name == "xl/styles.xml")
+        has_units = _FORMAT_UNIT.search(styles.decode(errors="replace").replace("&quot;", '"'))
         has_formulas = any(re.search(rb"<f[ >]", archive.read(name)) for name in sheets)
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     written = openpyxl.load_workbook(io.BytesIO(data), read_only=True) if has_formulas else None
 
     def rows(source: Any, title: str) -> Any:
         source[title].reset_dimensions()  # some programs state a size that is wrong
+        if has_units:
+            return ([_with_unit(cell) for cell in row] for row in source[title].iter_rows())
         return source[title].iter_rows(values_only=True)
 
     titles = [sheet.title for sheet in book.worksheets]

@@ -1,5 +1,6 @@
 """Actions and undo. An action keeps each row as it was and as it became, so undo needs no inverse commands."""
 
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from haversack_db.store import Row, Store, Write
 from haversack_db.trouble import Conflict, Trouble
 
 MOST_STEPS = 500
+LULL = 3  # seconds, after which more typing is another step of undo
 
 
 class LibraryTrouble(Refused):
@@ -29,6 +31,7 @@ class Action:
     label: str
     typing: bool = False  # joins the action before it if that has the same label and row
     writes: list[Write] = field(default_factory=list)
+    when: float = field(default_factory=time.monotonic)
 
 
 class History:
@@ -70,8 +73,10 @@ class History:
             with plain_words(), self.store.writing():
                 self._look_outside()
                 yield action
-        except BaseException:
+        except BaseException as error:
             self._touched(action.writes)
+            if isinstance(error, Conflict):
+                raise Refused("Another window or a command has just changed what this needs. Try again.") from error
             raise
         finally:
             self._open = None
@@ -82,7 +87,8 @@ class History:
         last = self.done[-1] if self.done and not self.undone else None
         self.undone.clear()
         alike = action.typing and last and last.label == action.label and len(last.writes) == len(action.writes) == 1
-        if alike and last and last.writes[0].after == action.writes[0].before:
+        if alike and last and last.writes[0].after == action.writes[0].before and action.when - last.when < LULL:
+            last.when = action.when
             last.writes = [last.writes[0]._replace(after=action.writes[0].after)]
         else:
             self.done = [*self.done[-MOST_STEPS + 1 :], action]

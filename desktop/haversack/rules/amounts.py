@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from math import gcd
 
 from haversack.rules.errors import Refused
 from haversack.rules.names import quote
@@ -79,7 +80,10 @@ def read_number(text: str, mark: str | None = ".", strict: bool = False) -> Frac
     sign = -1 if body.startswith("-") else 1
     body = re.sub(r"^[+-] ?", "", body)
     if found := re.fullmatch(r"(?:(\d+)[ -])?(\d+) ?/ ?(\d*[1-9]\d*)", body, re.ASCII):
-        value = int(found[1] or 0) + Fraction(int(found[2]), int(found[3]))
+        top, bottom = int(found[2]), int(found[3])
+        if top > bottom and gcd(top, bottom) > 1:
+            raise Refused(f"{quote(text.strip())} looks like two numbers. Give one.")
+        value = int(found[1] or 0) + Fraction(top, bottom)
         exact(int(value))
         return sign * value
     marks = (mark,) if strict and mark else (".", ",")

@@ -21,6 +21,16 @@ def totals(carried: Sequence[Gear[Any]], unit: str) -> tuple[Figure, Figure]:
     )
 
 
+def remarks(game: AnyGame, carried: Sequence[Gear[Any]]) -> list[str]:
+    """What breaks no rule, but may not be what was meant."""
+    unweighed = [gear.name for gear in carried if gear.item.weight is None]
+    notes = [f"No weight is known for {listed(unweighed[:5])}, so it counts as 0."] * bool(unweighed)
+    for gear in carried:
+        if gear.use == "wielded" and game.role(gear.item) == "armor":
+            notes.append(f"{gear.name} is in hand, and protects only when it is worn.")
+    return notes
+
+
 def how_many(stacks: Iterable[Gear[Any]]) -> int:
     return sum(gear.quantity for gear in stacks)
 

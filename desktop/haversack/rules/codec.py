@@ -36,7 +36,9 @@ def _read(kind: type, value: object) -> Fraction:
     raise ValueError("This must be a number.")
 
 
-def _decimal(text: str) -> Decimal:
+def _decimal(text: str) -> Decimal | int:
+    if whole := re.fullmatch(r"(-?\d{1,18})\.0+", text):
+        return int(whole[1])  # scripts often write 2.0 for 2
     try:
         return Decimal(text)
     except InvalidOperation:

@@ -24,6 +24,11 @@ MOST_LEVELS = 500
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def without_controls(text: str) -> str:
+    """Pasted text can bring invisible characters, which nobody could find to remove."""
+    return _CONTROL.sub(" ", text)
+
+
 class Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """The base of everything that is stored. Defaults are left out of files, so they are part of the format."""
 
@@ -131,12 +136,13 @@ class Flag(Field):
 class Choice(Field):
     options: Mapping[Any, str]
     shortcuts: tuple[str, ...] = ()  # values that are command-line flags by themselves
+    spellings: Mapping[str, Any] | None = None  # what else a table may write for a value
 
     def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
         for value, label in self.options.items():
             if fold(text) in (fold(self.show(value)), fold(label)):
                 return value
-        return self.checked(text)
+        return self.checked((self.spellings or {}).get(fold(text), text))
 
     def checked(self, value: Any) -> Any:
         if value in self.options:
@@ -148,7 +154,7 @@ class Choice(Field):
 @dataclass(frozen=True, eq=False)
 class DiceText(Field):
     def checked(self, value: str) -> str:
-        return str(read_dice(value)) if value.strip() else ""
+        return "" if fold(value) in ("", "as grenade") else str(read_dice(value))
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +177,7 @@ class Names(Field):
     exactly: int = 0
 
     def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
-        return self.checked(tuple(filter(str.strip, re.split("[;,]" if self.allowed else ";", text))))
+        return self.checked(tuple(filter(str.strip, re.split(r"[;,]|\band\b" if self.allowed else ";", text))))
 
     def show(self, value: Any) -> str:
         return "; ".join(value)
@@ -179,8 +185,10 @@ class Names(Field):
     def checked(self, value: tuple[str, ...]) -> tuple[str, ...]:
         if len(value) > 200 or (self.exactly and len(value) != self.exactly):
             raise Refused(f"this needs {self.exactly or 'at most 200'} entries, with a semicolon between them.")
-        if self.allowed:
-            return tuple(one_of("choice", name, self.allowed) for name in value)
+        if self.allowed:  # "arms" is every choice that ends in "arm"
+            groups = ([each for each in self.allowed if f"{each}s".endswith(f" {fold(name)}")] for name in value)
+            spelt = (each for name, group in zip(value, groups, strict=True) for each in group or [name])
+            return tuple(one_of("choice", name, self.allowed) for name in spelt)
         if any(";" in name for name in value):
             raise Refused("a name here can't have a semicolon in it.")
         return tuple(Text("", required=True).checked(name) for name in value)

@@ -1,7 +1,8 @@
 """The interface that a game implements. Shared code knows games only through it."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,6 +16,7 @@ from haversack.rules.fields import Value, checked
 from haversack.rules.fight import Fight, FightRules, Roll
 from haversack.rules.item import check_options, level_on_sale, tech_levels
 from haversack.rules.loadouts import Kit
+from haversack.rules.names import fold
 from haversack.rules.report import Block, Cell, Column, Load, Odds
 from haversack.rules.throws import Thrower
 from haversack.rules.working import Figure
@@ -36,6 +38,8 @@ class Kind(NamedTuple):
     label: str
     use: str = "carried"  # how it is used, when it is
     role: str = ""  # "weapon", "armor" or "shield"
+    essentials: tuple[str, ...] = ()  # figures that an import warns of, if it must assume them
+    words: tuple[str, ...] = ()  # in a name or category, they give away an imported item with combat figures
 
 
 def _filled(generic: Any, argument: type) -> Any:
@@ -133,10 +137,17 @@ class Game(ABC, Generic[C, I, S, A]):
             raise Refused("Least weight: it can't be more than the weight.")
         return item
 
-    def guess_kind(self, given: Iterable[str]) -> str:
+    def guess_kind(self, given: Mapping[str, Any]) -> str:
         """The kind of an imported item, from the fields that its row fills."""
         signs = {**self.kind_signs, "capacity": "container"}
-        return next((kind for field, kind in signs.items() if field in given), "gear")
+        guess = next((kind for field, kind in signs.items() if field in given), "gear")
+        words = set(re.findall(r"\w+", fold(f"{given.get('name', '')} {given.get('category', '')}")))
+        named = (kind for kind, each in self.kinds.items() if self.kinds[guess].role and words & set(each.words))
+        return next(named, guess)
+
+    def guess_figures(self, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        """For an imported item: better guesses than the usual values, at figures that its row may lack."""
+        return {}
 
     def contents_bulk(self, character: C, holder: Gear[I]) -> Fraction:
         return inventory.contents_weight(character, holder.id)

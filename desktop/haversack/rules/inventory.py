@@ -32,6 +32,8 @@ def update(character: C, gear_id: int, **changes: Any) -> C:
     changed = checked(replace(character.owned(gear_id), **changes))
     if changed.quantity > 1 and character.contents(gear_id):
         raise Refused(f"{changed.name} has things in it, so its quantity must be 1.")
+    if changed.quantity > 1 and changed.inside and character.owned(changed.inside).item.kind != "container":
+        raise Refused(f"{character.owned(changed.inside).name} takes only one bayonet.")
     return replace(character, gear=tuple(changed if gear.id == gear_id else gear for gear in character.gear))
 
 

@@ -20,7 +20,12 @@ class Item(Value, frozen=True, kw_only=True):
     """What every game's items have. A game adds its combat figures in a subclass."""
 
     name: Annotated[
-        str, Text("Name", required=True, headers=("item", "item name", "description", "equipment", "gear", "article"))
+        str,
+        Text(
+            "Name",
+            required=True,
+            headers=("item", "item name", "description", "equipment", "gear", "article", "weapon", "armor", "armour"),
+        ),
     ]
     kind: Annotated[str, Text("Item kind")] = "gear"
     category: Annotated[str, Text("Category", headers=("type", "kind", "group", "class", "section"))] = ""
@@ -131,8 +136,6 @@ def adjusted(item: Item, level: int | None, lighten: int) -> tuple[Fraction, Fra
 def check_options(item: Item, level: int | None, lighten: int, unit: str) -> None:
     if level is not None and not 0 <= level <= HIGHEST_TECH_LEVEL:
         raise Refused(f"Tech level {level} is out of range. Levels run from 0 up to the campaign's.")
-    if level is not None and level != item.tech_level and not tech_levels(item, level):
-        raise Refused(f"Tech level changes nothing for {item.name}. Leave it out.")
     if lighten < 0:
         raise Refused(f"Lightening can't be negative ({lighten} {unit}).")
     if lighten and item.lighten_cost is None:
@@ -146,11 +149,15 @@ def check_options(item: Item, level: int | None, lighten: int, unit: str) -> Non
 
 def level_on_sale(item: Item, level: int | None, highest: int) -> int | None:
     """The level that a purchase is made at, refused if the campaign isn't that advanced."""
-    if level is None and item.tech_level is not None:
-        level = min(item.tech_level, highest) if tech_levels(item, highest) else item.tech_level
-    if level is not None and level > highest:
-        raise Refused(f"{item.name} at tech level {level} is above the campaign's tech level of {highest}.")
-    return level
+    varies = bool(tech_levels(item, highest))
+    if varies and level is None:
+        return min(item.tech_level or 0, highest)
+    for each in (level,) if varies else (level, item.tech_level):
+        if each is not None and each > highest:
+            raise Refused(f"{item.name} at tech level {each} is above the campaign's tech level of {highest}.")
+    if level is not None and level < 0:
+        raise Refused(f"Tech level {level} is out of range. Levels run from 0 up to the campaign's.")
+    return level if varies else item.tech_level
 
 
 def price(item: Item, unit: str, level: int | None = None, lighten: int = 0) -> Price:

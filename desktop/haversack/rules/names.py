@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from haversack.rules.errors import Refused
 
@@ -42,6 +42,16 @@ def unknown(kind: str, name: str, known: Iterable[str], mend: str = "") -> Refus
     elif 0 < len(folded) <= 12:
         hint = f" Choose from {listed(map(quote, folded.values()), 'or')}."
     return Refused(f"There is no {kind} {quote(name)}.{hint} {mend}".strip())
+
+
+def near_misses(kind: str, names: Iterable[str], known: Collection[str]) -> list[str]:
+    """Notes on names of the user's own that may be slips of the pen."""
+    near = ((name, difflib.get_close_matches(name, known, 1, 0.7)) for name in names if name not in known)
+    return [
+        f"{quote(name)} counts as your own {kind}. Did you mean {quote(found[0])}?"
+        for name, found in near
+        if found and "(" not in name
+    ]
 
 
 def one_of(kind: str, name: str, known: Iterable[str]) -> str:

@@ -52,9 +52,11 @@ def checked_character(game: AnyGame, character: C, settings: Settings) -> C:
     if len(character.loadouts) > MOST_LOADOUTS or len(character.ledger) > MOST_ENTRIES:
         raise Refused(f"The limits are {MOST_LOADOUTS} loadouts and {MOST_ENTRIES:,} ledger entries.")
     check_nesting(character.gear)
-    for gear in character.gear:
-        if gear.inside is not None and character.owned(gear.inside).quantity > 1:
-            raise Refused(f"{character.owned(gear.inside).name} has contents, so its quantity must be 1.")
+    for gear in map(character.owned, {each.inside for each in character.gear if each.inside is not None}):
+        if gear.quantity > 1:
+            raise Refused(f"{gear.name} has contents, so its quantity must be 1.")
+        if gear.item.kind != "container" and sum(each.quantity for each in character.contents(gear.id)) > 1:
+            raise Refused(f"{gear.name} takes only one bayonet.")
     owned = {gear.id: gear for gear in character.gear}
     loadouts = []
     for loadout in character.loadouts:

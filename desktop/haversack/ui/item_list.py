@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from haversack.library.library import Campaign
 from haversack.rules.amounts import money, number
-from haversack.rules.fields import MARKS, fields_of
+from haversack.rules.fields import MARKS, SOURCES, fields_of
 from haversack.rules.item import at_level
 from haversack.rules.names import fold, listed
 from haversack.ui.parts.editors import Combo, same
@@ -35,7 +35,7 @@ def sources(item: Any) -> str:
     for name, source in item.sources:
         others.setdefault(source, []).append(fields[name].label if name in fields else name)
     return " ".join(
-        [f"{source_words(item.source)}.", *(f"{listed(each)}: {MARKS[key]}." for key, each in others.items())]
+        [f"{source_words(item.source)}.", *(f"{listed(each)}: {SOURCES[key].lower()}." for key, each in others.items())]
     )
 
 
@@ -82,7 +82,7 @@ class ItemList(QWidget):
         self._sorted: Sequence[Listed] = ()
         self.narrow: Callable[[Sequence[Listed]], Sequence[Listed]] = lambda found: found
         self.search.textChanged.connect(self.sift)
-        self.search.returnPressed.connect(self.rows.opened)
+        self.search.returnPressed.connect(self.rows.setFocus)
         self.search.installEventFilter(self)
         self.category.currentIndexChanged.connect(self.sift)
         self.rows.reordered.connect(self._sort)
@@ -109,7 +109,7 @@ class ItemList(QWidget):
             if on_sale and item.tech_rule != "none" and item.tech_level > highest:
                 lower = at_level(item, highest)
                 cost, weight = cost and lower[0], weight and lower[1]
-            words = fold(" ".join((item.name, *item.aliases, category)))
+            words = fold(" ".join((item.name, *item.aliases, category, item.calibre)))
             found.append(Listed(item, category, words, cost, weight, _amount_order(cost)[0]))
         self._all = found
         self.category.offer({"": "All categories"} | same(sorted({each.category for each in found})))

@@ -32,6 +32,7 @@ def new_character(parent: QWidget, session: Session) -> None:
             session.open(
                 campaigns.add_character(library, campaign, campaign.game.new_character(name, campaign.settings))
             )
+        session.show_tab.emit("Character")
 
     fields: dict[str, Field] = {"name": NAME, "place": Choice("Campaign", places)}
     Prompt(parent, "New character", "Create", fields, {"place": session.campaign and session.campaign.id}, create)

@@ -55,6 +55,12 @@ class Page(CampaignView):
         head = row((column(self._title, self._about, spacing=0), 1), *buttons)
         self.setLayout(row((column(head, (self.tabs, 1), spacing=4), 1), *[side] * bool(side), spacing=12))
         session.show_loadout.connect(self._show_loadout)
+        session.show_tab.connect(self._turn_to)
+
+    def _turn_to(self, name: str) -> None:
+        if self.isVisible():
+            self.show_tab(name)
+            self.tabs.setFocus()
 
     def _show_loadout(self, name: str) -> None:
         if self.isVisible():

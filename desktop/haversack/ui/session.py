@@ -29,6 +29,7 @@ class Session(QObject):
     said = Signal(str)
     troubled = Signal(object)
     show_loadout = Signal(str)
+    show_tab = Signal(str)
 
     def __init__(self, library: Library) -> None:
         super().__init__()
@@ -40,6 +41,7 @@ class Session(QObject):
         self.character: Any = None
         self.opponents: dict[str, dict[str, Any]] = {}  # made on the spot: by game, and then by name
         self._wanted = library.preferences().get("open", "")
+        self.may_leave: Callable[[], bool] = lambda: True
         self._busy = False
         self._watch = QTimer(self, interval=WATCH)
         self._watch.timeout.connect(self._look_outside)
@@ -59,7 +61,8 @@ class Session(QObject):
     def open(self, wanted: str) -> None:
         """A character or a campaign, by id."""
         Editor.settle_all()
-        self._wanted = wanted
+        if self._busy or self.may_leave():
+            self._wanted = wanted
         if not self._busy:
             self.refresh()
 

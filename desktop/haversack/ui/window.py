@@ -24,10 +24,13 @@ from haversack.ui.parts.dialogs import tell
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Line, column, holding, note, row
+from haversack.ui.parts.tab_order import follow_the_layout
 from haversack.ui.roster import Roster
 from haversack.ui.session import Session
 from haversack.ui.theme import apply_theme
 from haversack_resources import FOLDER
+
+TITLE_BAR = QSize(4, 32)
 
 
 class Window(QMainWindow):
@@ -37,6 +40,7 @@ class Window(QMainWindow):
         super().__init__()
         self.session = session
         session.setParent(self)
+        session.may_leave = self._may_leave
         preferences = session.library.preferences()
         self.theme = preferences.get("theme", "system")
         apply_theme(self.theme)
@@ -53,7 +57,7 @@ class Window(QMainWindow):
         self.setCentralWidget(holding(column((self._middle, 1), self.alert, self.status, margin=8, spacing=4)))
         self.alert.hide()
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
+        self.resize((self.screen().availableSize() - TITLE_BAR).boundedTo(QSize(1280, 720)))
         self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
         session.moved.connect(self._turn_page)
         session.changed.connect(self._follow)
@@ -159,12 +163,26 @@ class Window(QMainWindow):
         event.acceptProposedAction()
         bring_in(self, self.session, [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        follow_the_layout(self.centralWidget())
+        return super().focusNextPrevChild(forward)
+
+    def _may_leave(self) -> bool:
+        """Typing that couldn't be saved holds the user back once."""
         Editor.settle_all()
-        unsaved = [label for form in self.findChildren(Form) for label in form.unsaved]
+        forms = self.page.findChildren(Form) if self.page else []
+        unsaved = [label for form in forms for label in form.unsaved]
         if unsaved and not self._warned:
-            self.refused(Refused(f"What you typed under {listed(unsaved)} isn't saved. Close again to give it up."))
+            self.refused(
+                Refused(f"What you typed under {listed(unsaved)} isn't saved. Mend it, or leave again to give it up.")
+            )
             self._warned = True
+            return False
+        self._dismiss()
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_leave():
             event.ignore()
             return
         self.session.stop()

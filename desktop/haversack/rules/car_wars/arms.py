@@ -42,6 +42,10 @@ class Arm(NamedTuple):
         return bool(self.item.charge_damage)
 
     @property
+    def launcher(self) -> bool:
+        return self.item.kind == "gun" and bool(self.item.calibre) and not self.item.damage
+
+    @property
     def skill(self) -> str:
         return self.item.skill if self.melee else HANDGUNNER
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from haversack.rules.ammunition import check_loaded
 from haversack.rules.amounts import number
 from haversack.rules.car_wars import arms, load
@@ -20,7 +22,7 @@ from haversack.rules.car_wars.model import (
     Owned,
     Pedestrian,
 )
-from haversack.rules.carrying import how_many
+from haversack.rules.carrying import hand_problems, how_many
 from haversack.rules.dice import Dice
 from haversack.rules.errors import Refused
 from haversack.rules.game import BARE_HANDS
@@ -56,7 +58,22 @@ def chosen_arm(attacker: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -
         if gear.item.kind not in WEAPONS:
             raise Refused(f"{gear.name} isn't a weapon.")
         arm = arms.arm_of(gear, rules)
-    return arm.swung if attack.swing else arm
+    return arm.swung if attack.swing else _loaded(attacker, arm, rules)
+
+
+def _loaded(attacker: Pedestrian, arm: Arm, rules: HouseRules) -> Arm:
+    """A launcher from a typed file may not say what is in it. Then it holds the first grenade carried."""
+    if not (arm.gear and arm.launcher) or arm.gear.ammunition:
+        return arm
+    fitting = (
+        gear.item
+        for gear in attacker.carried()
+        if gear.item.kind == "grenade" and gear.item.calibre == arm.item.calibre
+    )
+    grenade = next(fitting, None)
+    return arms.arm_of(
+        replace(arm.gear, ammunition=grenade, spent=arm.gear.spent if grenade else arm.item.shots), rules
+    )
 
 
 def options(attacker: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> set[str]:
@@ -126,6 +143,8 @@ def check_attacker(attacker: Pedestrian, arm: Arm, two_handed: bool = False) -> 
         two_handed = two_handed or (holder.kind == "gun" and holder.hands > 1)
     if (shield := arms.shield_of(attacker)) and (two_handed or arm.item.hands > 1):
         raise Refused(f"{arm.item.name} takes two hands, so {attacker.name} can't use it with {shield.name}.")
+    if arm.gear and arm.gear.use == "wielded" and (problems := hand_problems(attacker)):
+        raise Refused(problems[0].sentence)
 
 
 def melee_blow(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: HouseRules) -> tuple[Figure, Blow]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -24,13 +25,14 @@ from haversack.rules.working import Figure, chance, stated
 
 _SIGNS = {"dp": "ablative", "stops": "suit", "shots": "gun", "damage": "melee", "to_hit": "melee"}
 USUAL_RANGE = Fraction(2)
+_GUN_WORDS = ("gun", "pistol", "revolver", "rifle", "shotgun", "carbine", "smg", "launcher", "crossbow", "bow")
 _KINDS = {
-    "melee": Kind("Melee weapons", "wielded", "weapon"),
-    "gun": Kind("Guns", "wielded", "weapon"),
-    "grenade": Kind("Grenades", role="weapon"),
-    "suit": Kind("Suits of armor", "worn", "armor"),
-    "ablative": Kind("Body armor", "worn", "armor"),
-    "shield": Kind("Shields", "wielded", "shield"),
+    "melee": Kind("Melee weapons", "wielded", "weapon", ("to_hit", "damage", "initiative")),
+    "gun": Kind("Guns", "wielded", "weapon", ("to_hit", "damage", "shots"), _GUN_WORDS),
+    "grenade": Kind("Grenades", role="weapon", essentials=("to_hit",), words=("grenade",)),
+    "suit": Kind("Suits of armor", "worn", "armor", ("stops", "protects")),
+    "ablative": Kind("Body armor", "worn", "armor", ("dp", "protects")),
+    "shield": Kind("Shields", "wielded", "shield", ("stops", "protects"), ("shield", "buckler")),
     "container": Kind("Containers", "worn"),
     "gear": Kind("Equipment"),
 }
@@ -132,6 +134,11 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
         if item.protects > 6 * (item.protect_dice if item.kind == "ablative" else 1):
             raise Refused(f"Protects up to: the dice can't show {item.protects}.")
         return item
+
+    def guess_figures(self, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        if kind == "ablative" and given.get("protects", 0) > 6:
+            return {"protect_dice": 2}
+        return {"harms": "tires"} if kind == "gun" else {}
 
     def contents_bulk(self, character: Pedestrian, holder: Owned) -> Fraction:
         return load.contents_ge(character, holder)

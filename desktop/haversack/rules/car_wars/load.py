@@ -7,10 +7,10 @@ from fractions import Fraction
 from haversack.rules.amounts import ZERO, exact_sum, number, signed
 from haversack.rules.car_wars.arms import MARTIAL_INITIATIVE, Arm, armor_of, main_arm, shield_of
 from haversack.rules.car_wars.model import ARMORS, MARTIAL_ARTS, NO_SKILL, CarWarsItem, HouseRules, Owned, Pedestrian
-from haversack.rules.car_wars.skills import points_spent, skill_step
-from haversack.rules.carrying import hand_problems, how_many, overfull, problem, totals
+from haversack.rules.car_wars.skills import SKILLS, points_spent, skill_step
+from haversack.rules.carrying import hand_problems, how_many, overfull, problem, remarks, totals
 from haversack.rules.game import AnyGame
-from haversack.rules.names import listed
+from haversack.rules.names import listed, near_misses
 from haversack.rules.report import Gauge, Load, Problem
 from haversack.rules.working import Amount, Figure, Step, in_unit, stated, total
 
@@ -41,7 +41,11 @@ def own_ge(item: CarWarsItem, use: str) -> Fraction:
 
 
 def contents_ge(character: Pedestrian, holder: Owned) -> Fraction:
-    return exact_sum(gear.item.ge * gear.quantity for gear in character.contents(holder.id))
+    """A pack inside another saves nothing, so its contents count too. A fixed bayonet never does."""
+    return exact_sum(
+        gear.item.ge * gear.quantity + (contents_ge(character, gear) if gear.item.kind == "container" else 0)
+        for gear in character.contents(holder.id)
+    )
 
 
 def unpocketed(character: Pedestrian, vest: Owned) -> list[tuple[Owned, int]]:
@@ -63,7 +67,9 @@ def ge_by_stack(character: Pedestrian) -> dict[int, Fraction]:
         if gear.inside is not None or gear.use == "stored":
             continue
         ge = own_ge(gear.item, gear.use) * gear.quantity
-        if gear.item.pockets:
+        if gear.item.pockets and gear.use != "worn":
+            ge += contents_ge(character, gear)
+        elif gear.item.pockets:
             ge += exact_sum(each.item.ge * extra for each, extra in unpocketed(character, gear))
         elif gear.item.kind == "container":
             ge += max(ZERO, contents_ge(character, gear) - (gear.item.capacity or 0))
@@ -173,7 +179,7 @@ def assess(game: AnyGame, character: Pedestrian, rules: HouseRules) -> Load:
     pace = move(character, weight.value, rules)
     problems = _combination_problems(character) + overfull(game, character, carried)
     problems += _vest_problems(character, carried) + overloaded
-    notes = []
+    notes = remarks(game, carried) + near_misses("skill", character.skills, SKILLS)
     if (spent := points_spent(character).value) > rules.skill_points:
         notes.append(f"{spent} skill points are spent; a new character has {rules.skill_points}.")
     if rules.encumbrance == "weight" and weight_level(weight.value) == 4:

@@ -32,7 +32,15 @@ class CarWarsItem(Item, frozen=True, kw_only=True):
     initiative: Annotated[int, Whole("Initiative", -20, 20, kinds=MELEE, group=_COMBAT, headers=("init",))] = 0
     skill: Annotated[str, Choice("Skill", _SKILLS, kinds=MELEE, group=_COMBAT)] = BLADES
     harms: Annotated[
-        str, Choice("Damages", _HARMS, kinds=WEAPONS, group=_COMBAT, headers=("also damages", "against vehicles"))
+        str,
+        Choice(
+            "Damages",
+            _HARMS,
+            spellings={"vehicles": "full", "no": "tires", "as grenade": "full"},
+            kinds=WEAPONS,
+            group=_COMBAT,
+            headers=("also damages", "against vehicles"),
+        ),
     ] = "people"
     debris: Annotated[bool, Flag("Debris", kinds=MELEE, group=_COMBAT, help="Can do 0, and parries at -2.")] = False
     charge_damage: Annotated[
@@ -51,8 +59,8 @@ class CarWarsItem(Item, frozen=True, kw_only=True):
             12,
             kinds=(*ARMORS, "shield"),
             group=_COMBAT,
-            headers=("protects", "protects on", "protects on 1d"),
-            dressing=r"^[12]\s*[-–]\s*(?=\d)|\s*on 1d6?$",
+            headers=("protects", "protects on", "protects on 1d", "stops a melee hit on"),
+            dressing=r"^[12]\s*[-–]\s*(?=\d)|\s*on [12]d6?$",
         ),
     ] = 0
     protect_dice: Annotated[int, Whole("Protection dice", 1, 2, kinds=("ablative",), group=_COMBAT)] = 1

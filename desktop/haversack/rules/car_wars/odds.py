@@ -69,7 +69,7 @@ def _stages(setup: Setup, results: Spread[Result]) -> list[Figure]:
 
 def _draw(attacker: Pedestrian, setup: Setup, rules: HouseRules) -> list[Figure]:
     gear = setup.arm.gear
-    if gear is None or any(arm.gear == gear for arm in arms.in_hand(attacker, rules)):
+    if gear is None or any(arm.gear and arm.gear.id == gear.id for arm in arms.in_hand(attacker, rules)):
         return []
     usual, quick = arms.draw_seconds(gear.item), arms.draw_seconds(gear.item, quick=True)
     figures = [stated("Time to draw", f"{usual} s", "Slung on the back" if gear.item.slung else "Holstered")]

@@ -38,7 +38,7 @@ def _roll(character: Pedestrian, arm: Arm, rules: HouseRules) -> str:
 
 
 def _damage(character: Pedestrian, arm: Arm) -> str:
-    return str(arms.damage_dice(character, arm)) if arm.item.damage else "—"
+    return str(arms.damage_dice(character, arm)) if arm.item.damage else "Grenade's" if arm.launcher else "—"
 
 
 def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tuple[Amount, Amount]) -> list[Cell]:

@@ -28,10 +28,12 @@ class Brawler(Fighter[Pedestrian], frozen=True, kw_only=True):
     busy: int = 0  # seconds
     doing: str = ""
     doing_gear: int = 0
+    dropped: tuple[int, ...] = ()
 
 
 Brawl = Fight[Brawler]
 _ENDS_AS = {"drawing": "wielded", "unslinging": "wielded", "slinging": "worn", "dropping": "stored"}
+_ENDS_AS["picking up"] = "wielded"
 
 
 def _standing(fighter: Brawler) -> bool:
@@ -58,6 +60,7 @@ def _finished(fighter: Brawler, rules: HouseRules, dice: Thrower) -> Brawler:
             character = inventory.update(character, other.id, use="carried")
     dice.say(f"{fighter.name} has finished {doing} {gear.name}.")
     fighter = replace(fighter, character=inventory.put(character, gear.id, _ENDS_AS[doing]))
+    fighter = replace(fighter, dropped=(*fighter.dropped, gear.id)) if doing == "dropping" else fighter
     return _timed(fighter, rules) if doing == "drawing" else fighter
 
 
@@ -95,6 +98,7 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
         guards = [f"{armor.item.name}{f' ({arms.armor_left(armor)} DP)' * bool(armor.item.dp)}"] if armor else []
         state = [STATES[character.wounds]]
         state += ["held off"] * fighter.held_off + [f"{fighter.doing}, {fighter.busy} s"] * bool(fighter.busy)
+        state += ["joins next turn"] * bool(fight.turn and fighter.initiative is None)
         state += [f"{gear.name} broken" for gear in character.in_use("wielded") if gear.broken]
         return (
             f"{timed.initiative}{' missile' * timed.missile}",
@@ -109,7 +113,8 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
         dice.say(f"— Turn {fight.turn + 1} —")
         fighters = []
         for fighter in fight.fighters:
-            fighter = _timed(fighter, settings) if fighter.initiative is None else fighter
+            if fighter.initiative is None or fighter.missile == arms.main_arm(fighter.character, settings).melee:
+                fighter = _timed(fighter, settings)  # new to the fight, or their last grenade is thrown
             if fighter.busy:
                 fighter = (
                     _finished(fighter, settings, dice) if fighter.busy == 1 else replace(fighter, busy=fighter.busy - 1)
@@ -129,8 +134,8 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
             return attack
         _check_free(attacker, "attack")
         arm = chosen_arm(attacker.character, attack, settings)
-        ready = [each.gear for each in arms.in_hand(attacker.character, settings)]
-        if arm.gear and not arm.gear.broken and arm.gear not in ready:
+        ready = [each.gear.id for each in arms.in_hand(attacker.character, settings) if each.gear]
+        if arm.gear and not arm.gear.broken and arm.gear.id not in ready:
             raise Refused(f"{arm.gear.name} isn't in hand. Draw it first, under Other actions.")
         if attacker.held_off and arm.melee and not arm.spear:
             raise Refused(f"{attacker.name} is held off by a spear, and can reply only with a missile or a spear.")
@@ -172,9 +177,12 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
         character = fighter.character
         ready = [arm.gear for arm in arms.in_hand(character, settings)]
         found = [Move("Pass for the rest of this turn", partial(_pass, fighter))]
-        for gear in character.carried():
+        on_the_ground = [gear for gear in character.in_use("stored") if gear.id in fighter.dropped]
+        for gear in (*character.carried(), *on_the_ground):
             timed = []
-            if gear.item.kind in WEAPONS and gear not in ready and not gear.broken:
+            if gear in on_the_ground:
+                timed = [] if arms.shield_of(character) else [("Pick up", "picking up", 3)]
+            elif gear.item.kind in WEAPONS and gear not in ready and not gear.broken:
                 timed = [("Draw", "drawing", arms.draw_seconds(gear.item))]
                 if arms.quick_draw_number(character, arms.arm_of(gear, settings)) is not None:
                     found.append(Move(f"Quick draw {gear.name}", partial(_quick_draw, fighter, gear.id, settings)))

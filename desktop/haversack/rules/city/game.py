@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from haversack.rules.amounts import number
-from haversack.rules.carrying import hand_problems, how_many, overfull, problem, totals
+from haversack.rules.carrying import hand_problems, how_many, overfull, problem, remarks, totals
 from haversack.rules.character import Entry
 from haversack.rules.city import combat, sheet
 from haversack.rules.city.model import GRADES, TRAITS, CityAttack, CityItem, CityRules, Worker
@@ -14,15 +14,15 @@ from haversack.rules.city.tracker import CityFights
 from haversack.rules.errors import about
 from haversack.rules.fields import checked_levels, checked_set
 from haversack.rules.game import Game, Kind
-from haversack.rules.names import match, one_of, quote
+from haversack.rules.names import match, near_misses, one_of, quote
 from haversack.rules.report import Block, Cell, Load, Odds
 from haversack.rules.throws import Thrower
 from haversack.rules.working import stated
 
 _SIGNS = {"chart": "weapon", "absorption": "armor", "coverage": "armor"}
 _KINDS = {
-    "weapon": Kind("Weapons", "wielded", "weapon"),
-    "armor": Kind("Armor", "worn", "armor"),
+    "weapon": Kind("Weapons", "wielded", "weapon", ("ability", "chart")),
+    "armor": Kind("Armor", "worn", "armor", ("absorption", "coverage")),
     "container": Kind("Containers", "worn"),
     "gear": Kind("Equipment"),
 }
@@ -91,6 +91,7 @@ class City(Game[Worker, CityItem, CityRules, CityAttack]):
         )
         dodge = combat.pool(character, "Dodge", settings)
         figures = (armor, dodge.dice._replace(label="Dodge", words=dodge.words), rank)
+        notes += remarks(self, carried) + near_misses("ability", character.abilities, dict(settings.abilities))
         return Load(*totals(carried, self.unit), figures, None, tuple(problems), tuple(notes), facts)
 
     def describe(self, item: CityItem, settings: CityRules) -> str:

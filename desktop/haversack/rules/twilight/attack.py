@@ -1,13 +1,18 @@
 """An attack, armed or not: its odds, and its roll."""
 
+from msgspec.structs import replace
+
 from haversack.rules.errors import Refused
 from haversack.rules.game import BARE_HANDS
+from haversack.rules.names import listed
 from haversack.rules.report import Odds
 from haversack.rules.throws import Thrower
 from haversack.rules.twilight import fire, unarmed
 from haversack.rules.twilight.model import Owned, RefereeRules, Soldier, TwilightAttack
 from haversack.rules.twilight.odds import fire_odds, fire_title, punch_odds
 from haversack.rules.twilight.skills import check_conscious, earn_aloud
+
+MOST_NEWS = 200
 
 
 def gun_of(soldier: Soldier, weapon: int | None) -> Owned | None:
@@ -29,12 +34,25 @@ def odds(soldier: Soldier, target: Soldier, attack: TwilightAttack, rules: Refer
     return fire_odds(soldier, target, gun, attack, rules) if gun else punch_odds(soldier, target, rules)
 
 
+def _told(soldier: Soldier, before: Soldier, line: str) -> Soldier:
+    """It goes ahead of any rise that it brought. A campaign that never ends a day keeps only the latest."""
+    return replace(soldier, news=(*before.news, line, *soldier.news[len(before.news) :])[-MOST_NEWS:])
+
+
 def strike(
     soldier: Soldier, target: Soldier, attack: TwilightAttack, rules: RefereeRules, dice: Thrower
 ) -> tuple[Soldier, Soldier]:
     if gun := _ready(soldier, attack):
-        dice.say(f"{fire_title(soldier, target, gun, attack)}.")
-        return fire.strike(soldier, target, gun, attack, rules, dice)
-    dice.say(f"{soldier.name} punches {target.name}.")
-    result = unarmed.punch(soldier, target, rules, dice)
-    return earn_aloud(soldier, unarmed.MELEE, result.hit, rules, dice), unarmed.punched(target, result)
+        title = fire_title(soldier, target, gun, attack)
+        dice.say(f"{title}.")
+        one, two = fire.strike(soldier, target, gun, attack, rules, dice)
+    else:
+        title = f"{soldier.name} punches {target.name}"
+        dice.say(f"{title}.")
+        result = unarmed.punch(soldier, target, rules, dice)
+        one, two = earn_aloud(soldier, unarmed.MELEE, result.hit, rules, dice), unarmed.punched(target, result)
+    taken = {place: damage - target.damage.get(place, 0) for place, damage in two.damage.items()}
+    harm = [f"{damage} to the {place}" for place, damage in taken.items() if damage]
+    harm += [f"{two.stun - target.stun} stun"] * (two.stun > target.stun)
+    line = f"{title}: {listed(harm) or 'no harm done'}"
+    return _told(one, soldier, line), _told(two, target, line) if harm else two

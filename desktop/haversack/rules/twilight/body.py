@@ -1,11 +1,12 @@
 """Load, hit capacity and wounds, and the diagram that shows them."""
 
 from haversack.rules.amounts import number
-from haversack.rules.carrying import hand_problems, how_many, overfull, problem, totals
+from haversack.rules.carrying import hand_problems, how_many, overfull, problem, remarks, totals
 from haversack.rules.game import AnyGame
+from haversack.rules.names import near_misses
 from haversack.rules.report import Diagram, Gauge, Load, Part, Problem
 from haversack.rules.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier
-from haversack.rules.twilight.skills import stun_level
+from haversack.rules.twilight.skills import SKILLS, stun_level
 from haversack.rules.working import Figure, Step, in_unit, stated, total
 
 WOUNDS = ("unhurt", "scratch", "slight", "serious", "critical")
@@ -100,7 +101,7 @@ def assess(game: AnyGame, soldier: Soldier, rules: RefereeRules) -> Load:
     problems = _problems(game, soldier)
     if level == 2:
         problems.append(Problem(f"Overloaded: {weight.text} is more than the {number(most)} kg that can be carried."))
-    notes = []
+    notes = remarks(game, soldier.carried()) + near_misses("skill", soldier.skills, SKILLS)
     if not soldier.rolled and (spent := sum(soldier.attributes.values())) > rules.attribute_points:
         notes.append(f"The attributes add up to {spent}; a new character shares out {rules.attribute_points}.")
     if stun_level(soldier):
@@ -154,10 +155,10 @@ _PARTS: dict[str, tuple[_Outline, tuple[float, float], bool]] = {
 }
 
 
-def diagram(soldier: Soldier, rules: RefereeRules) -> Diagram:
+def diagram(soldier: Soldier, rules: RefereeRules, unhurt: str = "0") -> Diagram:
     parts = []
     for place, (outline, anchor, left) in _PARTS.items():
         level, taken = wound(soldier, place, rules), soldier.damage.get(place, 0)
-        line = f"{taken} of {capacity(soldier, place, rules).value}" + f", {WOUNDS[level]}" * bool(level)
+        line = f"{taken or unhurt} of {capacity(soldier, place, rules).value}" + f", {WOUNDS[level]}" * bool(level)
         parts.append(Part(place.capitalize(), outline, (line,), level, anchor, left))
     return Diagram("Damage and hit capacity", parts)

@@ -16,6 +16,7 @@ from haversack.rules.names import counted, fold
 from haversack.rules.report import Prose
 from haversack.rules.sheet import Page
 from haversack.rules.throws import Told, Typed
+from haversack.rules.twilight import unarmed
 from haversack.rules.twilight.model import PERIODS, RefereeRules, Soldier, TwilightItem
 from haversack.rules.twilight.skills import OUTSTANDING, check_conscious, earn, result_bands, succeeded, task
 
@@ -188,6 +189,10 @@ class Day:
 
     def _live(self, who: str, dice: Told) -> tuple[str, ...]:
         lines = [f"{roll.words}." for roll in self.diary.rolls if (roll.day, roll.saved_as) == (self.diary.day, who)]
+        soldier = self.party[who]
+        lines += [f"{each}." for each in soldier.news]
+        lines += [f"The unarmed match is over: {unarmed.ending_words(soldier.stun)}."] * bool(soldier.stun)
+        self.party[who] = replace(unarmed.end_match(soldier) if soldier.stun else soldier, news=())
         before = fatigue = self.party[who].fatigue
         if self.rules.routines:
             routine = self.party[who].routine
@@ -200,8 +205,8 @@ class Day:
         meal, enough = self._eat(who)
         fatigue = min(999, fatigue + (not enough))
         lines += [meal, *[f"Fatigue goes from {before} to {fatigue}."] * (fatigue != before)]
-        lines += [f"{rise}." for rise in self.party[who].rises]
-        self.party[who] = replace(self.party[who], fatigue=fatigue, rises=())
+        lines += [f"{rise}." for rise in self.party[who].news]
+        self.party[who] = replace(self.party[who], fatigue=fatigue, news=())
         return tuple(lines)
 
     def end(self, dice: Told) -> None:

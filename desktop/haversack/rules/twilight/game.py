@@ -11,7 +11,7 @@ from haversack.rules.amounts import number
 from haversack.rules.errors import Refused
 from haversack.rules.fields import checked, checked_levels, checked_set
 from haversack.rules.game import Game, Kind
-from haversack.rules.names import match, one_of, quote, sentence
+from haversack.rules.names import fold, match, one_of, quote, sentence
 from haversack.rules.report import Block, Cell, Load, Odds
 from haversack.rules.throws import Thrower
 from haversack.rules.twilight import attack as attacks
@@ -23,10 +23,10 @@ from haversack.rules.twilight.tracker import TwilightFights
 
 _SIGNS = {"rof": "gun", "damage": "gun", "armor_value": "armor", "covers": "armor", "daily_ration": "food"}
 _KINDS = {
-    "gun": Kind("Firearms", "wielded", "weapon"),
+    "gun": Kind("Firearms", "wielded", "weapon", ("skill", "rof", "damage", "range", "shots", "calibre")),
     "magazine": Kind("Magazines"),
     "ammunition": Kind("Ammunition"),
-    "armor": Kind("Armor", "worn", "armor"),
+    "armor": Kind("Armor", "worn", "armor", ("armor_value", "covers")),
     "food": Kind("Food"),
     "container": Kind("Containers", "worn"),
     "clothing": Kind("Clothing", "worn"),
@@ -93,6 +93,13 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
 
     def protection(self, character: Soldier) -> str:
         return sheet.protection(character)
+
+    def guess_figures(self, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        if kind != "gun":
+            return {}
+        words = fold(f"{given['name']} {given.get('category', '')} {given.get('skill', '')}")
+        pistol = given.get("bulk", 9) <= 1 or "pistol" in words or "revolver" in words
+        return {"skill": "Small Arms (Pistol)"} if pistol else {"hands": 2}
 
     def clash(self, one: TwilightItem, other: TwilightItem) -> bool:
         return bool(set(one.covers) & set(other.covers))

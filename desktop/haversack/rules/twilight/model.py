@@ -94,7 +94,7 @@ class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
     background: Annotated[tuple[str, ...], Names("Background skills")] = ()
     terms: tuple[Term, ...] = ()
     experience: dict[str, int] = {}  # noqa: RUF012
-    rises: tuple[str, ...] = ()  # not yet told in an activity log
+    news: tuple[str, ...] = ()  # fights and skill rises, not yet told in an activity log
     rank: Annotated[str, Text("Rank")] = ""
     nationality: Annotated[str, Text("Nationality")] = ""
     sex: Annotated[str, Choice("Sex", {"man": "Man", "woman": "Woman"})] = "man"

@@ -115,10 +115,10 @@ def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAtt
         ),
         *(shot.task.target._replace(label=f"{word} {nth} target") for nth, shot in enumerate(shots, 1)),
     ]
-    titles = ("Recoil", "Dice", "Task", "A hit", *map(str.capitalize, body.WOUNDS[2:]))
+    titles = ("Recoil", "Dice", "A die hits", *map(str.capitalize, body.WOUNDS[1:]))
     rows = [
-        [str(nth), str(shot.recoil), str(shot.dice), shot.task.difficulty, percent(shot.task.chance)]
-        + [percent(wounds.get(level, ZERO)) for level in body.WOUNDS[2:]]
+        [str(nth), str(shot.recoil), str(shot.dice), percent(shot.task.chance)]
+        + [percent(wounds.get(level, ZERO)) for level in body.WOUNDS[1:]]
         for nth, (shot, wounds) in enumerate(zip(shots, alone, strict=True), 1)
     ]
     entries = [
@@ -139,7 +139,9 @@ def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAtt
         ),
         [
             Table(
-                f"Each {word.lower()} by itself", [Column("#"), *(Column(title, right=True) for title in titles)], rows
+                f"Each {word.lower()} by itself, and the worst wound after it",
+                [Column("#"), *(Column(title, right=True) for title in titles)],
+                rows,
             )
         ],
     )

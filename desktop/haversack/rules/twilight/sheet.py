@@ -71,7 +71,7 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
         soldier.nationality,
         *(f"{each.label.lower()} {each.text}" for each in body.derived(soldier, rules)),
     ]
-    details += [f"rads {soldier.rads}", f"fatigue {soldier.fatigue}", f"stun {soldier.stun}"]
+    details += [f"rads {soldier.rads}", f"fatigue {soldier.fatigue or '____'}", f"stun {soldier.stun or '____'}"]
     record = [", ".join(filter(None, details)), f"Armor: {protection(soldier)}"]
     record += [f"Terms: {', '.join(term.name + ' (officer)' * term.officer for term in soldier.terms)}"] * bool(
         soldier.terms
@@ -81,7 +81,7 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
     return [
         Tiles([Figure(name, value) for name, value in soldier.attributes.items()]),
         Prose("Record", "\n".join(f"{line[0].upper()}{line[1:].removesuffix('.')}." for line in record)),
-        Beside([Table("Skills", columns, skills)], [body.diagram(soldier, rules)], 0.48),
+        Beside([Table("Skills", columns, skills)], [body.diagram(soldier, rules, "____")], 0.48),
         Table(
             "Weapons",
             (

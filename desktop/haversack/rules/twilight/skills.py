@@ -1,5 +1,6 @@
 """Skills and assets, tasks, and experience."""
 
+import re
 from fractions import Fraction
 from math import floor
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from haversack.rules.dice import D20
 from haversack.rules.errors import Refused
+from haversack.rules.names import fold
 from haversack.rules.throws import Bands, Thrower, outcomes
 from haversack.rules.twilight.model import DIFFICULTIES, RefereeRules, Soldier
 from haversack.rules.working import Figure, Step, total
@@ -31,7 +33,15 @@ OUTSTANDING, SUCCESS, FAILURE, CATASTROPHIC = RESULTS = (
 
 
 def attribute_of(soldier: Soldier, skill: str) -> str:
-    return skill if skill in soldier.attributes else SKILLS.get(skill) or soldier.skill_attributes.get(skill, "INT")
+    if skill in soldier.attributes:
+        return skill
+    return SKILLS.get(skill) or soldier.skill_attributes.get(skill) or likely_attribute(skill)
+
+
+def likely_attribute(skill: str) -> str:
+    """For a skill of the user's own. A speciality, such as Language (Polish), goes with its skill."""
+    stem = fold(re.split("[(:]", skill)[0])
+    return next((key for known, key in SKILLS.items() if fold(known.partition("(")[0]) == stem), "INT")
 
 
 def asset(soldier: Soldier, skill: str) -> Figure:
@@ -107,7 +117,7 @@ def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> S
     """Add experience and any rise that it brings. A success that is taken back is negative, and undoes its rise."""
     if not successes or skill in soldier.attributes:
         return soldier
-    level, rises = soldier.skills.get(skill), soldier.rises
+    level, rises = soldier.skills.get(skill), soldier.news
     points = soldier.experience.get(skill, 0) + successes * rules.success_points
     while points < 0 and level is not None:
         told = f"{skill} rises to {level}"
@@ -120,11 +130,11 @@ def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> S
         rises = (*rises, f"{skill} rises to {level}")
     skills = {name: each for name, each in (soldier.skills | {skill: level}).items() if each is not None}
     experience = {name: each for name, each in (soldier.experience | {skill: points}).items() if each > 0}
-    return replace(soldier, skills=skills, experience=experience, rises=rises)
+    return replace(soldier, skills=skills, experience=experience, news=rises)
 
 
 def earn_aloud(soldier: Soldier, skill: str, successes: int, rules: RefereeRules, dice: Thrower) -> Soldier:
     grown = earn(soldier, skill, successes, rules)
-    for rise in grown.rises[len(soldier.rises) :]:
+    for rise in grown.news[len(soldier.news) :]:
         dice.say(f"{soldier.name}: {rise}.")
     return grown

@@ -19,6 +19,7 @@ from haversack.rules.twilight.skills import check_conscious, stun_level
 class Combatant(Fighter[Soldier], frozen=True, kw_only=True):
     acted: bool = False
     aiming: bool = False
+    out: bool = False  # of action, by the referee's ruling
 
 
 Firefight = Fight[Combatant]
@@ -26,6 +27,8 @@ Firefight = Fight[Combatant]
 
 def _check_free(fighter: Combatant) -> None:
     check_conscious(fighter.character)
+    if fighter.out:
+        raise Refused(f"{fighter.name} is out of action.")
     if fighter.acted:
         raise Refused(f"{fighter.name} has already acted this round.")
 
@@ -50,13 +53,16 @@ def _readied(gear_id: int, soldier: Soldier) -> Soldier:
     return inventory.put(soldier, gear_id, "wielded")
 
 
+def _rule_on(fighter: Combatant, fight: Firefight, dice: Thrower) -> Firefight:
+    dice.say(f"{fighter.name} is {'back in' if fighter.out else 'out of'} action.")
+    return fight.change(fighter.id, out=not fighter.out, aiming=False)
+
+
 def _end_match(fight: Firefight, dice: Thrower) -> Firefight:
     dice.say("The match ends.")
     for fighter in fight.fighters:
         if stun := fighter.character.stun:
-            each = unarmed.lasting_damage(stun)
-            leaves = f"{each} on the head, chest, abdomen and each arm" if each else "no real damage"
-            dice.say(f"{fighter.name}'s {stun} stun clears, and leaves {leaves}.")
+            dice.say(f"{fighter.name}'s {unarmed.ending_words(stun)}.")
             fight = fight.change(fighter.id, character=unarmed.end_match(fighter.character))
     return fight
 
@@ -74,7 +80,7 @@ class TwilightFights(FightRules[Combatant, RefereeRules, TwilightAttack]):
             f"{place} {body.WOUNDS[body.wound(soldier, place, settings)]}" for place, n in soldier.damage.items() if n
         ]
         state = [f"{body.STUNS[stun_level(soldier)]} ({soldier.stun})"] * bool(stun_level(soldier))
-        state += ["aiming"] * fighter.aiming + ["has acted"] * fighter.acted
+        state += ["out of action"] * fighter.out + ["aiming"] * fighter.aiming + ["has acted"] * fighter.acted
         return (
             body.initiative(soldier, settings).text,
             f"{gun.item.name} ({gun.rounds})" if gun else "Bare hands",
@@ -111,7 +117,7 @@ class TwilightFights(FightRules[Combatant, RefereeRules, TwilightAttack]):
         return fight.change(attacker.id, character=one, acted=True, aiming=False).change(defender.id, character=two)
 
     def is_down(self, fighter: Combatant) -> bool:
-        return stun_level(fighter.character) == 3
+        return fighter.out or stun_level(fighter.character) == 3
 
     def up_next(self, fight: Firefight, settings: RefereeRules) -> Combatant | None:
         return next((each for each in fight.fighters if not each.acted and not self.is_down(each)), None)
@@ -133,6 +139,7 @@ class TwilightFights(FightRules[Combatant, RefereeRules, TwilightAttack]):
                 offer(f"Reload {gear.name}", f"reloads {gear.name}", partial(reload, gear_id=gear.id))
         offer("Move, or do something else", "takes another action")
         offer("Wait", "waits", aiming=fighter.aiming)
+        found.append(Move("Rule back in action" if fighter.out else "Rule out of action", partial(_rule_on, fighter)))
         if any(each.character.stun for each in fight.fighters):
             found.append(Move("End the unarmed match, for everyone", _end_match))
         return found

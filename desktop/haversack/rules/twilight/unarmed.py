@@ -48,6 +48,12 @@ def lasting_damage(stun: int) -> int:
     return stun // (6 * len(_STUNNED_PLACES))
 
 
+def ending_words(stun: int) -> str:
+    each = lasting_damage(stun)
+    leaves = f"{each} on the head, chest, abdomen and each arm" if each else "no real damage"
+    return f"{stun} stun clears, and leaves {leaves}"
+
+
 def end_match(soldier: Soldier) -> Soldier:
     for location in _STUNNED_PLACES if lasting_damage(soldier.stun) else ():
         soldier = hurt(soldier, location, lasting_damage(soldier.stun))

@@ -72,17 +72,13 @@ class Importer(Dialog):
         self.skip = Command(self, "Skip", self._skip)
         self.skip_faulty = Command(self, "Skip all faulty", self._skip_faulty)
         self.ok = Command(self, "Import", self._import)
-        self.into_gear = Command(self, "Add to the open character's gear", self._add_gear)
-        self._gear_button = Button(self.into_gear)
         self.rows.opened.connect(self.mend.trigger)
         tools = row(*map(Button, (self.mend, self.skip, self.skip_faulty)), None, self.faulty)
         left = column(self.form, Label("Columns", "heading"), (scrolling(column(self._columns, None)), 1))
         right = column(self.summary, (self.rows, 1), tools, self.warnings)
         body = evenly(left, right, shares=(3, 8))
-        self.lay_out(
-            (body, 1), self.job, self._saving, buttons=(self._gear_button, None), ok=Button(self.ok, "primary")
-        )
-        for waiting in (self._saving, self._gear_button, self.warnings):
+        self.lay_out((body, 1), self.job, self._saving, ok=Button(self.ok, "primary"))
+        for waiting in (self._saving, self.warnings):
             waiting.hide()
         self.form.setEnabled(False)
         self._follow()
@@ -111,9 +107,18 @@ class Importer(Dialog):
         header = gear_list.guess_layout(result, self.game).header
         self.form.set({"header": 0 if header is None else header + 1})
         self.form.setEnabled(True)
-        self._gear_button.setVisible(gear_export.is_inventory(result))
-        self.into_gear.unless("" if self.session.character else "Open a character first.")
         self._header_changed()
+        if gear_export.is_inventory(result) and self.session.character:
+            words = f"This is a character's inventory. Add it to the gear of {self.session.character.name}, free?"
+            Prompt(
+                self,
+                "An inventory",
+                "Add to the gear",
+                {},
+                {},
+                self._add_gear,
+                f"{words} Cancel to read it as a catalog.",
+            )
 
     def _failed(self, words: str) -> None:
         self.summary.setText("Nothing can be imported yet")

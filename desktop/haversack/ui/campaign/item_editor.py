@@ -69,6 +69,7 @@ class ItemEditor(Dialog):
         editors = {name: editor for form in self.forms.values() for name, editor in form.editors.items()}
         shown = {name for name in editors if self._applies(name, editors["kind"].value())}
         shown -= set(_OF_THE_RULE) if editors["tech_rule"].value() == "none" else set()
+        shown -= {"hands"} if self.game.kinds[editors["kind"].value()].use == "worn" else set()
         for group, form in self.forms.items():
             self._cards[group].setVisible(form.only(shown))
         sound = quiet or all([form.check() for form in self.forms.values()])  # noqa: C419 (each shows its own faults)

@@ -75,7 +75,6 @@ class SkillList(QWidget):
         for place, title in enumerate((sentence(self._noun), self._level.label, *self._titles)):
             self._grid.addWidget(Label(title, "muted"), 0, place, RIGHT if place > 1 else Qt.AlignmentFlag.AlignLeft)
         lines = {}
-        before: QWidget = self.chooser.previousInFocusChain() or self
         for down, name in enumerate(names, 1):
             editor, values = editor_for(replace(self._level, label=name)), [Value() for _ in self._titles]
             editor.settled.connect(partial(self._settled, name, editor))
@@ -83,9 +82,6 @@ class SkillList(QWidget):
             drop.setAccessibleName(f"Remove {name}")
             for place, widget in enumerate((Line(name), editor.widget, *values, drop)):
                 self._grid.addWidget(widget, down, place)
-                if place:
-                    self.setTabOrder(before, widget)
-                    before = widget
             lines[name] = editor, values
         return lines
 

@@ -1,5 +1,6 @@
 """The calculator: any two sides, outside any fight."""
 
+import time
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -10,10 +11,10 @@ from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
 from haversack.ui.fighting.opponents import SidePicker
 from haversack.ui.games import game_ui
 from haversack.ui.pages import LazyTabs
-from haversack.ui.parts.commands import button
+from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Editor
-from haversack.ui.parts.layout import captioned, column, row
+from haversack.ui.parts.layout import Line, captioned, column, row
 from haversack.ui.session import CampaignView, Session
 
 SIZE = (1160, 660)
@@ -50,7 +51,10 @@ class Attacks(CampaignView):
 
         why_not = "Both sides are the same character." if first else "Neither side is a saved character."
         self.panel.meet(Meeting(one, two, run, None, why_not) if first == second else Meeting(one, two, run, apply))
-        self.panel.odds.show_duel(f"{one.name} in a duel with {two.name}", self.game.face_off(one, two, self.settings))
+        self.panel.odds.show_duel(
+            f"{one.name} in a melee duel with {two.name}, any guns put away",
+            self.game.face_off(one, two, self.settings),
+        )
 
 
 class Calculator(Dialog):
@@ -59,9 +63,21 @@ class Calculator(Dialog):
         assert session.campaign
         super().__init__(parent, f"{session.campaign.game.title} calculator", SIZE)
         views = {"Attack": "fighting.calculator:Attacks", **game_ui(session.campaign.game).calculator_tabs}
+        self.session, self._opened = session, time.monotonic()
+        self.undo, self._last = Command(self, "Undo", session.undo, "Ctrl+Z"), Line("", "muted")
         self.tabs = LazyTabs(session, views)
         self.tabs.setTabBarAutoHide(True)
         self.tabs.setDocumentMode(len(views) == 1)
         self.tabs.current_view()
-        self.lay_out((self.tabs, 1), buttons=(button(self, "Undo", session.undo, hint="The last action"), None))
+        self.lay_out((self.tabs, 1), buttons=(Button(self.undo), (self._last, 1)))
+        session.changed.connect(self._follow)
+        session.moved.connect(self.reject)
+        self._follow()
         self.open()
+
+    def _follow(self) -> None:
+        """Only what was done here can be undone here."""
+        done = self.session.library.done
+        own = done[-1] if done and done[-1].when > self._opened else None
+        self.undo.unless("" if own else "Nothing has been done here yet.")
+        self._last.setText(own.label if own else "")

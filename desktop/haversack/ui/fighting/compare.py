@@ -91,7 +91,7 @@ def compare_loadouts(parent: QWidget, session: Session) -> None:
 
     everyone = session.library.characters(session.campaign.id)
     sides = {
-        each.name + f": {loadout.name}" * (len(each.loadouts) > 1): partial(side, each, loadout.name)
+        f"{loadout.name} ({each.name})" if len(each.loadouts) > 1 else each.name: partial(side, each, loadout.name)
         for each in (everyone.pop(session.character_id), *everyone.values())
         for loadout in each.loadouts
     }

@@ -53,7 +53,8 @@ def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Ca
     def outcome(**values: Any) -> str:
         return " · ".join(f"{each.label} {each.text}" for each in game.load(build(**values), settings).figures)
 
-    Prompt(parent, "Quick opponent", "Make", fields, {"name": "Opponent", **ui.opponent_start}, make, outcome=outcome)
+    words = "It lasts until you quit, or for as long as a fight that it joins."
+    Prompt(parent, "Quick opponent", "Make", fields, {"name": "Opponent", **ui.opponent_start}, make, words, outcome)
 
 
 def range_form(game: AnyGame) -> Form:
@@ -74,7 +75,11 @@ class SidePicker(QWidget):
         self.session, self.campaign = session, campaign
         self.combo = Combo(name)
         self._list()
-        self.combo.choose(start or next(key for key in self.combo.options if key not in avoid))
+        keys = list(self.combo.options)
+        after = keys.index(session.character_id) if session.character_id in keys else 0
+        ours = {each.id for each in session.roster if each.campaign_id == campaign.id}
+        nearest = sorted(keys[after:] + keys[:after], key=lambda key: (key not in ours, not key.startswith(_QUICK)))
+        self.combo.choose(start or next(key for key in nearest if key not in avoid))
         self.combo.currentIndexChanged.connect(self.changed)
         session.changed.connect(self._list)
         quick = button(self, "Quick opponent…", self._ask, hint="Make one on the spot. It isn't saved.")

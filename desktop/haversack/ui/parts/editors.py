@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 from shiboken6 import isValid
 
 from haversack.rules.errors import Refused
-from haversack.rules.fields import Field, Names, Number, Whole
+from haversack.rules.fields import Field, Names, Number, Whole, without_controls
 from haversack.ui.parts.layout import literal
 
 PAUSE = 500  # milliseconds without a key, after which typing is saved
@@ -177,7 +177,7 @@ class LineEditor(Editor):
             self.widget.setPlaceholderText("; ".join(field.allowed) or "With ; between them")
 
     def value(self) -> Any:
-        return self.field.read(self.widget.text(), decimal_mark())
+        return self.field.read(without_controls(self.widget.text()), decimal_mark())
 
     def _show(self, value: Any) -> None:
         text = self.field.show(value)
@@ -195,7 +195,8 @@ class PageEditor(Editor):
 
     def value(self) -> Any:
         # toPlainText would turn no-break spaces into ordinary ones.
-        return self.field.checked(self.widget.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n"))
+        text = self.widget.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+        return self.field.checked(without_controls(text))
 
     def _show(self, value: Any) -> None:
         self.widget.setPlainText(value)

@@ -85,7 +85,8 @@ class Value(QWidget):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         """Qt hides a tooltip on any key event, the release of Tab included."""
-        self._explain()
+        if self.hasFocus():
+            self._explain()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._explain()
@@ -157,8 +158,6 @@ class Tiles(QWidget):
         while len(self.tiles) < len(figures):
             tile = Tile()
             self._grid.addWidget(tile, *divmod(len(self.tiles), self._across))
-            if self.tiles:
-                self.setTabOrder(self.tiles[-1], tile)
             self.tiles.append(tile)
         for place, tile in enumerate(self.tiles):
             if place < len(figures):

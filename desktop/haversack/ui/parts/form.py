@@ -12,7 +12,7 @@ from haversack.rules.fields import MARKS, SOURCES, ChartText, Choice, Field, Fla
 from haversack.rules.names import sentence
 from haversack.ui.parts import editors
 from haversack.ui.parts.editors import Editor
-from haversack.ui.parts.layout import Label, Line, Piece, holding, note, row, tip
+from haversack.ui.parts.layout import Label, Piece, holding, note, row, tip
 
 
 def editor_for(field: Field) -> Editor:
@@ -76,15 +76,19 @@ class Form(QWidget):
             editor.settled.connect(partial(self._settled, name))
             editor.edited.connect(self.edited)
 
+    def _row(self, place: int) -> int:
+        """There is room for a reason above each row of fields, and for one under each field."""
+        return 1 + place // self._across * (2 + self._across)
+
     def _lay_out(self, name: str, editor: Editor, place: int) -> None:
         field, widget = editor.field, editor.widget
-        down, left = place // self._across * (1 + self._across), place % self._across * 2
+        down, left = self._row(place), place % self._across * 2
         widget.setToolTip(tip(field.help))
         fixed = widget.minimumWidth() == widget.maximumWidth() or isinstance(field, Flag)
         pieces: list[Piece] = [widget if fixed else (widget, 1)]
         pieces += [Label(field.unit, "muted")] if isinstance(field, Number) and field.unit not in ("", "$") else []
         pieces += [source_mark(field.source)] if field.source else []
-        pieces += [(Line(field.help, "muted"), 1)] if fixed and self._explain else [None] * fixed
+        pieces += [(Label(field.help, "muted", wrap=True), 1)] if fixed and self._explain else [None] * fixed
         control = holding(row(*pieces)) if len(pieces) > 1 else widget
         self._parts[name] = [control]
         large = isinstance(field, Pairs | ChartText) or isinstance(editor, editors.PageEditor)
@@ -100,9 +104,11 @@ class Form(QWidget):
 
     def complain(self, name: str, text: str) -> None:
         if text and name not in self._problems:
-            down, side = divmod(list(self.editors).index(name), self._across)
+            place = list(self.editors).index(name)
+            tall = isinstance(self.editors[name].field, Pairs | ChartText)  # under it may be out of sight
+            down = self._row(place) + (-1 if tall else 1 + place % self._across)
             self._problems[name] = note("problem")
-            self._grid.addWidget(self._problems[name], down * (1 + self._across) + 1 + side, 0, 1, 2 * self._across)
+            self._grid.addWidget(self._problems[name], down, 0, 1, 2 * self._across)
         if name in self._problems:
             self._problems[name].say(sentence(text))
 
@@ -110,7 +116,7 @@ class Form(QWidget):
     def unsaved(self) -> list[str]:
         """The labels of text that was typed and couldn't be saved."""
         refused = (self.editors[name].field for name, problem in self._problems.items() if problem.text())
-        return [field.label for field in refused if self._save and isinstance(field, Text)]
+        return [field.label for field in refused if self._save and isinstance(field, Text | Pairs | ChartText)]
 
     def _settled(self, name: str) -> None:
         if self._save:

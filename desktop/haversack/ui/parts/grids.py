@@ -113,6 +113,7 @@ class ChartEditor(Editor):
         super().__init__(field, holding(column(captioned("Dice", self.dice), self.grid, hint, spacing=4)))
         self.grid.cellChanged.connect(self._picked)
         self.dice.textChanged.connect(self._typed)
+        self.dice.editingFinished.connect(self.settle)
 
     def value(self) -> Any:
         rows = "; ".join(f"{rolls}: {result}" for rolls, result in self.grid.pairs)

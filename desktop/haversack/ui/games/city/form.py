@@ -65,7 +65,7 @@ class WorkerForm(CharacterView):
         else:
             Prompt(self, f"Add {name}", "Add", {"trait": Choice("Its Trait", same(TRAITS))}, {}, add)
 
-    def _tick(self, rank: int, ticked: bool) -> None:
+    def _tick(self, rank: int) -> None:
         """A rank ticks itself and all below it. Clicking the top tick clears it."""
         with guarded(self):
             self.edit(

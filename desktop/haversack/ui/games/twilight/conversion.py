@@ -11,7 +11,7 @@ from haversack.rules.fields import Choice, Whole
 from haversack.rules.names import quote, sentence
 from haversack.rules.twilight import creation
 from haversack.rules.twilight.model import ATTRIBUTES
-from haversack.rules.twilight.skills import HIGHEST, SKILLS
+from haversack.rules.twilight.skills import HIGHEST, SKILLS, likely_attribute
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.form import Form
@@ -33,7 +33,7 @@ class Conversion(Dialog):
         self.skills.setTabChangesFocus(True)
         self.table = QTableWidget(0, 4)
         self.table.setAccessibleName("The converted sheet")
-        self.table.setHorizontalHeaderLabels(["Original", "In version 2.1", "Level", ""])
+        self.table.setHorizontalHeaderLabels(["Original", "In version 2.1", "Level", "Its attribute, if your own"])
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.table.setTabKeyNavigation(False)
@@ -66,18 +66,22 @@ class Conversion(Dialog):
         self.ok.unless("")
         self.table.setRowCount(len(lines))
         for down, line in enumerate(lines):
-            custom = "your own skill" * (line.name not in (*SKILLS, *ATTRIBUTES))
+            custom = "" if line.name in (*SKILLS, *ATTRIBUTES) else likely_attribute(line.name)
             for across, text in enumerate((line.origin, line.name, str(line.level), custom)):
                 item = QTableWidgetItem(text)
-                if across not in (1, 2) or (across == 1 and down < len(ATTRIBUTES)):
+                if not across or (across != 2 and down < len(ATTRIBUTES)):
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
                 self.table.setItem(down, across, item)
 
     def _finish(self) -> None:
         self.table.setCurrentCell(-1, -1)  # so that a cell still being edited counts
         levels: list[dict[str, int]] = [{}, {}]
+        own: dict[str, str] = {}
         for down in range(self.table.rowCount()):
-            name, level = (item.text().strip() if (item := self.table.item(down, n)) else "" for n in (1, 2))
+            name, level, attribute = (
+                item.text().strip() if (item := self.table.item(down, n)) else "" for n in (1, 2, 3)
+            )
+            own |= {name: attribute} if name and attribute else {}
             table = levels[down >= len(ATTRIBUTES)]
             if name:
                 with about(quote(name)):
@@ -87,7 +91,13 @@ class Conversion(Dialog):
 
         def change(soldier: Any) -> Any:
             return replace(
-                soldier, attributes=levels[0], skills=levels[1], rolled=True, background=(), original=original
+                soldier,
+                attributes=levels[0],
+                skills=levels[1],
+                skill_attributes=own,
+                rolled=True,
+                background=(),
+                original=original,
             )
 
         self.view.edit("Convert a sheet", change)

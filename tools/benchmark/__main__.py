@@ -1,0 +1,27 @@
+"""Each figure in docs/performance.md beside its baseline. Name parts to run only those: start actions imports rules sheets."""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from tools.benchmark import rules, window
+from tools.benchmark.libraries import LARGE, USUAL, build
+
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+screen = os.environ.get("QT_QPA_PLATFORM", "a display")
+print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, Qt on {screen}\n")
+print("| Work | Measured | Baseline | Ratio | Target | Met |\n|---|--:|--:|--:|---|---|")
+with tempfile.TemporaryDirectory() as name:
+    usual, large = (build(Path(name) / f"{size.items}.sqlite", size) for size in (USUAL, LARGE))
+    parts = {
+        "start": lambda: window.start(large),
+        "actions": lambda: window.actions(usual, large),
+        "imports": lambda: window.imports(Path(name)),
+        "rules": rules.duels_and_plans,
+        "sheets": rules.sheets,
+    }
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -1,0 +1,97 @@
+"""What is measured without the window."""
+
+import io
+import random
+from fractions import Fraction
+from itertools import product
+
+from msgspec.structs import replace
+from pypdf import PdfReader
+from reportlab.pdfgen.canvas import Canvas
+
+from haversack.rules import dice, throws
+from haversack.rules.car_wars import blow, duel
+from haversack.rules.car_wars.planner import Wishes, plan, slot
+from haversack.rules.item import most_lightening, tech_levels
+from haversack.rules.sheet import character_page
+from haversack.sheets.lettering import REGULAR
+from haversack.sheets.pdf import render
+from tests import second_opinion
+from tests.cast import CAR_WARS, catalog, made
+from tools.benchmark.report import at_most, faster, line, medians, shown, timed
+
+RULES, BUDGET, SAMPLE = CAR_WARS.settings_type(), Fraction(1000), 2000
+
+
+def cold(work):
+    """With nothing remembered from an earlier run."""
+
+    def run():
+        for cached in (duel._volley, blow.spread, throws._branches, dice.ways):
+            cached.cache_clear()
+        work()
+
+    return run
+
+
+def _duel(one, two):
+    a, b = made(one), made(two)
+    lead = duel.duelist(a, RULES)[1] - duel.duelist(b, RULES)[1]
+    sides = second_opinion.side_of(a), second_opinion.side_of(b), lead
+    assert duel.duel(a, b, RULES).a_wins == second_opinion.duel(*sides)
+    times = medians(9, cold(lambda: duel.duel(a, b, RULES)), lambda: second_opinion.duel(*sides))
+    faster(f"Duel, {a.name} and {b.name}, against icepool", *times, 10)
+
+
+def _kits(items):
+    parts = {"weapon": [None], "armor": [None], "shield": [None]}
+    for item in filter(slot, items):
+        use = "worn" if slot(item) == "armor" else "wielded"
+        for level in tech_levels(item, RULES.tech_level) or [None]:
+            pounds = range(most_lightening(item, level) + 1)
+            parts[slot(item)] += [CAR_WARS.new_gear(item, RULES, level, each, use=use) for each in pounds]
+    kits = (tuple(filter(None, kit)) for kit in product(*parts.values()))
+    return [
+        kit
+        for kit in kits
+        if sum(g.cost for g in kit) <= BUDGET and sum(g.item.hands for g in kit if g.use == "wielded") <= 2
+    ]
+
+
+def duels_and_plans():
+    for pair in (("dog-boy", "jones"), ("mei", "dog-boy"), ("ripper", "pike")):
+        _duel(*pair)
+    items, pike = catalog(CAR_WARS).on_sale, made("pike")
+    kits = _kits(items)
+    sample = [
+        replace(pike, gear=tuple(replace(gear, id=number) for number, gear in enumerate(kit, 1)))
+        for kit in random.Random(1).sample(kits, SAMPLE)
+    ]
+    opponent = made("dog-boy")
+    every = timed(lambda: [duel.duel(each, opponent, RULES) for each in sample]) * len(kits) / SAMPLE
+    (ours,) = medians(5, cold(lambda: plan(pike, opponent, items, Wishes(BUDGET), RULES)))
+    faster(f"Planner at $1,000, against a duel for each of {len(kits):,} kits", ours, every, 50)
+    names = ("dog-boy", "jones", "mei", "ripper", "pike")
+    slowest = max(
+        timed(cold(lambda one=one, two=two: plan(made(one), made(two), items, Wishes(BUDGET), RULES)))
+        for one, two in product(names, names)
+    )
+    line("Planner at $1,000, the slowest of 25 match-ups", shown(slowest), "", "", "under 1 s", slowest < 1)
+
+
+def sheets():
+    character = made("dog-boy")
+
+    def ours(count=1):
+        return render([character_page(CAR_WARS, character, RULES) for _ in range(count)])
+
+    lines = PdfReader(io.BytesIO(ours())).pages[0].extract_text().splitlines()
+
+    def bare():
+        canvas = Canvas(io.BytesIO(), initialFontName=REGULAR, pageCompression=1)
+        for number, text in enumerate(lines):
+            canvas.drawString(40, 800 - 14 * number, text)
+        canvas.save()
+
+    at_most("A one-page sheet, against its text on a bare page", *medians(31, ours, bare), 3)
+    at_most("100 sheets, against 10", *medians(5, lambda: ours(100), lambda: ours(10)), 11)
