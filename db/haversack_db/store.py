@@ -5,11 +5,12 @@ import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, NullPool, bindparam, create_engine, select
+from sqlalchemy import Connection, Executable, NullPool, bindparam, create_engine, select
 from sqlalchemy.exc import DBAPIError
 
 from haversack_db import backups
@@ -39,6 +40,14 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     command.upgrade(config, revision)
+
+
+@cache
+def _query(table: str, columns: tuple[str, ...], keys: tuple[str, ...]) -> Executable:
+    """Building a query takes longer than running it."""
+    every = TABLES[table].c
+    chosen = select(*([every[name] for name in columns] or every))
+    return chosen.where(*(every[key] == bindparam(key) for key in keys)).order_by(every.id)
 
 
 class Store:
@@ -136,10 +145,10 @@ class Store:
 
     def rows(self, table: str, *columns: str, **equal: str) -> list[Row]:
         """In order of id, which is the order of making."""
-        every = TABLES[table].c
-        query = select(*([every[name] for name in columns] or every)).filter_by(**equal).order_by(every.id)
         with explained(self.path):
-            return [dict(row) for row in self._connection.execute(query).mappings()]
+            result = self._connection.execute(_query(table, columns, tuple(equal)), equal)
+            names = tuple(result.keys())
+            return [dict(zip(names, row, strict=True)) for row in result.all()]
 
     def by_id(self, table: str, ids: Sequence[str]) -> dict[str, Row]:
         found: dict[str, Row] = {}

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from haversack.library.library import Library
 from haversack.ui.parts.figures import Value
@@ -73,7 +74,8 @@ class Driver:
     def settle(self, jobs=True):
         QApplication.processEvents()
         if jobs:
-            self.wait_for(lambda: not any(job.running for job in self.window.findChildren(Job)))
+            while running := [job for job in self.window.findChildren(Job) if job.running]:
+                self.wait_for(lambda: not isValid(running[0]) or not running[0].running)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
 

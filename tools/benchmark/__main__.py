@@ -1,4 +1,7 @@
-"""Each figure in docs/performance.md beside its baseline. Name parts to run only those: start actions imports rules sheets."""
+"""Each figure in docs/performance.md beside its baseline.
+
+Name parts to run only those: start, actions, imports, rules, sheets.
+"""
 
 import os
 import platform

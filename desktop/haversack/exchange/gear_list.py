@@ -69,7 +69,8 @@ def shown(cell: Cell) -> str:
 def _marks_used(cells: Sequence[Cell]) -> set[str]:
     """The decimal marks that some number can't do without."""
     found = set()
-    for digits in {each for cell in cells if isinstance(cell, str) for each in _DIGITS.findall(cell[:80])}:
+    numbers = {each for cell in cells if isinstance(cell, str) for each in _DIGITS.findall(cell[:80])}
+    for digits in {re.sub("[1-9]", "1", each) for each in numbers}:  # only their shapes matter
         if "." in digits or "," in digits:
             readable = []
             for mark in ".,":

@@ -29,8 +29,11 @@ def put_items(
     usual = {fold(item.name): item for item in built_in.items(campaign.game)}
 
     def row(item: Item) -> dict[str, str] | None:
-        same = usual.get(fold(item.name)) == item
-        return None if same else {"campaign_id": campaign.id, "document": codec.encode(item)}
+        if usual.get(fold(item.name)) == item:
+            return None
+        document = codec.encode(item)
+        library.known_items[campaign.game.id, document] = item
+        return {"campaign_id": campaign.id, "document": document}
 
     with library.action(label):
         library.campaign(campaign.id)  # refuses if it has just been deleted

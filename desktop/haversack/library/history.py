@@ -34,6 +34,10 @@ class Action:
     when: float = field(default_factory=time.monotonic)
 
 
+def _listed(row: Row | None) -> object:
+    return row and {**row, "document": None}
+
+
 class History:
     def __init__(self, path: Path) -> None:
         with plain_words():
@@ -41,6 +45,7 @@ class History:
         self.done: list[Action] = []
         self.undone: list[Action] = []
         self.catalog_edition = 0  # goes up whenever a cached catalog may be stale
+        self._roster_edition = 0  # and this, whenever the list of characters may be
         self._open: Action | None = None
         self._outside_edition = self.store.pragma("data_version")
         self._unseen = False
@@ -54,6 +59,12 @@ class History:
         if edition != self._outside_edition:
             self._outside_edition, self._unseen = edition, True
             self.catalog_edition += 1
+            self._roster_edition += 1
+
+    def roster_edition(self) -> int:
+        with plain_words():
+            self._look_outside()
+        return self._roster_edition
 
     def changed_outside(self) -> bool:
         """Whether another window or a command has written since this was last asked."""
@@ -105,6 +116,7 @@ class History:
 
     def _touched(self, writes: list[Write]) -> None:
         self.catalog_edition += any(write.table == "catalog_item" for write in writes)
+        self._roster_edition += any(w.table == "character" and _listed(w.before) != _listed(w.after) for w in writes)
 
     def undo(self) -> Action:
         return self._reverse(self.done, self.undone, "undo")

@@ -50,6 +50,8 @@ class Library(History):
         super().__init__(path)
         self.path = path
         self._catalogs: dict[str, tuple[object, Catalog[Any]]] = {}
+        self._roster: tuple[int, list[Listing]] = (-1, [])
+        self.known_items: dict[tuple[str, str], Any] = {}  # by game and document, so that each is decoded once
         self._characters: dict[str, tuple[str, AnyCharacter]] = {}
 
     def close(self) -> None:
@@ -84,9 +86,10 @@ class Library(History):
         return self.campaign(self._one("character", character_id, "campaign_id")["campaign_id"])
 
     def roster(self, campaign_id: str | None = None) -> list[Listing]:
-        where = {"campaign_id": campaign_id} if campaign_id else {}
-        rows = self.rows("character", *Listing._fields, **where)
-        return sorted((Listing(**row) for row in rows), key=lambda listing: fold(listing.name))
+        if (edition := self.roster_edition()) != self._roster[0]:
+            listings = (Listing(**row) for row in self.rows("character", *Listing._fields))
+            self._roster = edition, sorted(listings, key=lambda listing: fold(listing.name))
+        return [each for each in self._roster[1] if campaign_id in (None, each.campaign_id)]
 
     def character(self, character_id: str) -> Any:
         row = self._one("character", character_id)
@@ -120,11 +123,17 @@ class Library(History):
         with self.action(label, typing):
             self.put_character(self.campaign_of(character_id), character_id, change(self.character(character_id)))
 
+    def _item(self, game: AnyGame, row: Row) -> Any:
+        key = (game.id, row["document"])
+        if key not in self.known_items:
+            self.known_items[key] = self.decoded(row, game.item_type)
+        return self.known_items[key]
+
     def catalog(self, campaign: Campaign) -> Catalog[Any]:
         edition = (self.catalog_edition, campaign.settings)
         if campaign.id not in self._catalogs or self._catalogs[campaign.id][0] != edition:
             rows = self.rows("catalog_item", "id", "document", campaign_id=campaign.id)
-            changes = {row["id"].partition(":")[2]: self.decoded(row, campaign.game.item_type) for row in rows}
+            changes = {row["id"].partition(":")[2]: self._item(campaign.game, row) for row in rows}
             self._catalogs[campaign.id] = (edition, built_in.catalog(campaign.game, campaign.settings, changes))
         return self._catalogs[campaign.id][1]
 

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import gcd
+from functools import cache
+from math import gcd, lcm
 
 from haversack.rules.errors import Refused
 from haversack.rules.names import quote
@@ -26,6 +27,7 @@ _UNIT_NAMES = {
 UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in (unit, *names)}
 COINS = {"pp": Fraction(10), "gp": Fraction(1), "ep": Fraction(1, 2), "sp": Fraction(1, 10), "cp": Fraction(1, 100)}
 _CURRENCY = re.compile(r"us\$|[$€£¥]|(?<![a-z])(?:usd|eur|gbp|dollars?|euros?)\b", re.IGNORECASE)
+_SIMPLE = re.compile(r"([0-9]{1,12})(?:\.([0-9]{1,2}))?")  # most numbers, and they can be read in only one way
 _WITH_UNIT = re.compile(r"\s*([^a-z#]+?)\s*([a-z#]+)\.?\s*")
 
 
@@ -48,7 +50,8 @@ def exact_sum(values: Iterable[Fraction | int]) -> Fraction:
     for value in values:
         top, bottom = value.as_integer_ratio()
         tops[bottom] = tops.get(bottom, 0) + top
-    return sum((Fraction(top, bottom) for bottom, top in tops.items()), ZERO)
+    common = lcm(*tops)
+    return Fraction(sum(top * (common // bottom) for bottom, top in tops.items()), common)
 
 
 def _with_mark(text: str, mark: str) -> Fraction | None:
@@ -73,6 +76,10 @@ def read_number(text: str, mark: str | None = ".", strict: bool = False) -> Frac
     """
     if len(text) > 80:
         raise Refused(f"{quote(text)} is too long for a number.")
+    if simple := _SIMPLE.fullmatch(text):
+        part = simple[2] or ""
+        if not (part and strict and mark == ","):
+            return Fraction(int(simple[1] + part), 10 ** len(part))
     if any(unicodedata.decomposition(letter).startswith(("<super>", "<sub>")) for letter in text):
         raise Refused(f"{quote(text)} isn't a number.")
     body = unicodedata.normalize("NFKC", re.sub("([¼-¾⅐-⅞])", r" \1", text))
@@ -111,9 +118,14 @@ def _in_units(text: str, units: dict[str, Fraction], mark: str | None, strict: b
     return sum((read_number(amount, mark, strict) * units[unit] for amount, unit in parts), ZERO)
 
 
+@cache
+def _weights_in(unit: str) -> dict[str, Fraction]:
+    return {name: KILOGRAMS[each] / KILOGRAMS[unit] for name, each in UNITS.items()}
+
+
 def read_weight(text: str, unit: str, mark: str | None = ".", strict: bool = False, written: str = "") -> Fraction:
     """A weight in `unit`. A bare number is in the `written` unit, if one is given."""
-    units = {name: KILOGRAMS[each] / KILOGRAMS[unit] for name, each in UNITS.items()}
+    units = _weights_in(unit)
     weight = _in_units(text[:81], units, mark, strict) if len(text) <= 80 else None
     return read_number(text, mark, strict) * units[written or unit] if weight is None else weight
 

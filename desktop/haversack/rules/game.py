@@ -192,10 +192,11 @@ class Game(ABC, Generic[C, I, S, A]):
             return "carried"
         if self.role(gear.item) == "weapon" and any(self.role(g.item) == "weapon" for g in character.in_use(use)):
             return "carried"
-        used, carried = (
-            self.load(inventory.add(character, replace(gear, use=each)), settings) for each in (use, "carried")
-        )
-        return use if len(used.problems) <= len(carried.problems) else "carried"
+
+        def problems(use: str) -> int:
+            return len(self.load(inventory.add(character, replace(gear, use=use)), settings).problems)
+
+        return "carried" if (found := problems(use)) and found > problems("carried") else use
 
 
 AnyGame = Game[Any, Any, Any, Any]

@@ -8,7 +8,7 @@ from haversack.rules.errors import Refused
 
 
 def fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join((name if name.isascii() else unicodedata.normalize("NFKC", name)).casefold().split())
 
 
 def quote(text: object) -> str:

@@ -75,6 +75,7 @@ def run(path: Path, smoke_test: bool) -> int:
     window.painted.connect(window.close if smoke_test else window.settle_in)
     window.show()
     gc.freeze()  # or every full collection would walk all that the imports made, and drop a frame
+    gc.enable()
     status = app.exec()
     window.session.library.close()
     return status

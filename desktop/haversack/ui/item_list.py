@@ -80,6 +80,7 @@ class ItemList(QWidget):
         self._source: object = None
         self._all: Sequence[Listed] = ()
         self._sorted: Sequence[Listed] = ()
+        self._searched: tuple[object, str, Sequence[Listed]] = (None, "", ())
         self.narrow: Callable[[Sequence[Listed]], Sequence[Listed]] = lambda found: found
         self.search.textChanged.connect(self.sift)
         self.search.returnPressed.connect(self.rows.setFocus)
@@ -102,7 +103,7 @@ class ItemList(QWidget):
         """Lists `items` unless `source` is what it was. On sale, figures are at the campaign's tech level."""
         if source is self._source:
             return False
-        self._source, self._all = source, []
+        self._source = source
         highest, found = campaign.settings.tech_level, []
         for item in items():
             cost, weight, category = item.cost, item.weight, campaign.game.category(item)
@@ -122,15 +123,17 @@ class ItemList(QWidget):
         self.sift()
 
     def sift(self, *_: object, keep: bool = False) -> None:
-        found = self._sorted
-        for word in fold(self.search.text()).split():
+        wanted, (among, before, found) = fold(self.search.text()), self._searched
+        if among is not self._sorted or not wanted.startswith(before):  # one more letter only narrows what was found
+            found = self._sorted
+        for word in wanted.split():
             found = [each for each in found if word in each.words]
+        self._searched = (self._sorted, wanted, found)
         if category := self.category.value:
             found = [each for each in found if each.category == category]
         found = self.narrow(found)
         self.rows.show_items(found, keep)
         if found and not self.rows.selected:
-            wanted = fold(self.search.text())
             named = (n for n, each in enumerate(found[:300]) if wanted and fold(each.item.name) == wanted)
             self.rows.select_place(next(named, 0))
         else:

@@ -5,13 +5,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from haversack.ui.games import game_ui
 from haversack.ui.load_panel import LoadPanel
 from haversack.ui.parts.commands import Button
-from haversack.ui.parts.layout import Label, Line, Piece, card, column, holding, row
+from haversack.ui.parts.layout import Label, Line, Piece, card, column, row
 from haversack.ui.session import CampaignView, Session
 from haversack.ui.theme import ICONS
 
@@ -26,24 +26,39 @@ def view_named(path: str) -> Callable[[Session], QWidget]:
     return view
 
 
+class _Frame(QWidget):
+    """Holds a view without a layout. Through one, any change of a label would have Qt repaint the whole tab."""
+
+    view: QWidget | None = None
+
+    def hold(self, view: QWidget) -> None:
+        self.view = view
+        view.setParent(self)
+        self.resizeEvent(None)
+        view.show()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if self.view:
+            self.view.setGeometry(self.rect().adjusted(0, 8, 0, 0))
+
+
 class LazyTabs(QTabWidget):
     def __init__(self, session: Session, views: Mapping[str, str]) -> None:
         super().__init__()
         self.session, self.views = session, views
-        self.made: dict[str, QWidget] = {}
+        self.setMinimumSize(680, 440)
         self.tabBar().setAccessibleName("Tabs")
         for name in views:
-            self.addTab(holding(column()), name)
+            self.addTab(_Frame(), name)
         self.currentChanged.connect(self.current_view)
 
     def current_view(self) -> QWidget:
-        name, layout = self.tabText(self.currentIndex()), self.currentWidget().layout()
-        if name not in self.made and layout:
-            self.made[name] = view_named(self.views[name])(self.session)
-            layout.setContentsMargins(0, 8, 0, 0)
-            layout.addWidget(self.made[name])
-            self.made[name].show()
-        return self.made[name]
+        frame = self.currentWidget()
+        assert isinstance(frame, _Frame)
+        view = frame.view or view_named(self.views[self.tabText(self.currentIndex())])(self.session)
+        if frame.view is None:
+            frame.hold(view)
+        return view
 
 
 class Page(CampaignView):

@@ -39,9 +39,19 @@ class Roster(View):
         self.setLayout(column(self.search, self.rows, Button(menus.new_character), spacing=6))
         self.setFixedWidth(max(176, self.fontMetrics().height() * 12))
         self._following = False
+        self._listed: object = None
 
     def refresh(self) -> None:
-        wanted = fold(self.search.text())
+        wanted, session = fold(self.search.text()), self.session
+        self._following = True
+        if self._listed != (wanted, session.roster, session.campaigns):
+            self._listed = (wanted, session.roster, session.campaigns)
+            self._list(wanted)
+        if (self.rows.current or [""])[0] != session.open_id:
+            self.rows.select(session.open_id)
+        self._following = False
+
+    def _list(self, wanted: str) -> None:
         members: dict[str, list[_Entry]] = {}
         for each in self.session.roster:
             if not wanted or wanted in fold(f"{each.name} {each.player}"):
@@ -51,12 +61,7 @@ class Roster(View):
             if campaign.id in members or wanted in fold(campaign.name):
                 entries += [(campaign.id, campaign.name, campaign.game.title), *members.get(campaign.id, ())]
         self.rows.empty = "Nobody has that name." if wanted else "Your campaigns and characters will be listed here."
-        self._following = True
-        if entries != self.rows.items:
-            self.rows.show_items(entries)
-        if (self.rows.current or [""])[0] != self.session.open_id:
-            self.rows.select(self.session.open_id)
-        self._following = False
+        self.rows.show_items(entries)
 
     def _open(self) -> None:
         if self.rows.current and not self._following:

@@ -1,5 +1,6 @@
 """Opening the window, or saying why it can't be opened."""
 
+import gc
 import sys
 
 from haversack.library.location import library_path
@@ -10,6 +11,7 @@ def open_window(library: str | None, smoke_test: bool) -> int:
     if obstacle := system.obstacle():
         print(f"haversack: {obstacle}", file=sys.stderr)
         return 2
+    gc.disable()  # starting makes many objects and no garbage; the collector is back on once the window is up
     import haversack.library.library  # noqa: F401 (SQLAlchemy takes far less memory if it is imported before Qt)
     from haversack.ui.application import run
 

@@ -12,6 +12,7 @@ _ALWAYS = {
     "libfontconfig.so.1": "libfontconfig1",
     "libxkbcommon.so.0": "libxkbcommon0",
     "libdbus-1.so.3": "libdbus-1-3",
+    "libgssapi_krb5.so.2": "libgssapi-krb5-2",  # Qt's PDF viewer links to it
 }
 _FOR_X11 = {
     "libxcb-cursor.so.0": "libxcb-cursor0",

@@ -1,7 +1,7 @@
 """Light and dark. Widgets that paint themselves take their colours from `colour`."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from haversack_resources import FOLDER
@@ -111,6 +111,8 @@ def apply_theme(theme: str) -> None:
         return
     if not _in_use:
         app.setStyle("Fusion")
+        if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
+            QFontDatabase.addApplicationFont(str(FOLDER / "fonts" / "wqy-microhei.ttc"))
     _in_use.update(colours)
     palette = QPalette(colours["window"])
     for name, roles in _ROLES.items():

@@ -5,7 +5,6 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QFontDatabase,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
@@ -28,7 +27,6 @@ from haversack.ui.parts.tab_order import follow_the_layout
 from haversack.ui.roster import Roster
 from haversack.ui.session import Session
 from haversack.ui.theme import apply_theme
-from haversack_resources import FOLDER
 
 TITLE_BAR = QSize(4, 32)
 
@@ -141,8 +139,6 @@ class Window(QMainWindow):
 
     def settle_in(self) -> None:
         """What can wait until the window is in sight."""
-        if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
-            QFontDatabase.addApplicationFont(str(FOLDER / "fonts" / "wqy-microhei.ttc"))
         self._daily = QTimer(self, interval=3_600_000)
         self._daily.timeout.connect(self._back_up)
         self._daily.start()

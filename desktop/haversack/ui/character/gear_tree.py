@@ -96,11 +96,10 @@ class GearTree(Rows):
             under[use].append(Entry(use, gear, depth))
             under[use] += [Entry(use, problem=each.sentence) for each in problems if each.gear[-1:] == (gear.id,)]
         entries = [entry for group in under.values() for entry in group] if character.gear else []
-        self.clearSpans()
+        for place in (place for place, entry in enumerate(self.items) if entry.problem):
+            self.setRowHeight(place, self.verticalHeader().defaultSectionSize())
         self.show_items(entries)
         for place, entry in enumerate(entries):
-            if not entry.gear:
-                self.setSpan(place, 0, 1, len(self.columns))
             if entry.problem:
                 lines = 1 + int(1.1 * self.fontMetrics().horizontalAdvance(entry.problem) / max(250, self.width() - 40))
                 self.setRowHeight(place, lines * self.fontMetrics().height() + 9)

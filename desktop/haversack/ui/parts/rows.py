@@ -5,14 +5,11 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QAction, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QStaticText
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
     QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
@@ -27,7 +24,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _TOOLTIP, _ALIGNMENT = _ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole
-_SELECTED, _ELIDE = QStyle.StateFlag.State_Selected, Qt.TextElideMode.ElideRight
+PAD = 6
 _LEFT, _RIGHT = int(LEFT), int(RIGHT)
 
 
@@ -45,7 +42,7 @@ class Look(NamedTuple):
     bold: bool = False
     indent: int = 0
     aside: str = ""  # fainter words after the first cell's
-    band: str = ""  # the colour behind a row whose first cell runs right across
+    band: str = ""  # the colour behind a heading, or, if it isn't bold, behind a sentence that runs right across
 
 
 PLAIN = Look()
@@ -78,35 +75,24 @@ class _Model(QAbstractTableModel):
         return column.title if role == _DISPLAY else _RIGHT if column.right else _LEFT
 
 
-class _Painter(QStyledItemDelegate):
-    """One call into Python for a cell, where Qt's own painter makes seven."""
+class _Lettering:
+    """Remembers how each text is laid out, which is most of the cost of drawing it."""
 
-    def __init__(self, rows: "Rows") -> None:
-        super().__init__(rows)
-        self.rows = rows
-        self.fonts = [(font, QFontMetrics(font)) for font in (rows.font(), scaled(rows.font(), 1, bold=True))]
+    def __init__(self, font: QFont) -> None:
+        self.font, self.metrics = font, QFontMetrics(font)
+        self.high = self.metrics.height()
+        self._laid: dict[tuple[str, int], tuple[QStaticText, int]] = {}
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        place, item = index.column(), self.rows.items[index.row()]
-        column, look, box = self.rows.columns[place], self.rows.look(item), QRect(option.rect)
-        if look.band or option.state & _SELECTED:
-            painter.fillRect(box, colour("chosen" if option.state & _SELECTED else look.band))
-        text = column.text(item)
-        if not text:
-            return
-        font, metrics = self.fonts[look.bold]
-        box.adjust(6 + (0 if place else 14 * look.indent), 0, -6, 0)
-        painter.setFont(font)
-        painter.setPen(colour(look.shade))
-        if look.band and not look.bold:
-            painter.drawText(box, WRAPPED, text)
-            return
-        painter.drawText(box, _RIGHT if column.right else _LEFT, metrics.elidedText(text, _ELIDE, box.width()))
-        if look.aside and not place:
-            box.adjust(metrics.horizontalAdvance(text) + 8, 0, 0, 0)
-            painter.setFont(self.fonts[0][0])
-            painter.setPen(colour("muted"))
-            painter.drawText(box, _LEFT, self.fonts[0][1].elidedText(look.aside, _ELIDE, box.width()))
+    def lay(self, text: str, room: int) -> tuple[QStaticText, int]:
+        """The text, shortened to fit, and its width."""
+        if (text, room) not in self._laid:
+            if len(self._laid) > 3000:
+                self._laid.clear()
+            shown = self.metrics.elidedText(" ".join(text[:400].split()), Qt.TextElideMode.ElideRight, room)
+            laid = QStaticText(shown)
+            laid.setTextFormat(Qt.TextFormat.PlainText)
+            self._laid[text, room] = laid, self.metrics.horizontalAdvance(shown)
+        return self._laid[text, room]
 
 
 class Rows(QTableView):
@@ -132,7 +118,7 @@ class Rows(QTableView):
         self._loading = False
         self.setAccessibleName(name)
         self.setModel(self._model)
-        self.setItemDelegate(_Painter(self))
+        self._lettering = [_Lettering(scaled(self.font(), 1, bold)) for bold in (False, True)]
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -173,9 +159,14 @@ class Rows(QTableView):
         keys = {self.key(item) for item in self.selected} if keep else set()
         top = self.verticalScrollBar().value() if keep else 0
         self._loading = True
-        self._model.beginResetModel()
-        self.items = self._model.items = items
-        self._model.endResetModel()
+        if len(items) == len(self.items):  # a reset would lay the whole table out again
+            self.items = self._model.items = items
+            self.selectionModel().clear()
+            self.viewport().update()
+        else:
+            self._model.beginResetModel()
+            self.items = self._model.items = items
+            self._model.endResetModel()
         flags = self.selectionModel().SelectionFlag
         for place, item in enumerate(items):
             if not keys:
@@ -190,11 +181,13 @@ class Rows(QTableView):
         if not self._loading:
             self.chosen.emit()
 
+    def _spans(self) -> list[range]:
+        spans = self.selectionModel().selection()
+        return [range(span.top(), span.bottom() + 1) for span in map(spans.at, range(spans.count()))]
+
     @property
     def selected(self) -> list[Any]:
-        spans = self.selectionModel().selection()
-        places = {place for n in range(spans.count()) for place in range(spans.at(n).top(), spans.at(n).bottom() + 1)}
-        return [self.items[place] for place in sorted(places)]
+        return [self.items[place] for place in sorted(set().union(*self._spans()))]
 
     @property
     def current(self) -> Any:
@@ -230,10 +223,40 @@ class Rows(QTableView):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.items:
-            with QPainter(self.viewport()) as painter:
+        """By the row. Qt's own painting makes a dozen calls into Python for each cell, and takes a frame to do it."""
+        with QPainter(self.viewport()) as painter:
+            if not self.items:
                 draw_empty(painter, QRectF(self.viewport().rect()), self.empty)
+                return
+            first, last = self.rowAt(event.rect().top()), self.rowAt(event.rect().bottom())
+            edges = [
+                (self.columnViewportPosition(n) + PAD, self.columnWidth(n) - 2 * PAD) for n in range(len(self.columns))
+            ]
+            chosen, wide = self._spans(), self.viewport().width()
+            for place in range(first, last + 1 if last >= 0 else len(self.items)) if first >= 0 else ():
+                box = QRect(0, self.rowViewportPosition(place), wide, self.rowHeight(place))
+                self._paint_row(painter, self.items[place], box, edges, any(place in span for span in chosen))
+
+    def _paint_row(self, painter: QPainter, item: Any, box: QRect, edges: list[tuple[int, int]], chosen: bool) -> None:
+        look = self.look(item)
+        lettering, indent = self._lettering[look.bold], 14 * look.indent
+        if chosen or look.band:
+            painter.fillRect(box, colour("chosen" if chosen else look.band))
+        painter.setFont(lettering.font)
+        painter.setPen(colour(look.shade))
+        if look.band and not look.bold:
+            painter.drawText(box.adjusted(PAD + indent, 0, -PAD, 0), WRAPPED, self.columns[0].text(item))
+            return
+        top, used = box.top() + (box.height() - lettering.high) // 2, 0
+        edges = [(edges[0][0] + indent, edges[0][1] - indent), *edges[1:]]
+        for column, (left, room) in zip(self.columns, edges, strict=True):
+            laid, wide = lettering.lay(column.text(item), room)
+            painter.drawStaticText(left + room - wide if column.right else left, top, laid)
+            used = used or wide + 8
+        if look.aside and edges[0][1] > used + 20:
+            painter.setFont(self._lettering[0].font)
+            painter.setPen(colour("muted"))
+            painter.drawStaticText(edges[0][0] + used, top, self._lettering[0].lay(look.aside, edges[0][1] - used)[0])
 
 
 def cell(place: int) -> Callable[[Sequence[Any]], str]:

@@ -24,7 +24,7 @@ def _controls(widget: QWidget | None) -> Iterator[QWidget]:
         return
     if isinstance(widget, QTabWidget):
         yield widget.tabBar()
-        yield from _controls(widget.currentWidget())
+        yield from _controls(widget.currentWidget().findChild(QWidget))
     elif isinstance(widget, QScrollArea):
         yield from _controls(widget.widget())
     elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:

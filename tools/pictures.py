@@ -1,0 +1,103 @@
+"""Retake the manual's pictures from the real window. With no screen, run it under xvfb-run."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QSize
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.driver import Driver
+
+FOLDER = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "docs" / "pictures"
+GEAR_LIST = "Item;Price;Weight\nCrowbar;20,00 €;3,5\nAnvil;ask;80\nMachete;90;3\nRope;15;2 kg\n"
+
+
+def keep(name, picture):
+    path = FOLDER / f"{name}.png"
+    picture.save(str(path))
+    with Image.open(path) as taken:
+        page = Image.new("RGB", taken.size, "white")
+        page.paste(taken, mask=taken.convert("RGBA"))
+    page.save(path, optimize=True)
+
+
+def take(app, name):
+    app.window.status.setText("")
+    QTest.qWait(300)
+    app.settle()
+    keep(name, app.top.grab())
+
+
+def car_wars(app, folder):
+    app.open("Dog Boy")
+    app.tab("Gear")
+    app.type("Search the shop", "armor")
+    app.pick("Shop", "Armor G")
+    app.fill(Tech_level=4, Lighten_by=16, Material="half plate")
+    app.pick("Inventory", "Replica Sword")
+    take(app, "gear")
+    app.tab("Loadouts")
+    app.pick("Loadouts", "Raid")
+    take(app, "loadouts")
+    app.click("Compare")
+    take(app, "compare")
+    app.click("Close")
+    app.tab("Plan")
+    take(app, "planner")
+    app.click("Calculator")
+    app.click("The defender parries")
+    app.type("Seed", 11, then="Return")
+    take(app, "calculator")
+    app.click("Close")
+    app.click("Sheet")
+    keep("sheet", app.top.document.render(0, QSize(850, 1100)))
+    app.click("Close")
+    app.begin_fight("Dog Boy", "Pike", "Deputy Okafor")
+    app.quick_opponent(Name="Biker", Weapon="Hatchet", Armor="Body Armor")
+    app.type("Copies", 2)
+    app.click("Add copies")
+    app.click("Close")
+    app.click("Type in ties")
+    app.click("Start the fight")
+    app.throw("5 2")
+    for faces in ("4 5", "3 4 5 6"):
+        app.click("Attack")
+        app.throw(faces)
+    take(app, "fight")
+    (folder / "gear.csv").write_text(GEAR_LIST, encoding="utf-8")
+    app.drop(folder / "gear.csv")
+    take(app, "import")
+    app.click("Cancel")
+
+
+def other_games(app):
+    app.open("Inspector Vale")
+    app.tab("Character")
+    take(app, "city")
+    app.menu("View", "Dark")
+    app.open("Sergeant Nowak")
+    take(app, "twilight")
+    app.open("Road from Kalisz")
+    app.tab("The day")
+    app.click("End day")
+    take(app, "day")
+
+
+def main():
+    qt = QApplication([])
+    with tempfile.TemporaryDirectory() as name:
+        app = Driver(Path(name) / "library.sqlite")
+        app.menu("View", "Light")
+        for game in ("Car Wars", "Twilight", "Welcome"):
+            app.sample(game)
+        car_wars(app, Path(name))
+        other_games(app)
+        app.quit()
+    qt.quit()
+
+
+if __name__ == "__main__":
+    main()
