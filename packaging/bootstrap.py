@@ -69,6 +69,8 @@ def environment(groups):
         options = ["--frozen", "--inexact", "--compile-bytecode", "--no-default-groups", "--python", sys.executable]
         set_up_with(find_uv(), "sync", *options, *(f"--group={group}" for group in groups), cwd=ROOT)
         stamp.touch()
+    if os.environ.get("PYTHONDONTWRITEBYTECODE"):  # or our own source would be compiled at every start
+        set_up_with(TOOLS / "python", "-m", "compileall", "-q", "desktop", "db", "resources", cwd=ROOT)
 
 
 def main(arguments):

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QStaticText
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QStaticText
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -215,6 +215,13 @@ class Rows(QTableView):
 
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The current row stays in sight when something below grows."""
+        top = self.rowViewportPosition(self.currentIndex().row())
+        super().resizeEvent(event)
+        if self.currentIndex().isValid() and 0 <= top < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
