@@ -71,9 +71,11 @@ def pool(
         has = counted(max(1, worker.traits[trait] - lost), "die", "dice")
         raise Refused(f"{worker.name} has {has} of {trait} left, and acting first never takes the last one.")
     steps = (Step("Lost by acting first", -lost), Step("Acting first now", -first), Step("Bonus die", int(bonus)))
-    dice = total("Dice", [Step(trait, worker.traits[trait]), *(step for step in steps if step.amount)])
     grade = worker.abilities.get(match(ability, worker.abilities) or "")
-    return Pool(ability, dice, GRADES[grade] if grade else rules.untrained)
+    number = GRADES[grade] if grade else rules.untrained
+    needs = Step(f"{grade or 'Untrained'} in {ability}: the lowest die must be {number} or less")
+    dice = total("Dice", [Step(trait, worker.traits[trait]), *(step for step in steps if step.amount), needs])
+    return Pool(ability, dice, number)
 
 
 def armor(worker: Worker, stacking: str | None = None) -> tuple[int, int]:

@@ -48,7 +48,6 @@ class Tracker(CampaignView):
         self.attack = Command(self, verb, lambda: FightAttack(self, self.chooser.value, self.rows.current[0].id))
         self.rows.opened.connect(self.attack.trigger)
         self.others = menu_button("Other actions")
-        self.others.menu().aboutToShow.connect(self._list_moves)
         self.leave = Command(self, "Take out of the fight", self._leave)
         self.more = [
             Command(self, "Copy the log", lambda: copy_text(session, self._log_text())),
@@ -107,12 +106,15 @@ class Tracker(CampaignView):
         self.leave.unless(nobody)
         self.others.setEnabled(not reason)
         self.others.setToolTip(reason)
+        self._list_moves(None if reason else self.rows.current[0])
 
-    def _list_moves(self) -> None:
+    def _list_moves(self, fighter: Any) -> None:
         menu: QMenu = self.others.menu()
-        menu.clear()
-        fighter = self.rows.current[0]
-        for move in self.rules.moves(self.fight, fighter, self.settings):
+        for old in menu.actions():
+            old.setVisible(False)
+            menu.removeAction(old)
+            old.deleteLater()  # it may be the one that is running
+        for move in self.rules.moves(self.fight, fighter, self.settings) if fighter else ():
             step = partial(self._move, fighter.id, move.label)
             fill(menu, [Command(menu, literal(move.label), partial(self._play, f"{fighter.name}: {move.label}", step))])
 
