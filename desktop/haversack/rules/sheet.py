@@ -96,7 +96,8 @@ def packing_list(game: AnyGame, character: Character[Any], name: str, settings: 
 def party_page(game: AnyGame, characters: Sequence[Character[Any]], settings: Settings, title: str) -> Page:
     lines = sorted(((*game.party_row(each, settings), each.name) for each in characters), key=lambda line: line[0])
     rows = [(name, *cells) for _, cells, name in lines]
-    table = Table("In order of acting", (Column("Name", 2.2), *game.party_columns), rows, "Nobody yet.")
+    heading = "In order of acting" if any(order for order, _, _ in lines) else "The party"
+    table = Table(heading, (Column("Name", 2.2), *game.party_columns), rows, "Nobody yet.")
     return Page(title, f"Party sheet · {game.title}", [table])
 
 

@@ -15,8 +15,8 @@ from haversack.rules.report import Beside, Block, Boxes, Cell, Column, Prose, Ta
 from haversack.rules.working import Amount
 
 PARTY_COLUMNS = (
-    *(Column("Initiative", 1.1), Column("Attack", 3.2), Column("Protection", 3.6)),
-    *(Column("DP", 1), Column("Armor", 1.4), Column("Shots", 2)),
+    *(Column("Initiative", 1.3), Column("Attack", 3), Column("Protection", 4.4)),
+    *(Column("DP", 1), Column("Armor", 1.1), Column("Shots", 1.6)),
 )
 _HARMS = {"people": "", "tires": "tires too", "half": "half to vehicles", "full": "full to vehicles"}
 
@@ -56,9 +56,9 @@ def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tu
     ]
 
 
-def protection(character: Pedestrian) -> str:
+def protection(character: Pedestrian, between: str = ". ") -> str:
     worn = character.in_use("worn", *ARMORS) + character.in_use("wielded", "shield")
-    return ". ".join(f"{gear.item.name}: {arms.protection_words(gear.item)}" for gear in worn) or "None"
+    return between.join(f"{gear.item.name}: {arms.protection_words(gear.item)}" for gear in worn) or "None"
 
 
 def sheet(character: Pedestrian, rules: HouseRules) -> list[Block]:
@@ -106,9 +106,9 @@ def party_row(character: Pedestrian, rules: HouseRules) -> tuple[tuple[int, ...]
     attacks = arms.martial(character, arm).attacks
     return (int(arm.melee), -order), (
         f"{order}{'' if arm.melee else ' missile'}",
-        f"{arm.item.name}: {_roll(character, arm, rules)}, damage {_damage(character, arm)}"
+        f"{arm.item.name}\n{_roll(character, arm, rules)}, damage {_damage(character, arm)}"
         + f", {attacks} attacks" * (attacks > 1),
-        protection(character),
+        protection(character, "\n"),
         Boxes(DP, character.wounds),
         Boxes(armor.item.dp, armor.wear) if armor and armor.item.dp else "",
         Boxes(arm.item.shots, arm.gear.spent) if arm.gear and arm.item.shots else "",

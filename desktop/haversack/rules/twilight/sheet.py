@@ -14,7 +14,7 @@ from haversack.rules.twilight.skills import MULTIPLIERS, asset, attribute_of
 from haversack.rules.working import Figure
 
 PARTY_COLUMNS = (
-    *(Column("Initiative", 1.1), Column("Weapon", 3), Column("Protection", 2.6)),
+    *(Column("Initiative", 1.1), Column("Weapon, quick shot by band", 2.8), Column("Protection", 3.2)),
     *(Column("Head, chest, other", 1.9), Column("Rounds fired", 2.6)),
 )
 
@@ -100,7 +100,7 @@ def party_row(soldier: Soldier, rules: RefereeRules) -> tuple[tuple[int, ...], S
     gun, order = gun_of(soldier, None), int(body.initiative(soldier, rules).value)
     return (-order, -soldier.attributes["AGL"]), (
         str(order),
-        f"{gun.item.name}: {_targets(soldier, gun)}, Dam {gun.item.damage}" if gun else "Bare hands",
+        f"{gun.item.name}, Dam {gun.item.damage}\n{_targets(soldier, gun)}" if gun else "Bare hands",
         protection(soldier),
         ", ".join(body.capacity(soldier, place, rules).text for place in LOCATIONS[:3]),
         Boxes(gun.item.shots, gun.spent) if gun else "",
