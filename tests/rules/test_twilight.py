@@ -163,6 +163,12 @@ def test_a_speciality_goes_with_its_skills_attribute():
     assert task(soldier(skills={"Language (Polish)": 4}), "Language (Polish)", "Difficult").target.value == 3 + 4
 
 
+def test_a_renamed_vehicle_keeps_its_mechanic():
+    day = day_of("Rest " * 6, maintains="Jeep")
+    day.rename_vehicle("Jeep", "UAZ")
+    assert day.party["p"].maintains == "UAZ"
+
+
 def test_no_sleep_and_no_food_each_add_fatigue():
     day = day_of("Guard " * 6)
     day.end(Typed([]))

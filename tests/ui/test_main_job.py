@@ -113,6 +113,8 @@ def test_sell_give_discard_and_undo_them_all(dog_boy):
         5,
     )
     app.type("Search the shop", "axe", then="")
+    app.press("Ctrl+Z")
+    assert (app.find("Search the shop").text(), len(app.character.gear)) == ("", 5)
     for _ in range(3):
         app.press("Ctrl+Z")
     assert (app.character, app.saved("Mei")) == before
@@ -134,7 +136,9 @@ def test_duplicate_rename_search_delete_and_undo(dog_boy):
 
 
 def test_a_figure_shows_its_working_on_focus(dog_boy):
-    dog_boy.press("Tab", dog_boy.find("Move: 3"))
+    dog_boy.focus(dog_boy.find("Move: 3"))
+    for stroke in (QTest.keyPress, QTest.keyRelease):
+        stroke(dog_boy.window.focusWidget(), Qt.Key.Key_Tab)
     assert "Using a shield" in QToolTip.text()
 
 

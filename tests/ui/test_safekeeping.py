@@ -5,13 +5,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
 
-from haversack.library import safekeeping, sharing
+from haversack.library import campaigns, safekeeping, sharing
 from haversack.rules import inventory
 from haversack.rules.games import GAMES
 from haversack.ui.application import catch_errors
 from haversack.ui.backups import Backups
 from haversack.ui.theme import colour
-from tests.cast import CAR_WARS, FILES, write
+from tests.cast import CAR_WARS, FILES, gear_named, new_gear, write
 
 
 def test_typing_is_kept_and_the_window_reopens_as_it_was(open_window):
@@ -51,6 +51,40 @@ def test_pasted_control_characters_do_not_stop_a_save(dog_boy):
 def test_tab_goes_in_reading_order(dog_boy):
     dog_boy.press("Tab", dog_boy.find("Earned since: 40"))
     assert dog_boy.window.focusWidget().accessibleName() == "Blades"
+
+
+def test_tab_comes_full_circle(dog_boy):
+    start, seen = dog_boy.find("Search characters"), []
+    dog_boy.focus(start)
+    while not seen or (seen[-1] is not start and len(seen) < 80):
+        dog_boy.press("Tab")
+        seen.append(dog_boy.window.focusWidget())
+    assert seen[-1] is start
+    assert dog_boy.button("Sheet") in seen
+
+
+def test_undo_first_gives_up_what_was_refused(dog_boy):
+    dog_boy.type("Blades", 12)
+    dog_boy.open("Mei")
+    dog_boy.menu("Edit", "Undo")
+    assert (dog_boy.character.name, dog_boy.find("Blades").value()) == ("Dog Boy", 3)
+
+
+def test_an_open_dialog_spares_what_another_window_has_done(dog_boy, library):
+    app, who = dog_boy, dog_boy.session.character_id
+    hubcap = gear_named(app.character, "Lucky Hubcap").id
+    app.tab("Gear")
+    app.pick("Inventory", "Lucky Hubcap")
+    app.menu("More", "Details")
+    library.edit(who, "", lambda each: inventory.update(each, hubcap, quantity=4))
+    app.type("Brand", "Moon", then="Return")
+    assert app.character.owned(hubcap).label == "4 × Lucky Hubcap “Moon”"
+    app.menu("More", "Discard")
+    library.edit(who, "", lambda each: inventory.update(each, hubcap, item=new_gear("Axe").item))
+    app.click("Discard")
+    assert "no longer has Lucky Hubcap" in app.words
+    campaigns.delete_character(library, who)
+    app.wait_for(lambda: not app.dialogs)
 
 
 def test_the_calculator_undoes_only_its_own_work(dog_boy):

@@ -22,7 +22,7 @@ def fire(character: C, gear_id: int, rounds: int) -> C:
     return inventory.update(inventory.split(character, gear_id, 1), gear_id, spent=gun.spent + rounds)
 
 
-def reload(character: C, gear_id: int) -> C:
+def reload(character: C, gear_id: int, kind: str = "") -> C:
     """Fill a gun or magazine from carried magazines and loose rounds, or pay for shots that are sold that way."""
     gun = character.owned(gear_id)
     if not gun.item.shots:
@@ -31,7 +31,7 @@ def reload(character: C, gear_id: int) -> C:
         raise Refused(f"{gun.name} is already full.")
     character = inventory.split(character, gear_id, 1)
     if gun.item.calibre:
-        return _from_supplies(character, gear_id)
+        return _from_supplies(character, gear_id, kind)
     if gun.item.shot_cost is None:
         raise Refused(f"{gun.name} is used up and can't be reloaded.")
     missing = gun.item.shots - gun.rounds
@@ -41,25 +41,37 @@ def reload(character: C, gear_id: int) -> C:
     return inventory.update(character, gear_id, spent=0)
 
 
-def _supply(character: C, gun: Gear[Any]) -> Gear[Any] | None:
+def _kind(supply: Gear[Any]) -> str:
+    rounds = supply.ammunition if supply.item.shots else supply.item
+    return str(rounds.name) if rounds else ""
+
+
+def _supplies(character: C, gun: Gear[Any], kind: str = "") -> list[Gear[Any]]:
     """Magazines come before loose rounds. One load is all of one kind."""
+    kind = gun.ammunition.name if gun.rounds and gun.ammunition else kind
     found = []
     for gear in character.carried() if gun in character.carried() else character.gear:
         if gear.id == gun.id or gear.item.kind == "gun" or fold(gear.item.calibre) != fold(gun.item.calibre):
             continue
         if gear.item.shots and (gun.item.kind != "gun" or not gear.rounds):
             continue
-        rounds = gear.ammunition if gear.item.shots else gear.item
-        if not (gun.rounds and gun.ammunition and rounds) or rounds.name == gun.ammunition.name:
+        if not kind or _kind(gear) in (kind, ""):
             found.append(gear)
-    return max(found, key=lambda gear: gear.rounds, default=None)
+    return sorted(found, key=lambda gear: -gear.rounds)
 
 
-def _from_supplies(character: C, gear_id: int) -> C:
+def kinds_for(character: C, gun: Gear[Any]) -> list[str]:
+    """The kinds of ammunition that it could be reloaded with now."""
+    return list(dict.fromkeys(filter(None, map(_kind, _supplies(character, gun))))) if gun.item.calibre else []
+
+
+def _from_supplies(character: C, gear_id: int, kind: str) -> C:
     gun = character.owned(gear_id)
-    if _supply(character, gun) is None:
-        raise Refused(f"{character.name} carries no {gun.item.calibre} ammunition that fits {gun.name}. Buy some.")
-    while gun.spent and (supply := _supply(character, gun)):
+    if not _supplies(character, gun, kind):
+        if gun.rounds and gun.ammunition:
+            raise Refused(f"{gun.name} is part full of {gun.ammunition.name}, and {character.name} carries no more.")
+        raise Refused(f"{character.name} carries no {gun.item.calibre} ammunition for {gun.name}. Buy some.")
+    while gun.spent and (supply := next(iter(_supplies(character, gun, kind)), None)):
         missing = gun.item.shots - gun.rounds
         if supply.item.shots:
             moved, rounds = min(missing, supply.rounds), supply.ammunition

@@ -101,6 +101,13 @@ class Character(Value, Generic[I], frozen=True, kw_only=True):
                 return gear
         raise Refused(f"{self.name} no longer has that item.")
 
+    def still_owned(self, gear: Gear[I]) -> Gear[I]:
+        """A stack as it is now. Its id may have passed to something else since it was seen."""
+        now = self.owned(gear.id)
+        if now.item.name != gear.item.name:
+            raise Refused(f"{self.name} no longer has {gear.name}.")
+        return now
+
     def contents(self, gear_id: int | None) -> list[Gear[I]]:
         return [gear for gear in self.gear if gear.inside == gear_id]
 

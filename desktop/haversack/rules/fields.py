@@ -251,6 +251,12 @@ def checked(value: V) -> V:
     return structs.replace(value, **changes)
 
 
+def rebased(before: V, after: V, current: V) -> V:
+    """An edit that was begun on `before`, made to what is there now. Fields that it left alone stay as they are."""
+    names = (name for name in after.__struct_fields__ if getattr(before, name) != getattr(after, name))
+    return structs.replace(current, **{name: getattr(after, name) for name in names})
+
+
 def checked_levels(kind: str, levels: Mapping[str, int], known: Iterable[str], low: int, high: int) -> dict[str, int]:
     """A table such as skills, with known names properly spelt and every level in range."""
     if len(levels) > MOST_LEVELS:

@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import safekeeping
-from haversack.rules.errors import Refused
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog, FileChooser
 from haversack.ui.parts.editors import Editor
@@ -29,7 +28,7 @@ class Backups(Dialog):
         self.rows = Rows("Backups", columns, empty="There are no backups yet.")
         self.rows.chosen.connect(self._follow)
         self.restore = Command(self, "Restore the selected backup", lambda: self._restore(self.rows.current.path))
-        self._news = note()
+        self._news, cause = note(), note("problem")
         buttons = [
             button(self, "Restore from a file…", self._restore_file),
             button(self, "Use another library…", self._other),
@@ -38,9 +37,8 @@ class Backups(Dialog):
             buttons += [button(self, "Back up now", self._back_up), button(self, "Save a copy…", self._copy)]
         words = f"Backups of {path} are made daily, and before an upgrade or a restore. Restoring throws nothing away."
         restore = (Button(self.restore, "primary"), None)
-        self.lay_out(Label(words, wrap=True), self.rows, row(*buttons, None), self._news, buttons=restore)
-        if trouble:
-            self.refused(Refused(trouble))
+        self.lay_out(cause, Label(words, wrap=True), self.rows, row(*buttons, None), self._news, buttons=restore)
+        cause.say(trouble)
         self._list()
 
     def _list(self) -> None:

@@ -53,8 +53,8 @@ def columns_for(unit: str) -> dict[str, Col]:
 
     return {
         "name": Col("Item", lambda each: each.item.name, order=lambda each: each.words),
-        "cost": Col("Cost", lambda each: shown(each.cost, money), 7, True, lambda each: _amount_order(each.cost)),
-        "weight": Col(unit, lambda each: shown(each.weight, number), 5, True, lambda each: _amount_order(each.weight)),
+        "cost": Col("Cost", lambda each: shown(each.cost, money), 9, True, lambda each: _amount_order(each.cost)),
+        "weight": Col(unit, lambda each: shown(each.weight, number), 6, True, lambda each: _amount_order(each.weight)),
         "source": Col(
             "Source",
             lambda each: mark(each.item),

@@ -32,7 +32,7 @@ class Menus:
         self.backups = anyhow("Backups…", "backups:show_backups")
         self.sheet = person("Sheet…", "printing:character_sheet", _KEY.Print)
         self.calculator = campaign("Calculator…", "fighting.calculator:Calculator", "Ctrl+K")
-        self.undo = Command(window, "Undo", self.session.undo, _KEY.Undo)
+        self.undo = Command(window, "Undo", window.undo, _KEY.Undo)
         self.redo = Command(window, "Redo", self.session.redo, _KEY.Redo)
         self.of_character = [
             self.sheet,

@@ -46,7 +46,7 @@ class LazyTabs(QTabWidget):
     def __init__(self, session: Session, views: Mapping[str, str]) -> None:
         super().__init__()
         self.session, self.views = session, views
-        self.setMinimumSize(680, 440)
+        self.setMinimumSize(740 if session.character else 920, 520)
         self.tabBar().setAccessibleName("Tabs")
         for name in views:
             self.addTab(_Frame(), name)

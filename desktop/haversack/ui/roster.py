@@ -72,6 +72,9 @@ class Roster(View):
             self.session.open(first[0])
 
     def _offer(self, at: QPoint) -> None:
+        place = self.rows.rowAt(at.y())
+        if place >= 0 and self.rows.items[place][0] != self.session.open_id:
+            return  # the menu acts on what is open, and that row couldn't be opened
         menu = fill(QMenu(self), self.menus.of_character if self.session.character else self.menus.of_campaign)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.rows.viewport().mapToGlobal(at))

@@ -25,6 +25,7 @@ WATCH = 700  # milliseconds between looks for changes made outside
 
 class Session(QObject):
     moved = Signal()  # to another character or campaign
+    vanished = Signal()  # what was open has been deleted
     changed = Signal()
     said = Signal(str)
     troubled = Signal(object)
@@ -82,6 +83,9 @@ class Session(QObject):
             except LibraryTrouble as trouble:
                 self.troubled.emit(trouble)
         if self.open_id != before:
+            if before and before not in by_id and all(each.id != before for each in self.roster):
+                self.vanished.emit()
+                self.said.emit("What was open is no longer in the library.")
             self.moved.emit()
         self.changed.emit()
 
@@ -117,7 +121,8 @@ class Session(QObject):
 
     def redo(self) -> None:
         with self.doing() as library:
-            library.redo()
+            action = library.redo()
+        self.said.emit(f"Redone: {action.label}.")
 
     def prefer(self, **values: str) -> None:
         with suppress(LibraryTrouble):  # a library that can't be written is still good to read

@@ -10,12 +10,13 @@ from PySide6.QtGui import (
     QKeySequence,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QWidget
 
 from haversack.library import safekeeping
 from haversack.library.history import LibraryTrouble
 from haversack.rules.errors import Refused
 from haversack.rules.names import listed, sentence
+from haversack.ui.character.skills import SkillList
 from haversack.ui.menus import Menus
 from haversack.ui.pages import Page, Welcome, campaign_page, character_page
 from haversack.ui.parts.commands import Button, button, guarded
@@ -23,7 +24,7 @@ from haversack.ui.parts.dialogs import tell
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Line, column, holding, note, row
-from haversack.ui.parts.tab_order import follow_the_layout
+from haversack.ui.parts.tab_order import move_focus
 from haversack.ui.roster import Roster
 from haversack.ui.session import Session
 from haversack.ui.theme import apply_theme
@@ -57,6 +58,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - TITLE_BAR).boundedTo(QSize(1280, 720)))
         self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
+        session.vanished.connect(self._close_dialogs)
         session.moved.connect(self._turn_page)
         session.changed.connect(self._follow)
         session.said.connect(self.say)
@@ -127,8 +129,10 @@ class Window(QMainWindow):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Text is saved as it is typed, so a text box leaves Undo and Redo to the window."""
+        """A text box leaves Undo and Redo to the window, unless it has typing of its own that is never saved."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            if isinstance(watched, QLineEdit) and watched.isUndoAvailable() and not watched.property("saved"):
+                return False
             return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
         return False
 
@@ -160,14 +164,31 @@ class Window(QMainWindow):
         bring_in(self, self.session, [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        follow_the_layout(self.centralWidget())
-        return super().focusNextPrevChild(forward)
+        return move_focus(self.centralWidget(), forward)
+
+    def _unsaved(self) -> list[Form | SkillList]:
+        Editor.settle_all()
+        forms: list[Form | SkillList] = [*self.findChildren(Form), *self.findChildren(SkillList)]
+        return [form for form in forms if form.unsaved and self.page and self.page.isAncestorOf(form)]
+
+    def undo(self) -> None:
+        """Typing that couldn't be saved is the last thing that was done."""
+        forms = self._unsaved()
+        for form in forms:
+            form.revert()
+        if forms:
+            self.say("Undone: the typing that wasn't saved.")
+        else:
+            self.session.undo()
+
+    def _close_dialogs(self) -> None:
+        for dialog in self.findChildren(QDialog):
+            if dialog.isVisible():
+                dialog.reject()
 
     def _may_leave(self) -> bool:
         """Typing that couldn't be saved holds the user back once."""
-        Editor.settle_all()
-        forms = self.page.findChildren(Form) if self.page else []
-        unsaved = [label for form in forms for label in form.unsaved]
+        unsaved = [label for form in self._unsaved() for label in form.unsaved]
         if unsaved and not self._warned:
             self.refused(
                 Refused(f"What you typed under {listed(unsaved)} isn't saved. Mend it, or leave again to give it up.")
@@ -178,6 +199,8 @@ class Window(QMainWindow):
         return True
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if focused := self.focusWidget():
+            focused.clearFocus()  # a table's cell that is still being edited counts as typed
         if not self._may_leave():
             event.ignore()
             return

@@ -150,7 +150,8 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
         return bool(item.dp)
 
     def condition(self, gear: Owned) -> list[str]:
-        return super().condition(gear) + [f"{arms.armor_left(gear)}/{gear.item.dp} DP"] * bool(gear.item.dp)
+        loaded = [gear.ammunition.name] if gear.ammunition and gear.rounds else []
+        return super().condition(gear) + loaded + [f"{arms.armor_left(gear)}/{gear.item.dp} DP"] * bool(gear.item.dp)
 
     def weapons(self, character: Pedestrian) -> list[tuple[int, str]]:
         held = {gear.id for gear in character.in_use("wielded")}

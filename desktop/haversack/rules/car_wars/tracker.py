@@ -7,8 +7,10 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from haversack.rules import inventory
-from haversack.rules.ammunition import reload
+from haversack.rules.ammunition import kinds_for, reload
+from haversack.rules.amounts import money
 from haversack.rules.car_wars import arms, load
+from haversack.rules.car_wars.arms import Arm
 from haversack.rules.car_wars.attack import COLLISION, chosen_arm
 from haversack.rules.car_wars.model import DP, STATES, UNCONSCIOUS, WEAPONS, CarWarsAttack, HouseRules, Pedestrian
 from haversack.rules.car_wars.odds import strike
@@ -22,6 +24,7 @@ from haversack.rules.throws import Thrower
 class Brawler(Fighter[Pedestrian], frozen=True, kw_only=True):
     initiative: int | None = None  # fixed on the first turn, until another weapon is drawn
     missile: bool = False
+    close: bool = False  # their last attack was in melee
     left: int = 0  # attacks, which parries use up too
     attacked: bool = False
     held_off: bool = False
@@ -44,8 +47,15 @@ def _attacks(character: Pedestrian, rules: HouseRules) -> int:
     return arms.martial(character, arms.main_arm(character, rules)).attacks
 
 
+def _leading(fighter: Brawler, rules: HouseRules) -> Arm:
+    """With both a gun and a blade in hand: the blade, once it has been used or the gun is empty."""
+    arm, blade = arms.main_arm(fighter.character, rules), arms.melee_arm(fighter.character, rules)
+    empty = arm.gear is not None and arm.item.shots > 0 and not arm.gear.rounds
+    return blade if not blade.bare and (fighter.close or empty) else arm
+
+
 def _timed(fighter: Brawler, rules: HouseRules) -> Brawler:
-    arm = arms.main_arm(fighter.character, rules)
+    arm = _leading(fighter, rules)
     return replace(fighter, initiative=int(load.initiative(fighter.character, arm, rules).value), missile=not arm.melee)
 
 
@@ -93,8 +103,9 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
     def row(self, fight: Brawl, fighter: Brawler, settings: HouseRules) -> Sequence[str]:
         character = fighter.character
         timed = _timed(fighter, settings) if fighter.initiative is None else fighter
-        arm, armor, shield = arms.main_arm(character, settings), arms.armor_of(character), arms.shield_of(character)
+        arm, armor, shield = _leading(fighter, settings), arms.armor_of(character), arms.shield_of(character)
         weapon = arm.item.name + (f" ({arm.gear.rounds})" if arm.gear and arm.item.shots else "")
+        weapon += f", {arm.gear.ammunition.name}" if arm.gear and arm.gear.ammunition and arm.gear.rounds else ""
         guards = [f"{armor.item.name}{f' ({arms.armor_left(armor)} DP)' * bool(armor.item.dp)}"] if armor else []
         state = [STATES[character.wounds]]
         state += ["held off"] * fighter.held_off + [f"{fighter.doing}, {fighter.busy} s"] * bool(fighter.busy)
@@ -113,8 +124,8 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
         dice.say(f"— Turn {fight.turn + 1} —")
         fighters = []
         for fighter in fight.fighters:
-            if fighter.initiative is None or fighter.missile == arms.main_arm(fighter.character, settings).melee:
-                fighter = _timed(fighter, settings)  # new to the fight, or their last grenade is thrown
+            if fighter.initiative is None or fighter.missile == _leading(fighter, settings).melee:
+                fighter = _timed(fighter, settings)  # new to the fight, or changing between missiles and melee
             if fighter.busy:
                 fighter = (
                     _finished(fighter, settings, dice) if fighter.busy == 1 else replace(fighter, busy=fighter.busy - 1)
@@ -156,7 +167,7 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
         one, two, result = strike(attacker.character, defender.character, attack, settings, dice)
         if attack.weapon != COLLISION:
             left = 0 if result.broke or arms.martial(one, arm).attacks == 1 else attacker.left - 1
-            fight = fight.change(attacker.id, character=one, left=left, attacked=True)
+            fight = fight.change(attacker.id, character=one, left=left, attacked=True, close=arm.melee)
         held = arm.spear and attack.spear == "standing" and attack.target == "pedestrian" and result.hit
         held = held and not defender.attacked and two.wounds < UNCONSCIOUS and not arms.melee_arm(two, settings).spear
         if held:
@@ -191,7 +202,10 @@ class CarWarsFights(FightRules[Brawler, HouseRules, CarWarsAttack]):
             elif gear.item.kind == "shield" and not arms.shield_of(character):
                 timed = [("Unsling", "unslinging", 3)]
             elif gear in ready and gear.spent:
-                found.append(Move(f"Reload {gear.name} (1 s)", partial(_reload, fighter, gear.id)))
+                price = "" if gear.item.calibre else f", {money(gear.spent * (gear.item.shot_cost or 0))}"
+                for kind in kinds_for(character, gear) or [""]:
+                    label = f"Reload {gear.name}{f' with {kind}' * bool(kind)} (1 s{price})"
+                    found.append(Move(label, partial(_reload, fighter, gear.id, kind)))
             for verb, doing, seconds in timed:
                 found.append(
                     Move(f"{verb} {gear.name} ({seconds} s)", partial(_begin, fighter, gear.id, doing, seconds))
@@ -204,10 +218,13 @@ def _pass(fighter: Brawler, fight: Brawl, dice: Thrower) -> Brawl:
     return fight.change(fighter.id, left=0)
 
 
-def _reload(fighter: Brawler, gear_id: int, fight: Brawl, dice: Thrower) -> Brawl:
+def _reload(fighter: Brawler, gear_id: int, kind: str, fight: Brawl, dice: Thrower) -> Brawl:
     _check_free(fighter, "reload")
-    dice.say(f"{fighter.name} reloads {fighter.character.owned(gear_id).name}.")
-    return fight.change(fighter.id, character=reload(fighter.character, gear_id), left=0)
+    character = reload(fighter.character, gear_id, kind)
+    paid = fighter.character.money - character.money
+    how = f" with {kind}" * bool(kind) + f", and pays {money(paid)} for the shots" * bool(paid)
+    dice.say(f"{fighter.name} reloads {character.owned(gear_id).name}{how}.")
+    return fight.change(fighter.id, character=character, left=0)
 
 
 def _begin(fighter: Brawler, gear_id: int, doing: str, seconds: int, fight: Brawl, dice: Thrower) -> Brawl:

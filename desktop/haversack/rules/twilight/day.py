@@ -86,6 +86,14 @@ class Day:
             raise Refused("Each vehicle needs a name of its own.")
         self.diary = replace(self.diary, vehicles=tuple(vehicles))
 
+    def rename_vehicle(self, old: str, new: str) -> None:
+        """In the routines and rolls that name it."""
+        self.party = {
+            key: replace(each, maintains=new) if each.maintains == old else each for key, each in self.party.items()
+        }
+        rolls = tuple(replace(roll, vehicle=new) if roll.vehicle == old else roll for roll in self.diary.rolls)
+        self.diary = replace(self.diary, rolls=rolls)
+
     def roll(self, who: str, skill: str, difficulty: str, dice: Told, **details: str) -> TaskRoll:
         soldier = self.party[who]
         check_conscious(soldier)

@@ -11,6 +11,7 @@ from haversack.exchange import gear_export
 from haversack.library import catalogs
 from haversack.rules.catalog import revised
 from haversack.rules.errors import Refused
+from haversack.rules.fields import rebased
 from haversack.rules.names import counted, fold, unused
 from haversack.ui import sharing
 from haversack.ui.campaign.importer import Importer
@@ -85,8 +86,10 @@ class CatalogTab(CampaignView):
 
     def _edit(self, item: Any, title: str, old: Any = None) -> None:
         def save(new: Any) -> None:
-            with self.session.doing() as library:
-                catalogs.save_item(library, self.campaign, revised(old, new) if old else new, old.name if old else None)
+            with self.session.doing() as library, library.action(f"{'Change' if old else 'Add'} {new.name}"):
+                now = self.catalog.entries.get(fold(old.name), old) if old else None
+                item = revised(now, rebased(old, new, now)) if now else new
+                catalogs.save_item(library, self.campaign, item, old.name if old else None)
             if all(each.item.name != new.name for each in self.list.rows.items):
                 self.list.search.clear()
                 self.list.category.choose("")

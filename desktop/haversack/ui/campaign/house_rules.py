@@ -48,3 +48,5 @@ class HouseRules(CampaignView):
 
     def _reset(self) -> None:
         self._store("Reset the house rules", lambda settings: self.game.settings_type())
+        for form in self.forms.values():
+            form.revert()

@@ -38,6 +38,8 @@ class Importer(Dialog):
         assert session.campaign
         super().__init__(parent, f"Import {name} into {session.campaign.name}", (1080, 660))
         self.session, self.campaign, self.game, self.name = session, session.campaign, session.campaign.game, name
+        self._content = content
+        self.again = Command(self, "Read it again", self._read)
         self.grid: tables.Grid | None = None
         self.preview: Preview | None = None
         self.skipped: set[int] = set()
@@ -77,14 +79,22 @@ class Importer(Dialog):
         left = column(self.form, Label("Columns", "heading"), (scrolling(column(self._columns, None)), 1))
         right = column(self.summary, (self.rows, 1), tools, self.warnings)
         body = evenly(left, right, shares=(3, 8))
-        self.lay_out((body, 1), self.job, self._saving, ok=Button(self.ok, "primary"))
+        self.lay_out(
+            (body, 1), self.job, self._saving, buttons=(Button(self.again), None), ok=Button(self.ok, "primary")
+        )
         for waiting in (self._saving, self.warnings):
             waiting.hide()
         self.form.setEnabled(False)
         self._follow()
-        game = self.game
-        self.job.start(lambda progress: tables.from_bytes(content, game))
+        self._read()
         self.open()
+
+    def _read(self) -> None:
+        content, game = self._content, self.game
+        if self.grid:
+            self._look_over()
+        else:
+            self.job.start(lambda progress: tables.from_bytes(content, game))
 
     def _details(self, line: Line) -> str:
         if line.faults or line.remark:
@@ -190,6 +200,7 @@ class Importer(Dialog):
         self.mend.unless("" if len(chosen) == 1 else "Select one row first.")
         self.skip.unless("" if chosen else "Select a row first.")
         self.skip.setText("Keep" if chosen and all(line.index in self.skipped for line in chosen) else "Skip")
+        self.again.unless("It has been read." if self.preview else "")
         self.skip_faulty.unless("" if faults else "No row is faulty.")
         changes = len(self.preview.changes) if self.preview else 0
         self.ok.setText(f"Import {counted(changes, 'item')}" if changes else "Import")

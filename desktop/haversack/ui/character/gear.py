@@ -12,13 +12,14 @@ from haversack.rules import ammunition, inventory
 from haversack.rules.amounts import money
 from haversack.rules.catalog import outdated
 from haversack.rules.character import Gear
-from haversack.rules.fields import Choice, Field, Number, Whole, fields_of
+from haversack.rules.fields import Choice, Field, Number, Whole, fields_of, rebased
 from haversack.rules.names import counted, sentence
 from haversack.rules.validation import checked_gear
 from haversack.ui.character.gear_tree import GearTree
 from haversack.ui.character.shop import Shop
 from haversack.ui.parts.commands import Button, Command, menu_button
 from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import same
 from haversack.ui.parts.layout import Label, column, evenly, holding, note, row
 from haversack.ui.session import CharacterView, Session
 
@@ -89,7 +90,15 @@ class Inventory(CharacterView):
 
     def _reload(self) -> None:
         gear = self.tree.gear
-        self.edit(f"Reload {gear.name}", lambda character: ammunition.reload(character, gear.id))
+        kinds = ammunition.kinds_for(self.character, gear)
+
+        def reload(kind: str = "") -> None:
+            self.edit(f"Reload {gear.name}", lambda each: ammunition.reload(each, each.still_owned(gear).id, kind))
+
+        if len(kinds) > 1:
+            Prompt(self, f"Reload {gear.name}", "Reload", {"kind": Choice("With", same(kinds))}, {}, reload)
+        else:
+            reload()
 
     def _ask(
         self,
@@ -103,9 +112,14 @@ class Inventory(CharacterView):
         gear = self.tree.gear
         fields = {"quantity": Whole("Quantity", 1, gear.quantity, f"of {gear.quantity:,}"), **(fields or {})}
         start = {"quantity": gear.quantity, **(start or {})}
-        Prompt(
-            self, f"{verb} {gear.name}", verb, fields, start, work, inventory.described(gear, self.game.unit), outcome
-        )
+
+        def checked_first(**values: Any) -> None:
+            with self.session.doing() as library, library.action(f"{verb} {gear.name}"):
+                library.character(self.character_id).still_owned(gear)
+                work(**values)
+
+        words = inventory.described(gear, self.game.unit)
+        Prompt(self, f"{verb} {gear.name}", verb, fields, start, checked_first, words, outcome)
 
     def _sell(self) -> None:
         gear, unit = self.tree.gear, self.game.unit
@@ -146,7 +160,11 @@ class Inventory(CharacterView):
 
     def _refigure(self, gear: Gear[Any], **changes: Any) -> None:
         def change(character: Any) -> Any:
-            character = inventory.refigure(character, gear.id, **changes)
+            now = character.still_owned(gear)
+            edited = {name: value for name, value in changes.items() if value != getattr(gear, name)}
+            if "item" in edited:
+                edited["item"] = rebased(gear.item, edited["item"], now.item)
+            character = inventory.refigure(character, gear.id, **edited)
             checked_gear(self.game, character.owned(gear.id))
             return character
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from haversack.rules import inventory
 from haversack.rules import item as items
@@ -44,8 +45,8 @@ class GearTree(Rows):
     ) -> None:
         columns = [
             Col("Item", self._name, tip=self._about),
-            Col("Cost", _of_gear(lambda gear: money(gear.cost)), 7, True, tip=partial(self._working, 0)),
-            Col(game.unit, _of_gear(lambda gear: number(gear.weight)), 5, True, tip=partial(self._working, 1)),
+            Col("Cost", _of_gear(lambda gear: money(gear.cost)), 9, True, tip=partial(self._working, 0)),
+            Col(game.unit, _of_gear(lambda gear: number(gear.weight)), 6, True, tip=partial(self._working, 1)),
         ]
         super().__init__(name, columns, lambda entry: entry.gear.id if entry.gear else entry, self._look)
         self.game, self._put, self._pack = game, put, pack
@@ -138,7 +139,10 @@ class GearTree(Rows):
             drag, box = QDrag(self), self.visualRect(self.currentIndex().siblingAtColumn(0))
             drag.setMimeData(self.dragged())
             drag.setPixmap(self.viewport().grab(box))
+            gear_id = self.gear.id
             drag.exec(Qt.DropAction.MoveAction)
+            if isValid(self):
+                self.select(gear_id)  # the selection has followed the pointer, to show where it would land
 
     def dragged(self) -> QMimeData:
         data = QMimeData()

@@ -70,6 +70,15 @@ class SkillList(QWidget):
         except Refused as refusal:
             self.problem.say(f"Not saved. {refusal}")
 
+    @property
+    def unsaved(self) -> list[str]:
+        return [f"the {self._noun}'s {self._level.label.lower()}"] * bool(self.problem.text())
+
+    def revert(self) -> None:
+        for editor, _ in (self.lines or {}).values():
+            editor.revert()
+        self.problem.say("")
+
     def _rebuild(self, names: Iterable[str]) -> dict[str, tuple[Editor, list[Value]]]:
         clear(self._grid)
         for place, title in enumerate((sentence(self._noun), self._level.label, *self._titles)):

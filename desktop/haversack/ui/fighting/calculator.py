@@ -71,7 +71,6 @@ class Calculator(Dialog):
         self.tabs.current_view()
         self.lay_out((self.tabs, 1), buttons=(Button(self.undo), (self._last, 1)))
         session.changed.connect(self._follow)
-        session.moved.connect(self.reject)
         self._follow()
         self.open()
 

@@ -13,7 +13,7 @@ from haversack.rules.names import sentence
 from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Piece, column, note, row, scrolling
-from haversack.ui.parts.tab_order import follow_the_layout
+from haversack.ui.parts.tab_order import move_focus
 
 
 class Dialog(QDialog):
@@ -30,8 +30,7 @@ class Dialog(QDialog):
         self.problem.say(sentence(str(refusal)))
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        follow_the_layout(self)
-        return super().focusNextPrevChild(forward)
+        return move_focus(self, forward)
 
     def lay_out(self, *pieces: Piece, buttons: tuple[Piece, ...] = (None,), ok: Button | None = None) -> None:
         close = button(self, "Cancel" if ok else "Close", self.reject)

@@ -131,6 +131,10 @@ class Editor(QObject):
             self.set(value)
         return True
 
+    def revert(self) -> None:
+        if self._stored is not _UNSET:
+            self.set(self._stored)
+
     def _picked(self) -> None:
         if not self._setting:
             self.edited.emit()

@@ -75,6 +75,7 @@ class Form(QWidget):
             self._lay_out(name, editor, place)
             editor.settled.connect(partial(self._settled, name))
             editor.edited.connect(self.edited)
+            editor.widget.setProperty("saved", save is not None)
 
     def _row(self, place: int) -> int:
         """There is room for a reason above each row of fields, and for one under each field."""
@@ -114,9 +115,16 @@ class Form(QWidget):
 
     @property
     def unsaved(self) -> list[str]:
-        """The labels of text that was typed and couldn't be saved."""
+        """The labels of what was typed and couldn't be saved."""
         refused = (self.editors[name].field for name, problem in self._problems.items() if problem.text())
-        return [field.label for field in refused if self._save and isinstance(field, Text | Pairs | ChartText)]
+        return [field.label for field in refused] if self._save else []
+
+    def revert(self) -> None:
+        """Give up what couldn't be saved."""
+        for name, problem in self._problems.items():
+            if self._save and problem.text():
+                self.editors[name].revert()
+                problem.say("")
 
     def _settled(self, name: str) -> None:
         if self._save:

@@ -85,6 +85,9 @@ class PairGrid(QTableWidget):
             self.removeRow(self.currentRow())
             self._grow()
             self.cellChanged.emit(self.currentRow(), 0)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self.state() != self.State.EditingState:
+                self.edit(self.currentIndex())
         else:
             super().keyPressEvent(event)
 

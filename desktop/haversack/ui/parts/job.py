@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from haversack.rules.errors import Cancelled, Progress, Refused
-from haversack.ui.parts.commands import button
+from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.layout import row
 
 PATIENCE = 0.2  # seconds before progress is shown
@@ -46,7 +46,9 @@ class Job(QWidget):
         super().__init__()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Progress")
-        self.setLayout(row((self.bar, 1), button(self, "Stop", self._stopped)))
+        self._stop = Command(self, "Stop", self._stopped)
+        self._stop.setVisible(False)
+        self.setLayout(row((self.bar, 1), Button(self._stop)))
         self.hide()
         self._run: _Run | None = None
         self._watch = QTimer(self, interval=15)
@@ -62,6 +64,7 @@ class Job(QWidget):
         self.cancel()
         self._run = _Run(work)
         self.destroyed.connect(lambda _=None, stop=self._run.stop: stop.set())
+        self._stop.setVisible(True)
         self._run.start()
         self._watch.start()
 
@@ -70,6 +73,7 @@ class Job(QWidget):
             self._run.stop.set()
         self._run = None
         self._watch.stop()
+        self._stop.setVisible(False)
         self.hide()
 
     def _stopped(self) -> None:

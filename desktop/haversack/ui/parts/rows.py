@@ -1,10 +1,21 @@
 """The table that every list uses. Cells are worked out only when they are drawn, so a long list costs little."""
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import groupby, islice
 from math import ceil
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QRectF,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QStaticText
 from PySide6.QtWidgets import (
     QApplication,
@@ -158,6 +169,7 @@ class Rows(QTableView):
         """With `keep`, the selection and the scrolling stay."""
         keys = {self.key(item) for item in self.selected} if keep else set()
         top = self.verticalScrollBar().value() if keep else 0
+        in_sight = 0 <= self.rowViewportPosition(self.currentIndex().row()) < self.viewport().height()
         self._loading = True
         if len(items) == len(self.items):  # a reset would lay the whole table out again
             self.items = self._model.items = items
@@ -167,15 +179,23 @@ class Rows(QTableView):
             self._model.beginResetModel()
             self.items = self._model.items = items
             self._model.endResetModel()
-        flags = self.selectionModel().SelectionFlag
-        for place, item in enumerate(items):
-            if not keys:
-                break
-            if self.key(item) in keys:
-                keys.remove(self.key(item))
-                self.selectionModel().setCurrentIndex(self._model.index(place, 0), flags.Select | flags.Rows)
+        places = list(islice((place for place, item in enumerate(items) if self.key(item) in keys), len(keys)))
         self.verticalScrollBar().setValue(top)
+        if places:
+            self._reselect(places, scroll=in_sight)
         self._loading = False
+
+    def _reselect(self, places: list[int], scroll: bool) -> None:
+        """By runs, since selecting thousands of rows one at a time takes seconds."""
+        selection, model, top = QItemSelection(), self.selectionModel(), self.verticalScrollBar().value()
+        for _, pairs in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
+            run = [place for _, place in pairs]
+            selection.select(self._model.index(run[0], 0), self._model.index(run[-1], len(self.columns) - 1))
+        model.select(selection, model.SelectionFlag.Select)
+        model.setCurrentIndex(self._model.index(places[0], 0), model.SelectionFlag.NoUpdate)
+        self.verticalScrollBar().setValue(top)
+        if scroll and len(places) == 1:
+            self.scrollTo(self.currentIndex())
 
     def _selected(self) -> None:
         if not self._loading:
@@ -226,6 +246,8 @@ class Rows(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.opened.emit()
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and not event.modifiers():
+            self.select_place(0 if event.key() == Qt.Key.Key_Home else len(self.items) - 1)
         else:
             super().keyPressEvent(event)
 

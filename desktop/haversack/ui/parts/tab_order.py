@@ -1,7 +1,6 @@
 """Tab goes in reading order. Qt's own order is that of making, which suits no view that grows as it is used."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import cast
 
 from PySide6.QtCore import Qt
@@ -33,6 +32,23 @@ def _controls(widget: QWidget | None) -> Iterator[QWidget]:
         yield from _in_layout(layout)
 
 
-def follow_the_layout(root: QWidget | None) -> None:
-    for first, second in pairwise(list(_controls(root))):
-        QWidget.setTabOrder(first, second)
+def move_focus(root: QWidget | None, forward: bool) -> bool:
+    controls, now = list(_controls(root)), root.focusWidget() if root else None
+    if not forward:
+        controls.reverse()
+    place = next((n for n, each in enumerate(controls, 1) if now and (each is now or each.isAncestorOf(now))), 0)
+    for control in controls[place:] + controls[:place]:
+        if control.isEnabled():
+            control.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            control.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+            _bring_into_sight(control)
+            return True
+    return False
+
+
+def _bring_into_sight(control: QWidget) -> None:
+    holder = control.parentWidget()
+    while holder:
+        if isinstance(holder, QScrollArea):
+            holder.ensureWidgetVisible(control)
+        holder = holder.parentWidget()

@@ -65,7 +65,7 @@ class Planner(CharacterView):
         self.chart.chosen.connect(self.rows.select_place)
         self.kit, self.why = Label("", "heading", wrap=True), Label("", wrap=True)
         self.keep = Command(self, "Make it a loadout", self._keep)
-        self.forget = Command(self, "Clear", self._forget, hint="Forget what is pinned and ruled out")
+        self.forget = Command(self, "Clear both", self._forget, hint="Forget what is pinned and ruled out")
         limits = (
             button(self, f"{verb}…", partial(self._ask, verb, key))
             for verb, key in zip(("Pin", "Rule out"), self.wishes, strict=True)

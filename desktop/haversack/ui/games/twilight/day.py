@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from haversack.exchange.posts import as_post
 from haversack.library import days
-from haversack.rules.fields import Choice, Field, Text, fields_of
+from haversack.rules.fields import Choice, Field, Text, fields_of, rebased
 from haversack.rules.throws import Rolled, Told
 from haversack.rules.twilight.day import WEEK, Day, Diary, Vehicle
 from haversack.rules.twilight.model import ACTIVITIES, PERIODS
@@ -46,8 +46,8 @@ class DayTab(CampaignView):
         ]
         self.rolls = Rows("Task rolls", columns, lambda line: line[0], empty="No task has been rolled yet.")
         self.routine = Command(self, "Set the routine…", self._set_routine)
-        self.vehicle = Command(self, "Change…", lambda: self._edit_vehicle(self.vehicles.current))
-        self.scrap = Command(self, "Remove", lambda: self._put_vehicle(self.vehicles.current, None))
+        self.vehicle = Command(self, "Change the vehicle…", lambda: self._edit_vehicle(self.vehicles.current))
+        self.scrap = Command(self, "Remove the vehicle", lambda: self._put_vehicle(self.vehicles.current, None))
         self.again = Command(self, "Neutral re-roll…", self._reroll)
         self.end = Command(self, "End day", self._end, hint="Run every routine, and write the log")
         self.copies = [
@@ -139,8 +139,13 @@ class DayTab(CampaignView):
 
     def _put_vehicle(self, old: Vehicle | None, new: Vehicle | None) -> None:
         with self._living("Change the vehicles") as day:
-            kept = [new if old and each.name == old.name else each for each in day.diary.vehicles]
+            kept = [
+                new and rebased(old, new, each) if old and each.name == old.name else each
+                for each in day.diary.vehicles
+            ]
             day.set_vehicles(list(filter(None, kept if old else [*kept, new])))
+            if old and new:
+                day.rename_vehicle(old.name, new.name)
 
     def _edit_vehicle(self, old: Vehicle | None) -> None:
         fields = fields_of(Vehicle)
