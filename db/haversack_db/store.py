@@ -50,6 +50,22 @@ def _query(table: str, columns: tuple[str, ...], keys: tuple[str, ...]) -> Execu
     return chosen.where(*(every[key] == bindparam(key) for key in keys)).order_by(every.id)
 
 
+class _Statements(NamedTuple):
+    find: Executable
+    insert: Executable
+    update: Executable
+    delete: Executable
+
+
+@cache
+def _statements(name: str) -> _Statements:
+    table = TABLES[name]
+    this, these = table.c.id == bindparam("key"), table.c.id.in_(bindparam("ids", expanding=True))
+    return _Statements(
+        select(table).where(these), table.insert(), table.update().where(this), table.delete().where(this)
+    )
+
+
 class Store:
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = path
@@ -154,19 +170,18 @@ class Store:
         found: dict[str, Row] = {}
         with explained(self.path):
             for start in range(0, len(ids), 900):
-                query = select(TABLES[table]).where(TABLES[table].c.id.in_(ids[start : start + 900]))
-                found |= {row["id"]: dict(row) for row in self._connection.execute(query).mappings()}
+                result = self._connection.execute(_statements(table).find, {"ids": ids[start : start + 900]})
+                found |= {row["id"]: dict(row) for row in result.mappings()}
         return found
 
     def apply(self, writes: Sequence[Write]) -> None:
         """Inside `writing`. Runs of one kind go to SQLite together."""
         for (name, new, gone), run in groupby(writes, lambda w: (w.table, w.before is None, w.after is None)):
-            table = TABLES[name]
-            this = table.c.id == bindparam("key")
+            ready = _statements(name)
             if new:
-                self._connection.execute(table.insert(), [write.after or {} for write in run])
+                self._connection.execute(ready.insert, [write.after or {} for write in run])
             else:
-                statement = table.delete().where(this) if gone else table.update().where(this)
+                statement = ready.delete if gone else ready.update
                 self._connection.execute(statement, [{"key": write.id, **(write.after or {})} for write in run])
 
     def close(self) -> None:

@@ -67,12 +67,17 @@ def painted(work):
     return timed(whole)
 
 
+def clicked(button):
+    """A button acts when it is let go."""
+    painted(lambda: QTest.mousePress(button, Qt.MouseButton.LeftButton))
+    return painted(lambda: QTest.mouseRelease(button, Qt.MouseButton.LeftButton))
+
+
 def _one_round(app):
-    buy, search, left = app.button("Buy"), app.find("Search the shop"), Qt.MouseButton.LeftButton
-    times = {"Buy": painted(lambda: QTest.mouseClick(buy, left))}
+    search = app.find("Search the shop")
+    times = {"Buy": clicked(app.button("Buy"))}
     app.pick("Inventory", "Gas Mask")
-    store = app.button("Store")
-    times["Move"] = painted(lambda: QTest.mouseClick(store, left))
+    times["Move"] = clicked(app.button("Store"))
     times["Undo"] = painted(app.window.menus.undo.trigger)
     app.session.undo()
     QApplication.processEvents()

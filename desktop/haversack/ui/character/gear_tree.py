@@ -120,6 +120,7 @@ class GearTree(Rows):
         self.packing.unless(nothing or "There is no container or gun for it to go in." * (not self._holders()))
 
     def _move(self, use: str) -> None:
+        self.setFocus()  # the button that was pressed is about to be disabled
         self._put(self.gear.id, use)
 
     def _ask_where(self) -> None:
