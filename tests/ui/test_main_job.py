@@ -174,3 +174,19 @@ def test_printing_sends_every_page(dog_boy, tmp_path):
     dog_boy.top.send(printer)
     dog_boy.click("Close")
     assert len(pdf_pages("printed.pdf")) == 5
+
+
+def test_every_entry_of_the_menus_does_something(dog_boy):
+    """The menus name their work in strings, which no type checker follows."""
+    app = dog_boy
+    for menu in ("Help", "Campaign", "Character"):
+        bar = {each.text().replace("&", ""): each.menu() for each in app.window.menuBar().actions()}
+        for entry in [each.text() for each in bar[menu].actions() if each.text()]:
+            app.open("Mei")
+            app.window.say("")
+            app.menu(menu, entry)
+            assert app.dialogs or app.window.status.text() or app.session.character is None, entry
+            if app.dialogs:
+                app.press("Esc")
+            elif entry == "Delete character":
+                app.menu("Edit", "Undo")
