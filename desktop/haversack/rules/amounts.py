@@ -108,14 +108,14 @@ def read_number(text: str, mark: str | None = ".", strict: bool = False) -> Frac
     return sign * next(iter(readings.values()))
 
 
-def _in_units(text: str, units: dict[str, Fraction], mark: str | None, strict: bool) -> Fraction | None:
+def _in_units(text: str, units: dict[str, Fraction], mark: str | None) -> Fraction | None:
     """Add up "1 lb 4 oz" or "5 gp". None if the text isn't made of these units."""
     parts = _WITH_UNIT.findall(text.lower())
     if not parts or _WITH_UNIT.sub("", text.lower()) or any(unit not in units for _, unit in parts):
         return None
     if len(parts) > 1 and any(re.search("[-−]", amount) for amount, _ in parts):
         return None
-    return sum((read_number(amount, mark, strict) * units[unit] for amount, unit in parts), ZERO)
+    return sum((read_number(amount, mark) * units[unit] for amount, unit in parts), ZERO)
 
 
 @cache
@@ -123,27 +123,27 @@ def _weights_in(unit: str) -> dict[str, Fraction]:
     return {name: KILOGRAMS[each] / KILOGRAMS[unit] for name, each in UNITS.items()}
 
 
-def read_weight(text: str, unit: str, mark: str | None = ".", strict: bool = False, written: str = "") -> Fraction:
+def read_weight(text: str, unit: str, mark: str | None = ".", written: str = "") -> Fraction:
     """A weight in `unit`. A bare number is in the `written` unit, if one is given."""
     units = _weights_in(unit)
-    weight = _in_units(text[:81], units, mark, strict) if len(text) <= 80 else None
-    return read_number(text, mark, strict) * units[written or unit] if weight is None else weight
+    weight = _in_units(text[:81], units, mark) if len(text) <= 80 else None
+    return read_number(text, mark) * units[written or unit] if weight is None else weight
 
 
 def in_coins(text: str) -> bool:
     return bool(re.search(r"\d\s*[pgesc]p\b", text, re.IGNORECASE))
 
 
-def read_money(text: str, mark: str | None = ".", strict: bool = False) -> Fraction:
+def read_money(text: str, mark: str | None = ".") -> Fraction:
     if text.strip().lower() == "free":
         return ZERO
-    coins = _in_units(text, COINS, mark, strict) if len(text) <= 80 else None
+    coins = _in_units(text, COINS, mark) if len(text) <= 80 else None
     if coins is not None:
         return coins
     sign = _CURRENCY.search(text)
     if sign and not (re.search(r"\d", text[: sign.start()]) and re.search(r"\d", text[sign.end() :])):
         text = text[: sign.start()] + text[sign.end() :]
-    return read_number(text, mark, strict)
+    return read_number(text, mark)
 
 
 def as_decimal(value: Fraction) -> Decimal | None:

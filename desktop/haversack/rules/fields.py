@@ -45,7 +45,7 @@ class Field:
     optional: bool = False  # empty text means None
     shares_cell_with: str = ""  # the field after the stroke, where a table writes "3 / 7"
 
-    def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
+    def read(self, text: str, mark: str | None = ".") -> Any:
         return self.checked(text.strip())
 
     def show(self, value: Any) -> str:
@@ -79,17 +79,17 @@ class Number(Field):
     unit: str = ""  # "$", or a unit to show; "weight" and "bulk" are the game's own
     dressing: str = ""  # a pattern for what people write around the number, like the TL of TL5
 
-    def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
+    def read(self, text: str, mark: str | None = ".") -> Any:
         if self.optional and not text.strip():
             return None
         if not text.strip():
             raise Refused("a number is needed.")
         if self.unit == "$":
-            return self.checked(read_money(text, mark, strict))
+            return self.checked(read_money(text, mark))
         if self.unit in ("lb", "kg"):
-            return self.checked(read_weight(text, self.unit, mark, strict))
+            return self.checked(read_weight(text, self.unit, mark))
         text = re.sub(self.dressing, "", text.strip(), flags=re.IGNORECASE) if self.dressing else text.strip()
-        return self.checked(read_number(text.removesuffix(self.unit), mark, strict))
+        return self.checked(read_number(text.removesuffix(self.unit), mark))
 
     def show(self, value: Any) -> str:
         return "" if value is None else plain(Fraction(value))
@@ -106,10 +106,10 @@ class Number(Field):
 class Whole(Number):
     presets: Mapping[int | None, str] | None = None  # what a form offers in place of a number box
 
-    def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
+    def read(self, text: str, mark: str | None = ".") -> Any:
         if "/" in text:
             raise Refused(f"{quote(text.strip())} isn't a whole number.")
-        return super().read(text, mark, strict)
+        return super().read(text, mark)
 
     def checked(self, value: Any) -> Any:
         if value is None:
@@ -121,7 +121,7 @@ class Whole(Number):
 
 @dataclass(frozen=True, eq=False)
 class Flag(Field):
-    def read(self, text: str, mark: str | None = ".", strict: bool = False) -> bool:
+    def read(self, text: str, mark: str | None = ".") -> bool:
         if fold(text) in ("yes", "y", "true", "1", "x", "✓"):
             return True
         if fold(text) in ("no", "n", "false", "0", ""):
@@ -138,7 +138,7 @@ class Choice(Field):
     shortcuts: tuple[str, ...] = ()  # values that are command-line flags by themselves
     spellings: Mapping[str, Any] | None = None  # what else a table may write for a value
 
-    def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
+    def read(self, text: str, mark: str | None = ".") -> Any:
         for value, label in self.options.items():
             if fold(text) in (fold(self.show(value)), fold(label)):
                 return value
@@ -176,7 +176,7 @@ class Names(Field):
     allowed: tuple[str, ...] = ()
     exactly: int = 0
 
-    def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
+    def read(self, text: str, mark: str | None = ".") -> Any:
         return self.checked(tuple(filter(str.strip, re.split(r"[;,]|\band\b" if self.allowed else ";", text))))
 
     def show(self, value: Any) -> str:
@@ -201,7 +201,7 @@ class Pairs(Field):
     columns: tuple[str, str]
     allowed: tuple[str, ...] = ()
 
-    def read(self, text: str, mark: str | None = ".", strict: bool = False) -> Any:
+    def read(self, text: str, mark: str | None = ".") -> Any:
         return self.checked(tuple(part.partition(":")[::2] for part in text.split(";") if part.strip()))
 
     def show(self, value: Any) -> str:

@@ -60,10 +60,10 @@ PLAIN = Look()
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, rows: "Rows") -> None:
+    def __init__(self, rows: "Rows", columns: Sequence[Col]) -> None:
         super().__init__(rows)
         self.items: Sequence[Any] = ()
-        self.columns: Sequence[Col] = ()
+        self.columns = columns
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.items)
@@ -123,9 +123,9 @@ class Rows(QTableView):
         super().__init__()
         self.key, self.look, self.empty = key, look, empty
         self.items: Sequence[Any] = ()
-        self.columns: Sequence[Col] = ()
+        self.columns = columns
         self._order: tuple[int, bool] | None = None
-        self._model = _Model(self)
+        self._model = _Model(self, columns)
         self._loading = False
         self.setAccessibleName(name)
         self.setModel(self._model)
@@ -140,13 +140,6 @@ class Rows(QTableView):
         self.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.selectionModel().selectionChanged.connect(self._selected)
         self.doubleClicked.connect(self.opened)
-        self.set_columns(columns)
-
-    def set_columns(self, columns: Sequence[Col]) -> None:
-        self._model.beginResetModel()
-        self.columns = self._model.columns = columns
-        self.items = self._model.items = ()
-        self._model.endResetModel()
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         for place, column in enumerate(columns):
             header.setSectionResizeMode(place, modes.Interactive if column.letters else modes.Stretch)
