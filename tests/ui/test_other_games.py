@@ -145,3 +145,13 @@ def test_the_city_from_a_new_character_to_a_pdf(app):
     app.click("Sheet")
     app.save_pdf("ada.pdf")
     assert "Fire Axe Melee 3d12 ≤ 8" in pdf_pages("ada.pdf")[0]
+
+
+def test_the_referee_changes_the_citys_abilities(app):
+    app.click("Welcome to the City")
+    app.open("Night Shift")
+    app.tab("House rules")
+    type_in_cell(app, "Abilities", 13, 0, "Plumbing")
+    assert "Not saved" in app.words
+    type_in_cell(app, "Abilities", 13, 1, "S")
+    assert app.session.campaign.settings.abilities[-1] == ("Plumbing", "Social")

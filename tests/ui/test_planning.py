@@ -1,6 +1,10 @@
+from threading import Event
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QProgressBar
 
+from haversack.rules.car_wars import planner
 from tests.cast import pdf_pages
 
 CHART = "Chart of cost against chance to win"
@@ -30,6 +34,26 @@ def test_from_a_plan_to_a_bought_loadout_and_its_sheet(dog_boy):
     app.click("Sheet")
     app.save_pdf("plan.pdf")
     assert "Gear: Against Ripper ($109, 41 lb)" in pdf_pages("plan.pdf")[0]
+
+
+def test_a_long_plan_shows_progress_and_can_be_stopped(dog_boy, monkeypatch):
+    app, stopped = dog_boy, Event()
+
+    def endless(*asked):
+        try:
+            while not stopped.wait(0.005):
+                asked[-1](1, 4)
+        finally:
+            stopped.set()
+
+    app.tab("Plan")
+    monkeypatch.setattr(planner, "plan", endless)
+    app.find("Budget").setText("9")
+    app.wait_for(lambda: app.showing(QProgressBar))
+    assert app.find("Progress").value() == 25
+    app.click("Stop")
+    app.wait_for(stopped.is_set)
+    assert "Stopped before it was done" in app.words
 
 
 def test_a_loadout_becomes_a_kit_and_a_packing_list(dog_boy):

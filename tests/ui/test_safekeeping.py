@@ -79,6 +79,14 @@ def test_an_open_dialog_spares_what_another_window_has_done(dog_boy, library):
     library.edit(who, "", lambda each: inventory.update(each, hubcap, quantity=4))
     app.type("Brand", "Moon", then="Return")
     assert app.character.owned(hubcap).label == "4 × Lucky Hubcap “Moon”"
+    app.click("Put in")
+    library.edit(who, "", lambda each: inventory.update(each, hubcap, item=new_gear("Baton").item))
+    app.wait_for(lambda: app.session.character.owned(hubcap).item.name == "Baton")
+    app.click("Put in")
+    assert "no longer has Lucky Hubcap" in app.words
+    app.click("Cancel")
+    library.undo()
+    app.wait_for(lambda: app.session.character.owned(hubcap).item.name == "Lucky Hubcap")
     app.menu("More", "Discard")
     library.edit(who, "", lambda each: inventory.update(each, hubcap, item=new_gear("Axe").item))
     app.click("Discard")

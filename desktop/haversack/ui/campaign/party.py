@@ -7,6 +7,7 @@ from haversack.rules.amounts import money
 from haversack.rules.report import Load
 from haversack.ui import managing
 from haversack.ui.parts.commands import button
+from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import column, row
 from haversack.ui.parts.rows import Col, Rows
 from haversack.ui.session import CampaignView, Session
@@ -25,7 +26,7 @@ class Party(CampaignView):
             Col("Name", lambda each: each.character.name, 22),
             Col("Player", lambda each: each.character.player, 12),
             Col("Money", lambda each: money(each.character.money), 10, True),
-            Col("Carried", lambda each: each.load.weight.text, 10, True),
+            Col("Carried", lambda each: each.load.weight.text, 10, True, tip=lambda each: working(each.load.weight)),
             Col("Protection", lambda each: self.game.protection(each.character)),
             Col("Broken rules", lambda each: " ".join(p.sentence for p in each.load.problems) or "None", 18),
         ]

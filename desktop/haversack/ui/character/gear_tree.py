@@ -126,7 +126,11 @@ class GearTree(Rows):
     def _ask_where(self) -> None:
         gear, holders = self.gear, self._holders()
         fields = {"holder": Choice("Put it in or on", holders)}
-        Prompt(self, f"Pack {gear.label}", "Put in", fields, {}, lambda holder: self._pack(gear.id, holder))
+
+        def pack(holder: int) -> None:
+            self._pack(self.character.still_owned(gear).id, holder)
+
+        Prompt(self, f"Pack {gear.label}", "Put in", fields, {}, pack)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
