@@ -8,8 +8,8 @@ from pypdf import PdfReader
 
 from haversack.exchange.character_file import game_of, read_character
 from haversack.library import built_in
-from haversack.rules import codec
-from haversack.rules.games import game_named
+from haversack.rules.games.registry import game_named
+from haversack.rules.values import codec
 
 CAR_WARS, TWILIGHT, CITY = map(game_named, ("car-wars", "twilight-2000", "welcome-to-the-city"))
 SAMPLES = Path(__file__).parent / "samples"

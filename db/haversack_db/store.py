@@ -1,25 +1,16 @@
-"""One open library file: checked, upgraded, and read and written by the row."""
+"""Reading and writing a library's rows."""
 
-import os
-import sqlite3
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, NullPool, bindparam, create_engine, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Executable, bindparam, select
 
-from haversack_db import backups
+from haversack_db.library_file import LibraryFile
 from haversack_db.models import Base
-from haversack_db.trouble import DAMAGED, READ_ONLY, Trouble, error_code, explained
+from haversack_db.trouble import explained
 
-REVISIONS = ("0001", "0002")  # known without importing Alembic, which is slow; a test keeps this true
-APPLICATION_ID = 0x48565253
-PATIENCE = 30  # seconds to wait for another writer
 TABLES = Base.metadata.tables
 Row = Mapping[str, Any]
 
@@ -31,15 +22,6 @@ class Write(NamedTuple):
     id: str
     before: Row | None
     after: Row | None
-
-
-def upgrade(connection: Connection, revision: str = "head") -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    command.upgrade(config, revision)
 
 
 @cache
@@ -67,110 +49,21 @@ def _statements(name: str) -> _Statements:
 
 
 class Store:
-    def __init__(self, path: Path, read_only: bool = False) -> None:
-        self.path = path
-        with explained(path):
-            self.read_only = read_only or (
-                path.exists() and not all(os.access(p, os.W_OK) for p in (path, path.parent))
-            )
-            if not self.read_only:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            # Transactions are begun by hand, because a writer must take the lock before it reads.
-            engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool, isolation_level="AUTOCOMMIT")
-            self._connection = engine.connect()
-        try:
-            self._prepare(upgrading=not read_only)
-        except BaseException:
-            self.close()
-            raise
-
-    def _connect(self) -> sqlite3.Connection:
-        address = backups.read_only_uri(self.path) if self.read_only else self.path.resolve().as_uri()
-        return sqlite3.connect(address, uri=True, timeout=PATIENCE)
-
-    def pragma(self, statement: str) -> Any:
-        with explained(self.path):
-            result = self._connection.exec_driver_sql(f"PRAGMA {statement}")
-            return result.scalar() if result.returns_rows else None
-
-    def _revision(self) -> str | None:
-        """None for a new file. Refuses one that isn't ours to change."""
-        tables = set(self._connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars())
-        if not tables:
-            return None
-        if "alembic_version" not in tables or self.pragma("application_id") != APPLICATION_ID:
-            raise Trouble(self.path, DAMAGED)
-        revision = self._connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-        if revision not in REVISIONS:
-            raise Trouble(self.path, "was made by a newer Haversack, and has been left as it is. Update Haversack.")
-        if revision == REVISIONS[-1] and not tables >= TABLES.keys():
-            raise Trouble(self.path, DAMAGED)
-        return str(revision)
-
-    def _prepare(self, upgrading: bool) -> None:
-        with self._transaction("BEGIN"):
-            revision = self._revision()
-            if self.pragma("quick_check(1)") != "ok":
-                raise Trouble(self.path, DAMAGED)
-        if not upgrading:
-            if revision is None:
-                raise Trouble(self.path, "is empty.")
-            return
-        self.pragma("foreign_keys = ON")
-        self.pragma("synchronous = FULL")
-        if not self.read_only:
-            self._use_log()
-        if revision != REVISIONS[-1]:
-            with self.writing():
-                # Asked again under the lock: another process may just have done this.
-                if (revision := self._revision()) != REVISIONS[-1]:
-                    if revision:
-                        backups.make(self.path, backups.UPGRADE)
-                    self.pragma(f"application_id = {APPLICATION_ID}")
-                    upgrade(self._connection)
-
-    def _use_log(self) -> None:
-        """With a write-ahead log, readers and a writer don't block each other. SQLite won't wait to switch to it."""
-        deadline = time.monotonic() + PATIENCE
-        with explained(self.path):
-            while True:
-                try:
-                    self._connection.exec_driver_sql("PRAGMA journal_mode = WAL").scalar()
-                    return
-                except DBAPIError as error:
-                    if error_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                        raise
-                    time.sleep(0.02)
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
-        with explained(self.path):
-            self._connection.exec_driver_sql(begin)
-            try:
-                yield
-                self._connection.exec_driver_sql("COMMIT")
-            finally:
-                self._connection.rollback()
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        if self.read_only:
-            raise Trouble(self.path, READ_ONLY)
-        with self._transaction("BEGIN IMMEDIATE"):
-            yield
+    def __init__(self, file: LibraryFile) -> None:
+        self.file = file
 
     def rows(self, table: str, *columns: str, **equal: str) -> list[Row]:
         """In order of id, which is the order of making."""
-        with explained(self.path):
-            result = self._connection.execute(_query(table, columns, tuple(equal)), equal)
+        with explained(self.file.path):
+            result = self.file.connection.execute(_query(table, columns, tuple(equal)), equal)
             names = tuple(result.keys())
             return [dict(zip(names, row, strict=True)) for row in result.all()]
 
     def by_id(self, table: str, ids: Sequence[str]) -> dict[str, Row]:
         found: dict[str, Row] = {}
-        with explained(self.path):
+        with explained(self.file.path):
             for start in range(0, len(ids), 900):
-                result = self._connection.execute(_statements(table).find, {"ids": ids[start : start + 900]})
+                result = self.file.connection.execute(_statements(table).find, {"ids": ids[start : start + 900]})
                 found |= {row["id"]: dict(row) for row in result.mappings()}
         return found
 
@@ -179,10 +72,7 @@ class Store:
         for (name, new, gone), run in groupby(writes, lambda w: (w.table, w.before is None, w.after is None)):
             ready = _statements(name)
             if new:
-                self._connection.execute(ready.insert, [write.after or {} for write in run])
+                self.file.connection.execute(ready.insert, [write.after or {} for write in run])
             else:
                 statement = ready.delete if gone else ready.update
-                self._connection.execute(statement, [{"key": write.id, **(write.after or {})} for write in run])
-
-    def close(self) -> None:
-        self._connection.close()
+                self.file.connection.execute(statement, [{"key": write.id, **(write.after or {})} for write in run])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from haversack.exchange import files
-from haversack.rules.errors import Refused
+from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, FILES, NOWAK, carries, picture, typed, wears, write
 
 MEI = FILES["mei"]

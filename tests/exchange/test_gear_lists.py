@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from haversack.exchange import gear_export, gear_list, tables
 from haversack.library import built_in
-from haversack.rules.errors import Refused
-from haversack.rules.names import fold
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import fold
 from tests.cast import CAR_WARS, CITY, TWILIGHT, carries, catalog, pedestrian, wears, wields
 
 

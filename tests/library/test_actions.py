@@ -6,9 +6,10 @@ from msgspec.structs import replace
 from haversack.exchange.campaign_file import campaign_data
 from haversack.library import campaigns, catalogs, fights, sharing
 from haversack.library.library import Library
-from haversack.rules import codec, inventory
-from haversack.rules.errors import Refused
-from haversack.rules.throws import Typed
+from haversack.rules.chance.throws import TypedDice
+from haversack.rules.gear import inventory
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused
 from haversack_db.store import TABLES
 from tests.cast import CAR_WARS, CITY, TWILIGHT, gear_named, made, new_gear
 
@@ -102,6 +103,6 @@ def test_a_shared_campaign_arrives_whole_with_its_fights_linked(library, game):
 def test_settling_an_attack_writes_to_both_sides(library):
     campaign = sharing.add_sample(library, CAR_WARS)
     sides = [(library.character(key), key) for key in (id_of(library, "Deputy Okafor"), id_of(library, "Mei"))]
-    fights.settle(library, campaign, sides, CAR_WARS.attack_type(range=F(2)), Typed([6, 6, 6]))
+    fights.settle(library, campaign, sides, CAR_WARS.attack_type(range=F(2)), TypedDice([6, 6, 6]))
     deputy, mei = (library.character(key) for _, key in sides)
     assert (gear_named(deputy, "Heavy Pistol").spent, mei.wounds) == (1, 2)

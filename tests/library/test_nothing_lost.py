@@ -18,8 +18,8 @@ import haversack_db
 from haversack.library import campaigns, safekeeping, sharing
 from haversack.library.library import Library
 from haversack_db import backups
+from haversack_db.library_file import REVISIONS
 from haversack_db.models import Base
-from haversack_db.store import REVISIONS
 from tests.cast import CAR_WARS, FILES, SAMPLES, gear_named, write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals, limits and permissions")
@@ -29,7 +29,7 @@ from fractions import Fraction
 from pathlib import Path
 from haversack.library import campaigns, catalogs
 from haversack.library.library import Library
-from haversack.rules import inventory
+from haversack.rules.gear import inventory
 library = Library(Path(os.environ["HAVERSACK_LIBRARY"]))
 """
 

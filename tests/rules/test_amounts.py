@@ -5,9 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from haversack.rules.amounts import Ambiguous, money, number, percent, plain, read_money, read_number, read_weight
-from haversack.rules.dice import D6, Dice, read_chart, read_dice
-from haversack.rules.errors import Refused
+from haversack.rules.chance.dice import D6, Dice, read_chart, read_dice
+from haversack.rules.values.amounts import (
+    Ambiguous,
+    money,
+    number,
+    percent,
+    plain,
+    read_money,
+    read_number,
+    read_weight,
+)
+from haversack.rules.values.errors import Refused
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,12 @@ from fractions import Fraction as F
 
 import pytest
 
-from haversack.rules.car_wars.attack import COLLISION, collision_dice, set_up
-from haversack.rules.car_wars.duel import duel
-from haversack.rules.car_wars.model import CarWarsAttack, HouseRules
-from haversack.rules.car_wars.skills import martial_arts, skill_points
-from haversack.rules.errors import Refused
-from haversack.rules.throws import Typed
+from haversack.rules.chance.throws import TypedDice
+from haversack.rules.games.car_wars.attack import COLLISION, collision_dice, set_up
+from haversack.rules.games.car_wars.duel import duel
+from haversack.rules.games.car_wars.model import CarWarsAttack, HouseRules
+from haversack.rules.games.car_wars.skills import martial_arts, skill_points
+from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, carries, catalog, gear_named, made, pedestrian, wears, wields
 
 RULES, BY_GE = HouseRules(), HouseRules(encumbrance="ge")
@@ -19,7 +19,7 @@ def odds(attacker, defender=TARGET, rules=RULES, **attack):
 
 
 def strike(attacker, defender, faces, **attack):
-    dice = Typed(faces)
+    dice = TypedDice(faces)
     after = CAR_WARS.strike(attacker, defender, CarWarsAttack(**attack), RULES, dice)
     assert not dice.left
     return after

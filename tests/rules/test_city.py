@@ -2,13 +2,13 @@ from fractions import Fraction as F
 
 import pytest
 
-from haversack.rules.city import combat
-from haversack.rules.city.model import CityAttack, CityRules
-from haversack.rules.city.tracker import Scrapper
-from haversack.rules.comparison import rank
-from haversack.rules.errors import Refused
-from haversack.rules.fight import Fight
-from haversack.rules.throws import Typed, outcomes
+from haversack.rules.chance.throws import TypedDice, outcomes
+from haversack.rules.fighting.fight import Fight
+from haversack.rules.games.city import combat
+from haversack.rules.games.city.model import CityAttack, CityRules
+from haversack.rules.games.city.tracker import CityFighter
+from haversack.rules.reports.comparison import rank
+from haversack.rules.values.errors import Refused
 from tests.cast import CITY, catalog, made, wears, wields, worker
 
 RULES, FIGHTS = CityRules(), CITY.fights
@@ -35,10 +35,10 @@ def test_options(attack, hit):
 
 def declared(*attacks, physical=1):
     gunman = worker(wields("Shotgun"), physical=physical, abilities={"Firearms": "Expert"})
-    fight = Fight(name="Alley", turn=1, fighters=tuple(Scrapper(id=n, character=gunman) for n in (1, 2, 3)))
+    fight = Fight(name="Alley", turn=1, fighters=tuple(CityFighter(id=n, character=gunman) for n in (1, 2, 3)))
     for attacker, target, first in attacks:
         fight = FIGHTS.attack(
-            fight, fight.fighter(attacker), fight.fighter(target), CityAttack(act_first=first), RULES, Typed([])
+            fight, fight.fighter(attacker), fight.fighter(target), CityAttack(act_first=first), RULES, TypedDice([])
         )
     return fight
 
@@ -48,8 +48,12 @@ def ranks(fight):
 
 
 def test_a_felled_fighter_still_attacks_unless_the_other_acts_first():
-    assert ranks(FIGHTS.next_turn(declared((1, 2, False), (2, 1, False)), RULES, Typed([1, 12, 1, 12]))) == [6, 6, 0]
-    after = FIGHTS.next_turn(declared((1, 2, True), (2, 1, False), physical=2), RULES, Typed([1, 12]))
+    assert ranks(FIGHTS.next_turn(declared((1, 2, False), (2, 1, False)), RULES, TypedDice([1, 12, 1, 12]))) == [
+        6,
+        6,
+        0,
+    ]
+    after = FIGHTS.next_turn(declared((1, 2, True), (2, 1, False), physical=2), RULES, TypedDice([1, 12]))
     assert (ranks(after), after.fighter(1).lost) == ([0, 6, 0], {"Physical": 1})
     with pytest.raises(Refused, match="never takes the last"):
         FIGHTS.attack(
@@ -58,7 +62,7 @@ def test_a_felled_fighter_still_attacks_unless_the_other_acts_first():
             after.fighter(3),
             FIGHTS.prepared(after, after.fighter(1), after.fighter(3), CityAttack(act_first=True), RULES),
             RULES,
-            Typed([]),
+            TypedDice([]),
         )
 
 

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from haversack.rules.car_wars.duel import duel
-from haversack.rules.car_wars.model import CarWarsAttack, HouseRules
-from haversack.rules.car_wars.planner import Wishes, plan, slot
-from haversack.rules.errors import Cancelled, Refused
-from haversack.rules.item import most_lightening, tech_levels
-from haversack.rules.throws import Rolled
-from haversack.rules.twilight import body
-from haversack.rules.twilight.model import TwilightAttack
+from haversack.rules.chance.throws import SeededDice
+from haversack.rules.games.car_wars.duel import duel
+from haversack.rules.games.car_wars.model import CarWarsAttack, HouseRules
+from haversack.rules.games.car_wars.planner import Wishes, plan, slot
+from haversack.rules.games.twilight import body
+from haversack.rules.games.twilight.model import TwilightAttack
+from haversack.rules.gear.item import most_lightening, tech_levels
+from haversack.rules.values.errors import Cancelled, Refused
 from tests import second_opinion
 from tests.cast import CAR_WARS, CITY, TWILIGHT, catalog, made, pedestrian, soldier, wears, wields
 
@@ -89,7 +89,7 @@ HELMETED = soldier(wears("Steel Helmet"), wears("Flak Jacket"), attributes={"CON
 )
 def test_seeded_rolls_follow_the_exact_odds(game, sides, attack, key, result):
     rules, rolls = game.settings_type(), 2500
-    seen = Counter(result(game.strike(*sides, attack, rules, Rolled(seed))[1]) for seed in range(rolls))
+    seen = Counter(result(game.strike(*sides, attack, rules, SeededDice(seed))[1]) for seed in range(rolls))
     exact = {name: F(each) for name, each in game.odds(*sides, attack, rules).facts[key].items()}
     assert sum(exact.values()) == 1
     assert seen.keys() <= exact.keys()
@@ -98,7 +98,7 @@ def test_seeded_rolls_follow_the_exact_odds(game, sides, attack, key, result):
 
 
 def test_a_seed_always_gives_the_same_dice():
-    dice = Rolled(7)
+    dice = SeededDice(7)
     CAR_WARS.strike(made("dog-boy"), made("jones"), CarWarsAttack(), RULES, dice)
     assert dice.lines[1] == "To hit, needing 4: 2d shows 2 + 1 = 3, a miss."
 
@@ -114,9 +114,9 @@ def every_kit(character, items, wishes, rules):
     for kit in product(*choices):
         gear = tuple(replace(each, id=number) for number, each in enumerate(filter(None, kit), 1))
         if sum(each.cost for each in gear) <= wishes.budget:
-            load = CAR_WARS.load(dressed := replace(character, gear=gear), rules)
+            load = CAR_WARS.load(as_equipped := replace(character, gear=gear), rules)
             if not load.problems and (wishes.max_weight is None or load.weight.value <= wishes.max_weight):
-                yield dressed, load
+                yield as_equipped, load
 
 
 @settings(max_examples=20)

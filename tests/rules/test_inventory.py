@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from haversack.rules import ammunition, inventory, loadouts
-from haversack.rules.errors import Refused
-from haversack.rules.item import Item, price
-from haversack.rules.validation import checked_character
+from haversack.rules.gear import ammunition, inventory, loadouts
+from haversack.rules.gear.item import Item, price
+from haversack.rules.interface.validation import checked_character
+from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, TWILIGHT, carries, gear_named, new_gear, pedestrian, soldier, wears, wields
 
 RULES = CAR_WARS.settings_type()
@@ -100,7 +100,7 @@ def test_any_sequence_of_actions_leaves_a_sound_character_and_balanced_books(ste
     start = worth(owner)
     for kind, one, two, use in steps:
         name = owner.loadouts[two % 2].name
-        ids = [gear.id for gear in loadouts.dressed(owner, name).gear] or [0]
+        ids = [gear.id for gear in loadouts.as_equipped(owner, name).gear] or [0]
         first, second = ids[one % len(ids)], ids[two % len(ids)]
         item = new_gear(STOCK[one % 5], quantity=1 + two % 2)
         item = replace(item, spent=item.item.shots)
@@ -122,4 +122,4 @@ def test_any_sequence_of_actions_leaves_a_sound_character_and_balanced_books(ste
             owner = actions[kind][0](owner, *actions[kind][1:])
         assert worth(owner) == start
         for loadout in owner.loadouts:
-            checked_character(CAR_WARS, loadouts.dressed(owner, loadout.name), RULES)
+            checked_character(CAR_WARS, loadouts.as_equipped(owner, loadout.name), RULES)

@@ -2,9 +2,9 @@ from fractions import Fraction as F
 
 import pytest
 
-from haversack.rules.errors import Refused
-from haversack.rules.fight import Fight
-from haversack.rules.throws import Typed
+from haversack.rules.chance.throws import TypedDice
+from haversack.rules.fighting.fight import Fight
+from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, TWILIGHT, carries, made, pedestrian, soldier, wields
 
 
@@ -16,18 +16,18 @@ class Table:
         self.next(*ties)
 
     def next(self, *faces):
-        self.fight = self.rules.next_turn(self.fight, self.settings, Typed(faces))
+        self.fight = self.rules.next_turn(self.fight, self.settings, TypedDice(faces))
 
     def attack(self, one, two, *faces, **options):
         sides = self.fight, self.fight.fighter(one), self.fight.fighter(two)
         attack = self.rules.prepared(*sides, self.game.attack_type(**options), self.settings)
-        dice = Typed(faces)
+        dice = TypedDice(faces)
         self.fight = self.rules.attack(*sides, attack, self.settings, dice)
         return " ".join(dice.lines)
 
     def do(self, who, label, *faces):
         moves = self.rules.moves(self.fight, self.fight.fighter(who), self.settings)
-        self.fight = next(move for move in moves if move.label.startswith(label)).do(self.fight, Typed(faces))
+        self.fight = next(move for move in moves if move.label.startswith(label)).do(self.fight, TypedDice(faces))
 
     def row(self, who):
         return " | ".join(self.rules.row(self.fight, self.fight.fighter(who), self.settings))

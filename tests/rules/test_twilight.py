@@ -3,12 +3,12 @@ from fractions import Fraction as F
 import pytest
 from msgspec.structs import replace
 
-from haversack.rules.errors import Refused
-from haversack.rules.throws import Typed
-from haversack.rules.twilight import body, creation, unarmed
-from haversack.rules.twilight.day import Day, Diary, Vehicle
-from haversack.rules.twilight.model import LOCATIONS, RIFLE, RefereeRules, Term, TwilightAttack
-from haversack.rules.twilight.skills import earn, stun_level, task
+from haversack.rules.chance.throws import TypedDice
+from haversack.rules.games.twilight import body, creation, unarmed
+from haversack.rules.games.twilight.day import Day, Diary, Vehicle
+from haversack.rules.games.twilight.model import LOCATIONS, RIFLE, RefereeRules, Term, TwilightAttack
+from haversack.rules.games.twilight.skills import earn, stun_level, task
+from haversack.rules.values.errors import Refused
 from tests.cast import TWILIGHT, carries, catalog, made, soldier, wears, wields
 
 RULES = RefereeRules()
@@ -20,7 +20,7 @@ def shots(firer, metres, **attack):
 
 
 def strike(attacker, target, faces, rules=RULES, **attack):
-    dice = Typed(faces)
+    dice = TypedDice(faces)
     after = TWILIGHT.strike(attacker, target, TwilightAttack(**attack), rules, dice)
     assert not dice.left
     return after
@@ -97,10 +97,11 @@ def test_stun_adds_up():
 
 
 def test_creation():
-    rolled = creation.roll_attributes(soldier(), Typed([1, 1, 6, 6] + [3, 4] * 5))
+    rolled = creation.roll_attributes(soldier(), TypedDice([1, 1, 6, 6] + [3, 4] * 5))
     assert list(rolled.attributes.values()) == [10, 5, 5, 5, 5, 5]
     assert [
-        creation.roll_initiative(soldier(service=s), Typed([3])).initiative for s in ("regular", "reservist", "other")
+        creation.roll_initiative(soldier(service=s), TypedDice([3])).initiative
+        for s in ("regular", "reservist", "other")
     ] == [3, 2, 1]
     officer = creation.add_term(soldier(), Term(name="Infantry", officer=True, skills={"leadership": 2}), RULES)
     assert (officer.money, officer.skills) == (10_000, {"Leadership": 2})
@@ -142,7 +143,7 @@ def test_a_day_of_foraging_and_maintenance():
     day = day_of(
         "Sleep Sleep Forage Forage Maintain Rest", Diary(day=7, vehicles=(Vehicle(name="Truck", needs=6),)), fatigue=1
     )
-    day.end(Typed([1, 2, 3]))
+    day.end(TypedDice([1, 2, 3]))
     log = " ".join(line for _, lines in day.diary.logs[0].sections for line in lines)
     assert "Truck ends the week 2 hours short" in log
     assert "Foraging rises to 1" in log
@@ -152,7 +153,7 @@ def test_a_day_of_foraging_and_maintenance():
 def test_the_log_tells_of_fights_and_ends_an_open_match():
     day = day_of("Sleep " * 6)
     day.party["p"] = strike(soldier(name="Boxer", skills={"Melee Combat": 5}), day.party["p"], [5, 4])[1]
-    day.end(Typed([]))
+    day.end(TypedDice([]))
     assert day.diary.logs[0].sections[0][1][:2] == (
         "Boxer punches Private: 3 stun.",
         "The unarmed match is over: 3 stun clears, and leaves no real damage.",
@@ -171,15 +172,15 @@ def test_a_renamed_vehicle_keeps_its_mechanic():
 
 def test_no_sleep_and_no_food_each_add_fatigue():
     day = day_of("Guard " * 6)
-    day.end(Typed([]))
+    day.end(TypedDice([]))
     assert day.party["p"].fatigue == 2
 
 
 def test_a_neutral_reroll_keeps_both_and_takes_back_the_rise():
     day = day_of("Rest " * 6)
-    day.roll("p", "Foraging", "Difficult", Typed([2]))
+    day.roll("p", "Foraging", "Difficult", TypedDice([2]))
     assert day.party["p"].skills["Foraging"] == 1
-    day.reroll(0, "Neutral", Typed([19]))
+    day.reroll(0, "Neutral", TypedDice([19]))
     assert (day.party["p"].skills["Foraging"], day.diary.rolls[0].faces, day.diary.rolls[0].neutral) == (
         0,
         (2, 19),

@@ -7,7 +7,7 @@ from pypdf import PdfReader
 
 from haversack.exchange.posts import as_post
 from haversack.library import sharing
-from haversack.rules import sheet
+from haversack.rules.reports import sheet
 from haversack.sheets.pdf import render
 from tests.cast import AWKWARD, CAR_WARS, CITY, TWILIGHT, carries, made, pdf_pages, pedestrian, picture
 

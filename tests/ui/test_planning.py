@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QProgressBar
 
-from haversack.rules.car_wars import planner
+from haversack.rules.games.car_wars import planner
 from tests.cast import pdf_pages
 
 CHART = "Chart of cost against chance to win"

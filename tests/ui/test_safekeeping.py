@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
 
 from haversack.library import campaigns, safekeeping, sharing
-from haversack.rules import inventory
-from haversack.rules.games import GAMES
+from haversack.rules.games.registry import GAMES
+from haversack.rules.gear import inventory
 from haversack.ui.application import catch_errors
 from haversack.ui.backups import Backups
 from haversack.ui.theme import colour

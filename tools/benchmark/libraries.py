@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from haversack.library import campaigns, catalogs, sharing
 from haversack.library.library import Library
-from haversack.rules import inventory
+from haversack.rules.gear import inventory
 from tests.cast import CAR_WARS
 
 WORDS = ("Steel", "Folding", "Heavy", "Pocket", "Field", "Lamp", "Rope", "Saw", "Radio", "Tarp", "Flask", "Winch")

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
-from haversack.rules import dice, throws
-from haversack.rules.car_wars import blow, duel
-from haversack.rules.car_wars.planner import Wishes, plan, slot
-from haversack.rules.item import most_lightening, tech_levels
-from haversack.rules.sheet import character_page
+from haversack.rules.chance import dice, throws
+from haversack.rules.games.car_wars import blow, duel
+from haversack.rules.games.car_wars.planner import Wishes, plan, slot
+from haversack.rules.gear.item import most_lightening, tech_levels
+from haversack.rules.reports.sheet import character_page
 from haversack.sheets.lettering import REGULAR
 from haversack.sheets.pdf import render
 from tests import second_opinion
@@ -27,7 +27,7 @@ def cold(work):
     """With nothing remembered from an earlier run."""
 
     def run():
-        for cached in (duel._volley, blow.spread, throws._branches, dice.ways):
+        for cached in (duel._volley, blow.blow_outcomes, throws._branches, dice.ways):
             cached.cache_clear()
         work()
 

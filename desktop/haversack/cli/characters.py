@@ -8,11 +8,11 @@ from haversack.cli.context import Context, columns, with_working
 from haversack.exchange import files
 from haversack.exchange.campaign_file import is_campaign
 from haversack.exchange.character_file import character_data, game_of, read_character
-from haversack.rules import codec
-from haversack.rules.amounts import money
-from haversack.rules.errors import Refused, about
-from haversack.rules.names import counted
-from haversack.rules.sheet import character_page
+from haversack.rules.reports.sheet import character_page
+from haversack.rules.values import codec
+from haversack.rules.values.amounts import money
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.names import counted
 
 
 def check(context: Context, given: Namespace) -> int:

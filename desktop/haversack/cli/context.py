@@ -12,13 +12,13 @@ from haversack.exchange import files
 from haversack.exchange.character_file import game_of, read_character
 from haversack.library import built_in
 from haversack.library.location import library_path
-from haversack.rules import codec
-from haversack.rules.catalog import Catalog
-from haversack.rules.errors import Refused, about
-from haversack.rules.game import AnyGame
-from haversack.rules.games import DEFAULT_GAME, game_named
-from haversack.rules.names import quote
-from haversack.rules.working import Figure
+from haversack.rules.games.registry import DEFAULT_GAME, game_named
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.names import quote
+from haversack.rules.values.working import Figure
 
 if TYPE_CHECKING:
     from haversack.library.library import Campaign, Library

@@ -5,15 +5,15 @@ from typing import Any
 
 from haversack.cli.context import Context, Found, columns, with_working
 from haversack.exchange.character_file import gear_entry
-from haversack.rules import inventory
-from haversack.rules.amounts import money, number, percent
-from haversack.rules.car_wars import duel as duels
-from haversack.rules.car_wars import planner
-from haversack.rules.car_wars.game import GAME as CAR_WARS
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Number, fields_of
-from haversack.rules.names import listed, one_of
-from haversack.rules.working import chance, stated
+from haversack.rules.games.car_wars import duel as duels
+from haversack.rules.games.car_wars import planner
+from haversack.rules.games.car_wars.game import GAME as CAR_WARS
+from haversack.rules.gear import inventory
+from haversack.rules.values.amounts import money, number, percent
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Number, fields_of
+from haversack.rules.values.names import listed, one_of
+from haversack.rules.values.working import chance, stated
 
 
 def _attack(attacker: Found, defender: Found, given: Namespace) -> Any:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from haversack.cli.context import Context, columns, with_working
 from haversack.exchange import files, gear_export, gear_list, tables
-from haversack.rules import item as items
-from haversack.rules.amounts import money, number
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import SOURCES, Whole
-from haversack.rules.names import counted
+from haversack.rules.gear import item as items
+from haversack.rules.values.amounts import money, number
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import SOURCES, Whole
+from haversack.rules.values.names import counted
 
 MOST_FAULTS_SHOWN = 20
 

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from haversack import __version__
-from haversack.rules.errors import Refused
+from haversack.rules.values.errors import Refused
 
 _CHARACTER = "a character file, or the name of a character in the library"
 
 
 def _attack_options(odds: argparse.ArgumentParser) -> None:
     """Every field of every game's attack. Values stay text until the game is known."""
-    from haversack.rules.fields import Choice, Flag, Number, fields_of
-    from haversack.rules.games import all_games
+    from haversack.rules.games.registry import all_games
+    from haversack.rules.values.fields import Choice, Flag, Number, fields_of
 
     owners: dict[str, argparse.Action] = {}
     for game in all_games():

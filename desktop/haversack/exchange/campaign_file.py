@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from haversack.exchange.character_file import VERSION, as_list, character_data, check_keys, game_of, read_character
-from haversack.rules import codec
-from haversack.rules.catalog import Catalog
-from haversack.rules.character import Character, Settings
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Text, checked
-from haversack.rules.game import AnyGame
-from haversack.rules.item import Item
-from haversack.rules.names import fold, one_of
-from haversack.rules.validation import check_record
+from haversack.rules.characters.character import Character, Settings
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.item import Item
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.validation import check_record
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Text, checked
+from haversack.rules.values.names import fold, one_of
 
 
 class Bundle(NamedTuple):

@@ -8,16 +8,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from haversack.exchange.portraits import checked_portrait
-from haversack.rules import codec
-from haversack.rules.amounts import money
-from haversack.rules.catalog import Catalog
-from haversack.rules.character import MOST_DEPTH, MOST_GEAR, Character, Entry, Gear, Loadout, Settings
-from haversack.rules.errors import Refused, about
-from haversack.rules.game import AnyGame
-from haversack.rules.games import game_named
-from haversack.rules.item import level_on_sale, tech_levels
-from haversack.rules.names import quote, unknown
-from haversack.rules.validation import checked_character, checked_gear
+from haversack.rules.characters.character import MOST_DEPTH, MOST_GEAR, Character, Entry, Gear, Loadout, Settings
+from haversack.rules.games.registry import game_named
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.item import level_on_sale, tech_levels
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.validation import checked_character, checked_gear
+from haversack.rules.values import codec
+from haversack.rules.values.amounts import money
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.names import quote, unknown
 
 VERSION = 1
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from haversack.rules import codec
-from haversack.rules.errors import Refused, about
-from haversack.rules.names import quote
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.names import quote
 
 MOST_BYTES = 64 * 2**20
 MOST_VALUES = 3_000_000  # in a JSON file; with MOST_BYTES this keeps any file within 1 GiB of memory

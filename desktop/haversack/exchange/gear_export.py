@@ -9,14 +9,14 @@ from typing import Any
 from haversack.exchange.gear_list import ColumnReader, shown
 from haversack.exchange.headers import match_headings
 from haversack.exchange.tables import FORMULA_STARTS, Cell, Grid
-from haversack.rules.amounts import plain
-from haversack.rules.catalog import Catalog
-from haversack.rules.character import Character, Gear
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Field, Number, Whole, defaults_of, fields_of
-from haversack.rules.game import AnyGame
-from haversack.rules.item import Item
-from haversack.rules.validation import check_nesting, checked_gear
+from haversack.rules.characters.character import Character, Gear
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.item import Item
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.validation import check_nesting, checked_gear
+from haversack.rules.values.amounts import plain
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Field, Number, Whole, defaults_of, fields_of
 
 _OWNED: dict[str, Field] = {
     **fields_of(Gear),

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from haversack.exchange.headers import find_header, match_headings, strange_unit, unit_in
 from haversack.exchange.tables import Cell, Grid
-from haversack.rules.amounts import COINS, KILOGRAMS, Ambiguous, in_coins, plain, read_number, read_weight
-from haversack.rules.catalog import Catalog, revised
-from haversack.rules.errors import Progress, Refused, quietly
-from haversack.rules.fields import Choice, Field, Number, Text, fields_of
-from haversack.rules.game import AnyGame
-from haversack.rules.item import Item
-from haversack.rules.names import counted, fold, listed, quote
+from haversack.rules.gear.catalog import Catalog, revised
+from haversack.rules.gear.item import Item
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values.amounts import COINS, KILOGRAMS, Ambiguous, in_coins, plain, read_number, read_weight
+from haversack.rules.values.errors import Progress, Refused, quietly
+from haversack.rules.values.fields import Choice, Field, Number, Text, fields_of
+from haversack.rules.values.names import counted, fold, listed, quote
 
 NEW, CHANGED, SAME, FAULTY, SKIPPED = "new", "changed", "unchanged", "faulty", "skipped"
 _UNKNOWN = {"-", "--", "–", "—", "?", "n/a", "na", "none", "null", "unknown"}

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from haversack.rules.amounts import COINS, UNITS
-from haversack.rules.fields import fields_of
-from haversack.rules.game import AnyGame
-from haversack.rules.names import fold
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values.amounts import COINS, UNITS
+from haversack.rules.values.fields import fields_of
+from haversack.rules.values.names import fold
 
 _TRAILING = {*UNITS, *COINS, "$", "€", "£", "usd", "eur", "dollars", "in", "each", "ea", "per", "unit", "m"}
 

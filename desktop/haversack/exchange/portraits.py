@@ -3,7 +3,7 @@
 import io
 import warnings
 
-from haversack.rules.errors import Refused
+from haversack.rules.values.errors import Refused
 
 MOST_PIXELS = 50_000_000
 MOST_BYTES = 30 * 2**20

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from haversack.rules.report import Beside, Block, Boxes, Cell, Diagram, Prose, Table, Tiles
-from haversack.rules.sheet import INDENT, Page
+from haversack.rules.reports.sheet import INDENT, Page
+from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Diagram, Prose, Table, Tiles
 
 
 def escaped(text: str) -> str:

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 from haversack.exchange import files, gcs
 from haversack.exchange.headers import find_header
-from haversack.rules.amounts import exact
-from haversack.rules.errors import Refused
-from haversack.rules.game import AnyGame
-from haversack.rules.names import listed, quote
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values.amounts import exact
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import listed, quote
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 100_000, 200, 4_000_000
 MOST_UNPACKED = 256 * 2**20

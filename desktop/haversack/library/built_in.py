@@ -6,12 +6,12 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from haversack.rules import codec
-from haversack.rules.catalog import Catalog
-from haversack.rules.character import Settings
-from haversack.rules.game import AnyGame
-from haversack.rules.item import Item
-from haversack.rules.loadouts import Kit
+from haversack.rules.characters.character import Settings
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.loadouts import Kit
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values import codec
 from haversack_resources import FOLDER
 
 

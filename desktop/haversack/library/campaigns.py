@@ -5,12 +5,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from haversack.library.library import AnyCharacter, Campaign, Library, Listing, new_id
-from haversack.rules import codec, inventory
-from haversack.rules.character import Settings
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Text, checked
-from haversack.rules.game import AnyGame
-from haversack.rules.names import fold, listed, match, quote, unknown, unused
+from haversack.rules.characters.character import Settings
+from haversack.rules.gear import inventory
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Text, checked
+from haversack.rules.values.names import fold, listed, match, quote, unknown, unused
 
 
 def save_campaign(

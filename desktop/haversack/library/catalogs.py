@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from haversack.library import built_in
 from haversack.library.library import AnyCharacter, Campaign, Library
-from haversack.rules import codec, inventory
-from haversack.rules.catalog import outdated
-from haversack.rules.errors import Progress, Refused, about, quietly
-from haversack.rules.item import Item
-from haversack.rules.loadouts import Kit
-from haversack.rules.names import fold, match, quote
-from haversack.rules.validation import checked_gear
+from haversack.rules.gear import inventory
+from haversack.rules.gear.catalog import outdated
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.loadouts import Kit
+from haversack.rules.interface.validation import checked_gear
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Progress, Refused, about, quietly
+from haversack.rules.values.names import fold, match, quote
 
 BATCH = 500
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from haversack.library.fights import record_roll
 from haversack.library.library import Campaign, Library
-from haversack.rules.throws import Told
-from haversack.rules.twilight.day import WILD_FOOD, Day, Diary
+from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.games.twilight.day import WILD_FOOD, Day, Diary
 
 
 def diary(library: Library, campaign: Campaign) -> tuple[str | None, Diary]:
@@ -15,8 +15,8 @@ def diary(library: Library, campaign: Campaign) -> tuple[str | None, Diary]:
 
 
 @contextmanager
-def living(
-    library: Library, campaign: Campaign, label: str, dice: Told | None = None, neutral: str = ""
+def changing_day(
+    library: Library, campaign: Campaign, label: str, dice: NarratedDice | None = None, neutral: str = ""
 ) -> Iterator[Day]:
     """One action. Whatever `dice` throws inside it goes in the dice record too."""
     with library.action(label):

@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from haversack.library.library import AnyCharacter, Campaign, Library
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Text
-from haversack.rules.fight import MOST_FIGHTERS, Fight, Roll
-from haversack.rules.names import match, unused
-from haversack.rules.throws import Rolled, Thrower, Told
+from haversack.rules.chance.throws import NarratedDice, SeededDice, Thrower
+from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight, Roll
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Text
+from haversack.rules.values.names import match, unused
 
 AnyFight = Fight[Any]
 
@@ -33,7 +33,7 @@ def open_fight(library: Library, campaign: Campaign, fight_id: str) -> AnyFight:
     return replace(fight, fighters=tuple(fighters))
 
 
-def record_roll(library: Library, campaign: Campaign, dice: Told, neutral: str = "") -> None:
+def record_roll(library: Library, campaign: Campaign, dice: NarratedDice, neutral: str = "") -> None:
     if dice.thrown:
         now = datetime.now().strftime("%Y-%m-%d %H:%M")
         with library.action(f"Re-roll by {neutral}" if neutral else "Roll the dice"):
@@ -61,10 +61,10 @@ def play(
     fight_id: str,
     label: str,
     step: Callable[[AnyFight, Thrower], AnyFight],
-    shown: Told | None = None,
+    shown: NarratedDice | None = None,
 ) -> None:
     """One step of a fight. `shown` repeats dice that the table has already seen, and which are on record."""
-    dice = shown or Rolled()
+    dice = shown or SeededDice()
     with library.action(label):
         before = open_fight(library, campaign, fight_id)
         fight = step(before, dice).logged(*dice.lines, *[f"({dice.origin})"] * dice.thrown)

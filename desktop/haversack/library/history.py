@@ -6,24 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from haversack.rules.errors import Refused
+from haversack.library.errors import storage_errors
+from haversack.rules.values.errors import Refused
+from haversack_db.library_file import LibraryFile
 from haversack_db.store import Row, Store, Write
-from haversack_db.trouble import Conflict, Trouble
+from haversack_db.trouble import Conflict
 
 MOST_STEPS = 500
-LULL = 3  # seconds, after which more typing is another step of undo
-
-
-class LibraryTrouble(Refused):
-    """The file itself is the matter, so a backup may help."""
-
-
-@contextmanager
-def plain_words() -> Iterator[None]:
-    try:
-        yield
-    except Trouble as trouble:
-        raise LibraryTrouble(str(trouble)) from trouble
+TYPING_PAUSE = 3  # seconds, after which more typing is another step of undo
 
 
 @dataclass
@@ -40,35 +30,36 @@ def _listed(row: Row | None) -> object:
 
 class History:
     def __init__(self, path: Path) -> None:
-        with plain_words():
-            self.store = Store(path)
+        with storage_errors():
+            self.file = LibraryFile(path)
+        self.store = Store(self.file)
         self.done: list[Action] = []
         self.undone: list[Action] = []
         self.catalog_edition = 0  # goes up whenever a cached catalog may be stale
         self._roster_edition = 0  # and this, whenever the list of characters may be
         self._open: Action | None = None
-        self._outside_edition = self.store.pragma("data_version")
+        self._outside_edition = self.file.pragma("data_version")
         self._unseen = False
 
     def rows(self, table: str, *columns: str, **equal: str) -> list[Row]:
-        with plain_words():
+        with storage_errors():
             return self.store.rows(table, *columns, **equal)
 
     def _look_outside(self) -> None:
-        edition = self.store.pragma("data_version")
+        edition = self.file.pragma("data_version")
         if edition != self._outside_edition:
             self._outside_edition, self._unseen = edition, True
             self.catalog_edition += 1
             self._roster_edition += 1
 
     def roster_edition(self) -> int:
-        with plain_words():
+        with storage_errors():
             self._look_outside()
         return self._roster_edition
 
     def changed_outside(self) -> bool:
         """Whether another window or a command has written since this was last asked."""
-        with plain_words():
+        with storage_errors():
             self._look_outside()
         unseen, self._unseen = self._unseen, False
         return unseen
@@ -81,7 +72,7 @@ class History:
             return
         action = self._open = Action(label, typing)
         try:
-            with plain_words(), self.store.writing():
+            with storage_errors(), self.file.writing():
                 self._look_outside()
                 yield action
         except BaseException as error:
@@ -98,7 +89,12 @@ class History:
         last = self.done[-1] if self.done and not self.undone else None
         self.undone.clear()
         alike = action.typing and last and last.label == action.label and len(last.writes) == len(action.writes) == 1
-        if alike and last and last.writes[0].after == action.writes[0].before and action.when - last.when < LULL:
+        if (
+            alike
+            and last
+            and last.writes[0].after == action.writes[0].before
+            and action.when - last.when < TYPING_PAUSE
+        ):
             last.when = action.when
             last.writes = [last.writes[0]._replace(after=action.writes[0].after)]
         else:
@@ -130,7 +126,7 @@ class History:
         action = source[-1]
         writes = [Write(w.table, w.id, w.after, w.before) for w in reversed(action.writes)]
         try:
-            with plain_words(), self.store.writing():
+            with storage_errors(), self.file.writing():
                 for table in {write.table for write in writes}:
                     expected = {write.id: write.before for write in reversed(writes) if write.table == table}
                     current = self.store.by_id(table, list(expected))

@@ -11,15 +11,16 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from haversack.library import built_in
-from haversack.library.history import History, LibraryTrouble, plain_words
-from haversack.rules import codec
-from haversack.rules.catalog import Catalog
-from haversack.rules.character import Character
-from haversack.rules.errors import Refused
-from haversack.rules.fields import checked
-from haversack.rules.game import AnyGame
-from haversack.rules.games import game_named
-from haversack.rules.names import fold, match, quote
+from haversack.library.errors import LibraryTrouble, storage_errors
+from haversack.library.history import History
+from haversack.rules.characters.character import Character
+from haversack.rules.games.registry import game_named
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import checked
+from haversack.rules.values.names import fold, match, quote
 from haversack_db.store import Row, Write
 
 AnyCharacter = Character[Any]
@@ -55,7 +56,7 @@ class Library(History):
         self._characters: dict[str, tuple[str, AnyCharacter]] = {}
 
     def close(self) -> None:
-        self.store.close()
+        self.file.close()
 
     def decoded(self, row: Row, kind: Any) -> Any:
         try:
@@ -166,7 +167,7 @@ class Library(History):
         """Not a step of undo."""
         if self.preferences().items() >= values.items():
             return
-        with plain_words(), self.store.writing():
+        with storage_errors(), self.file.writing():
             before = self.store.by_id("preference", list(values))
             self.store.apply(
                 [

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from haversack.library.history import plain_words
-from haversack.rules.errors import Refused
+from haversack.library.errors import storage_errors
+from haversack.rules.values.errors import Refused
 from haversack_db import backups
 from haversack_db.backups import Backup
-from haversack_db.store import Store
+from haversack_db.library_file import LibraryFile
 from haversack_db.trouble import Trouble
 
 REASONS = {
@@ -22,12 +22,12 @@ def listing(library: Path) -> list[Backup]:
 
 
 def back_up(library: Path) -> None:
-    with plain_words():
+    with storage_errors():
         backups.make(library, backups.MANUAL)
 
 
 def back_up_if_due(library: Path) -> None:
-    with plain_words():
+    with storage_errors():
         if backups.due(library):
             backups.make(library, backups.DAILY)
 
@@ -35,16 +35,16 @@ def back_up_if_due(library: Path) -> None:
 def save_copy(library: Path, target: Path) -> None:
     if target.exists() and target.samefile(library):
         raise Refused("That is the library itself. Choose another name for the copy.")
-    with plain_words():
+    with storage_errors():
         backups.copy(library, target)
 
 
 def restore(library: Path, backup: Path) -> str:
     """Nothing is thrown away: the answer says where the library as it was has gone."""
-    with plain_words():
-        Store(backup, read_only=True).close()
+    with storage_errors():
+        LibraryFile(backup, read_only=True).close()
         try:
-            Store(library, read_only=True).close()
+            LibraryFile(library, read_only=True).close()
         except Trouble:
             aside = backups.set_aside(library)
             backups.copy(backup, library)

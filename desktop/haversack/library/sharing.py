@@ -8,9 +8,9 @@ from haversack.library import built_in
 from haversack.library.campaigns import add_character, save_campaign
 from haversack.library.catalogs import put_items
 from haversack.library.library import Campaign, Library
-from haversack.rules import codec
-from haversack.rules.game import AnyGame
-from haversack.rules.names import unused
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values import codec
+from haversack.rules.values.names import unused
 from haversack_resources import FOLDER
 
 

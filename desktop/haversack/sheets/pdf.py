@@ -8,8 +8,8 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from haversack.rules.errors import Progress, quietly
-from haversack.rules.sheet import Page
+from haversack.rules.reports.sheet import Page
+from haversack.rules.values.errors import Progress, quietly
 from haversack.sheets.lettering import BOLD, REGULAR, fitted, register, wrap
 from haversack.sheets.pen import INK, SOFT, Pen
 from haversack.sheets.strips import TILE, Strip, cut, draw_all, height_of, tiles

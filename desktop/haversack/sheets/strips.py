@@ -5,9 +5,9 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from haversack.rules.report import Beside, Block, Boxes, Cell, Column, Diagram, Prose, Table, Tiles
-from haversack.rules.sheet import INDENT
-from haversack.rules.working import Figure
+from haversack.rules.reports.sheet import INDENT
+from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Diagram, Prose, Table, Tiles
+from haversack.rules.values.working import Figure
 from haversack.sheets.lettering import BOLD, REGULAR, fitted, wrap
 from haversack.sheets.pen import INK, PAPER, RULE, SOFT, TINT, Pen
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from haversack import __version__
-from haversack.rules.games import all_games
+from haversack.rules.games.registry import all_games
 from haversack.ui.parts.dialogs import tell
 from haversack.ui.session import Session
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from haversack.library.error_log import log_error
 from haversack.library.library import Library
-from haversack.rules.errors import Refused
+from haversack.rules.values.errors import Refused
 from haversack.ui import system
 from haversack.ui.session import Session
 from haversack.ui.theme import ICONS, apply_theme

@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules.amounts import money, number
-from haversack.rules.fields import MARKS, SOURCES, fields_of
-from haversack.rules.item import at_level
-from haversack.rules.names import fold, listed
+from haversack.rules.gear.item import at_level
+from haversack.rules.values.amounts import money, number
+from haversack.rules.values.fields import MARKS, SOURCES, fields_of
+from haversack.rules.values.names import fold, listed
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.form import source_words
 from haversack.ui.parts.layout import Piece, column, row, tip

@@ -1,7 +1,7 @@
 """Always in view beside a character: money, load, and each broken rule."""
 
-from haversack.rules.amounts import money
-from haversack.rules.working import Figure, Step
+from haversack.rules.values.amounts import money
+from haversack.rules.values.working import Figure, Step
 from haversack.ui.parts.charts import LoadGauge
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import Label, column, note, scrolling

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import campaigns, sharing
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Choice, Field, Text
-from haversack.rules.games import GAMES, game_named
-from haversack.rules.names import counted, match, quote
+from haversack.rules.games.registry import GAMES, game_named
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Text
+from haversack.rules.values.names import counted, match, quote
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.session import Session
 
@@ -25,7 +25,7 @@ def new_character(parent: QWidget, session: Session) -> None:
     }
 
     def create(name: str, place: str) -> None:
-        with session.doing() as library, library.action(f"Create {name}"):
+        with session.changing() as library, library.action(f"Create {name}"):
             campaign = known.get(place) or campaigns.default_campaign(library, game_named(place))
             if match(name, (each.name for each in library.roster(campaign.id))):
                 raise Refused(f"{campaign.name} already has a character named {quote(name)}.")
@@ -40,7 +40,7 @@ def new_character(parent: QWidget, session: Session) -> None:
 
 def new_campaign(parent: QWidget, session: Session) -> None:
     def create(name: str, game: str) -> None:
-        with session.doing() as library:
+        with session.changing() as library:
             session.open(campaigns.save_campaign(library, name, game_named(game)).id)
 
     words = "A campaign holds characters, house rules and its own changes to the catalog."
@@ -48,7 +48,7 @@ def new_campaign(parent: QWidget, session: Session) -> None:
 
 
 def add_sample(parent: QWidget, session: Session, game: str) -> None:
-    with session.doing() as library:
+    with session.changing() as library:
         campaign = sharing.add_sample(library, game_named(game))
         characters = library.characters(campaign.id)
         session.open(min(characters))  # ids run in order of making, and the fullest sample comes first
@@ -58,20 +58,20 @@ def rename_character(parent: QWidget, session: Session) -> None:
     character_id, old = session.character_id, session.character.name
 
     def rename(name: str) -> None:
-        with session.doing() as library:
+        with session.changing() as library:
             library.edit(character_id, f"Rename {old}", lambda character: replace(character, name=name))
 
     Prompt(parent, "Rename character", "Rename", {"name": NAME}, {"name": old}, rename)
 
 
 def duplicate_character(parent: QWidget, session: Session) -> None:
-    with session.doing() as library:
+    with session.changing() as library:
         session.open(campaigns.duplicate_character(library, session.character_id))
 
 
 def delete_character(parent: QWidget, session: Session) -> None:
     name = session.character.name
-    with session.doing() as library:
+    with session.changing() as library:
         campaigns.delete_character(library, session.character_id)
     session.said.emit(f"{name} is deleted. Edit ▸ Undo brings them back.")
 
@@ -81,7 +81,7 @@ def rename_campaign(parent: QWidget, session: Session) -> None:
     assert campaign
 
     def rename(name: str) -> None:
-        with session.doing() as library, library.action(f"Rename {campaign.name}"):
+        with session.changing() as library, library.action(f"Rename {campaign.name}"):
             campaigns.save_campaign(library, name, campaign.game, library.campaign(campaign.id).settings, campaign.id)
 
     Prompt(parent, "Rename campaign", "Rename", {"name": NAME}, {"name": campaign.name}, rename)
@@ -92,7 +92,7 @@ def delete_campaign(parent: QWidget, session: Session) -> None:
     assert campaign
 
     def delete() -> None:
-        with session.doing() as library:
+        with session.changing() as library:
             campaigns.delete_campaign(library, campaign)
 
     members = counted(sum(each.campaign_id == campaign.id for each in session.roster), "character")

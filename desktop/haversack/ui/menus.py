@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from haversack.rules.games import GAMES
+from haversack.rules.games.registry import GAMES
 from haversack.ui.pages import Page
 from haversack.ui.parts.commands import Command, Keys, fill
 from haversack.ui.parts.layout import literal

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.exchange import files
 from haversack.library.library import Campaign
-from haversack.rules import sheet
-from haversack.rules.errors import Progress, Refused
-from haversack.rules.names import counted
+from haversack.rules.reports import sheet
+from haversack.rules.values.errors import Progress, Refused
+from haversack.rules.values.names import counted
 from haversack.sheets.pdf import render
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog, FileChooser

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from haversack.rules.names import fold
+from haversack.rules.values.names import fold
 from haversack.ui.parts.commands import Button, fill
 from haversack.ui.parts.layout import column, tip
 from haversack.ui.parts.rows import Col, Look, Rows

@@ -11,11 +11,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from haversack.library.history import LibraryTrouble
+from haversack.library.errors import LibraryTrouble
 from haversack.library.library import Campaign, Library, Listing
-from haversack.rules.catalog import Catalog
-from haversack.rules.fields import fields_of
-from haversack.rules.report import Load
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.values.blocks import Load
+from haversack.rules.values.fields import fields_of
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.form import Form
@@ -95,7 +95,7 @@ class Session(QObject):
         return self.campaign.game.load(self.character, self.campaign.settings)
 
     @contextmanager
-    def doing(self) -> Iterator[Library]:
+    def changing(self) -> Iterator[Library]:
         """Whatever is being typed is saved first, and every view follows afterwards."""
         if self._busy:
             yield self.library
@@ -115,12 +115,12 @@ class Session(QObject):
             self.said.emit(f"Done: {self.library.done[-1].label}.")
 
     def undo(self) -> None:
-        with self.doing() as library:
+        with self.changing() as library:
             action = library.undo()
         self.said.emit(f"Undone: {action.label}.")
 
     def redo(self) -> None:
-        with self.doing() as library:
+        with self.changing() as library:
             action = library.redo()
         self.said.emit(f"Redone: {action.label}.")
 
@@ -197,7 +197,7 @@ class CharacterView(CampaignView):
         return self._character
 
     def edit(self, label: str, change: Callable[[Any], Any], typing: bool = False) -> None:
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             library.edit(self.character_id, label, change, typing)
 
     def form_for(self, *names: str, across: int = 1) -> Form:

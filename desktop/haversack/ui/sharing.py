@@ -13,11 +13,11 @@ from haversack.exchange import campaign_file, character_file, files, gear_export
 from haversack.exchange.posts import as_post
 from haversack.exchange.tables import Cell
 from haversack.library import built_in, campaigns, sharing
-from haversack.rules import codec
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Text
-from haversack.rules.names import match, quote, unused
-from haversack.rules.sheet import character_page
+from haversack.rules.reports.sheet import character_page
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Text
+from haversack.rules.values.names import match, quote, unused
 from haversack.ui.campaign.importer import Importer
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import FileChooser, Prompt
@@ -137,7 +137,7 @@ def _add_campaign(parent: QWidget, session: Session, data: Any) -> QDialog | Non
     bundle = sharing.read_bundle(data)
 
     def add(name: str) -> None:
-        with session.doing() as library:
+        with session.changing() as library:
             session.open(sharing.add_bundle(library, bundle._replace(name=name)).id)
 
     return _named(parent, bundle.name, (each.name for each in session.campaigns), "The library", add)
@@ -156,7 +156,7 @@ def _add_character(parent: QWidget, session: Session, data: Any) -> QDialog | No
     )
 
     def add(name: str) -> None:
-        with session.doing(), library.action(f"Import {name}"):
+        with session.changing(), library.action(f"Import {name}"):
             campaign = known or campaigns.default_campaign(library, game)
             session.open(campaigns.add_character(library, campaign, replace(character, name=name)))
 

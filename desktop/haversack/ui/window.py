@@ -13,9 +13,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QWidget
 
 from haversack.library import safekeeping
-from haversack.library.history import LibraryTrouble
-from haversack.rules.errors import Refused
-from haversack.rules.names import listed, sentence
+from haversack.library.errors import LibraryTrouble
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import listed, sentence
 from haversack.ui.character.skills import SkillList
 from haversack.ui.menus import Menus
 from haversack.ui.pages import Page, Welcome, campaign_page, character_page
@@ -66,7 +66,7 @@ class Window(QMainWindow):
         session.refresh()
         if self.page is None:
             self._turn_page()
-        if session.library.store.read_only:
+        if session.library.file.read_only:
             self.refused(LibraryTrouble(f"The library {session.library.path} is read-only. Changes can't be saved."))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         app = QApplication.instance()
@@ -149,7 +149,7 @@ class Window(QMainWindow):
         self._back_up()
 
     def _back_up(self) -> None:
-        if self.session.campaigns and not self.session.library.store.read_only:
+        if self.session.campaigns and not self.session.library.file.read_only:
             with guarded(self):
                 safekeeping.back_up_if_due(self.session.library.path)
 

@@ -9,10 +9,10 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from haversack.exchange import gear_export
 from haversack.library import catalogs
-from haversack.rules.catalog import revised
-from haversack.rules.errors import Refused
-from haversack.rules.fields import rebased
-from haversack.rules.names import counted, fold, unused
+from haversack.rules.gear.catalog import revised
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import rebased
+from haversack.rules.values.names import counted, fold, unused
 from haversack.ui import sharing
 from haversack.ui.campaign.importer import Importer
 from haversack.ui.campaign.item_editor import ItemEditor
@@ -86,7 +86,7 @@ class CatalogTab(CampaignView):
 
     def _edit(self, item: Any, title: str, old: Any = None) -> None:
         def save(new: Any) -> None:
-            with self.session.doing() as library, library.action(f"{'Change' if old else 'Add'} {new.name}"):
+            with self.session.changing() as library, library.action(f"{'Change' if old else 'Add'} {new.name}"):
                 now = self.catalog.entries.get(fold(old.name), old) if old else None
                 item = revised(now, rebased(old, new, now)) if now else new
                 catalogs.save_item(library, self.campaign, item, old.name if old else None)
@@ -112,11 +112,11 @@ class CatalogTab(CampaignView):
     def _hide(self) -> None:
         items, verb = self.list.items, self.hiding.text()
         label = f"{verb} {items[0].name if len(items) == 1 else counted(len(items), 'item')}"
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             catalogs.put_items(library, self.campaign, [replace(item, hidden=verb == "Hide") for item in items], label)
 
     def _remove(self) -> None:
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             catalogs.remove_items(library, self.campaign, [item.name for item in self.list.items], self.remove.text())
 
     def _paste(self) -> None:

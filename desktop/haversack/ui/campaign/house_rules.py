@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from haversack.library import campaigns
-from haversack.rules.fields import fields_of
+from haversack.rules.values.fields import fields_of
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.form import Form, grouped
 from haversack.ui.parts.layout import Label, card, column, evenly, row, scrolling
@@ -38,7 +38,7 @@ class HouseRules(CampaignView):
         self.reset.unless("Nothing has been changed." * (self.settings == self.game.settings_type()))
 
     def _store(self, label: str, change: Any) -> None:
-        with self.session.doing() as library, library.action(label, typing=True):
+        with self.session.changing() as library, library.action(label, typing=True):
             campaign = library.campaign(self.campaign.id)
             campaigns.save_campaign(library, campaign.name, self.game, change(campaign.settings), campaign.id)
 

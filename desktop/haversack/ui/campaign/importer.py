@@ -10,11 +10,11 @@ from haversack.exchange import gear_export, gear_list, tables
 from haversack.exchange.gear_list import FAULTY, SKIPPED, Layout, Line, Preview, shown
 from haversack.exchange.headers import match_headings
 from haversack.library import catalogs
-from haversack.rules import inventory
-from haversack.rules.amounts import money, number
-from haversack.rules.errors import Progress, Refused
-from haversack.rules.fields import Choice, Field, Text, Whole, fields_of
-from haversack.rules.names import counted, sentence
+from haversack.rules.gear import inventory
+from haversack.rules.values.amounts import money, number
+from haversack.rules.values.errors import Progress, Refused
+from haversack.rules.values.fields import Choice, Field, Text, Whole, fields_of
+from haversack.rules.values.names import counted, sentence
 from haversack.ui.parts.commands import Button, Command, guarded
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.editors import Combo
@@ -249,14 +249,14 @@ class Importer(Dialog):
         assert self.preview
         changes = self.preview.changes
         label = f"Import {counted(len(changes), 'item')} from {self.name}"
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             catalogs.put_items(library, self.campaign, changes, label, self._keep_painting)
         self.accept()
 
     def _add_gear(self) -> None:
         assert self.grid
         stacks = gear_export.read_inventory(self.grid, self.game, self.session.library.catalog(self.campaign))
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             receive = partial(inventory.receive_all, stacks=stacks, source=self.name)
             library.edit(self.session.character_id, f"Import gear from {self.name}", receive)
         self.accept()

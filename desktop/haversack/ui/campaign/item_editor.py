@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules import item as items
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Choice, Field, Number, defaults_of, fields_of
-from haversack.rules.names import sentence
+from haversack.rules.gear import item as items
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Number, defaults_of, fields_of
+from haversack.rules.values.names import sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.form import Form, grouped

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from haversack.rules.amounts import money
-from haversack.rules.report import Load
+from haversack.rules.values.amounts import money
+from haversack.rules.values.blocks import Load
 from haversack.ui import managing
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.figures import working

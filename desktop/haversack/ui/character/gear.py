@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import campaigns
-from haversack.rules import ammunition, inventory
-from haversack.rules.amounts import money
-from haversack.rules.catalog import outdated
-from haversack.rules.character import Gear
-from haversack.rules.fields import Choice, Field, Number, Whole, fields_of, rebased
-from haversack.rules.names import counted, sentence
-from haversack.rules.validation import checked_gear
+from haversack.rules.characters.character import Gear
+from haversack.rules.gear import ammunition, inventory
+from haversack.rules.gear.catalog import outdated
+from haversack.rules.interface.validation import checked_gear
+from haversack.rules.values.amounts import money
+from haversack.rules.values.fields import Choice, Field, Number, Whole, fields_of, rebased
+from haversack.rules.values.names import counted, sentence
 from haversack.ui.character.gear_tree import GearTree
 from haversack.ui.character.shop import Shop
 from haversack.ui.parts.commands import Button, Command, menu_button
@@ -114,7 +114,7 @@ class Inventory(CharacterView):
         start = {"quantity": gear.quantity, **(start or {})}
 
         def checked_first(**values: Any) -> None:
-            with self.session.doing() as library, library.action(f"{verb} {gear.name}"):
+            with self.session.changing() as library, library.action(f"{verb} {gear.name}"):
                 library.character(self.character_id).still_owned(gear)
                 work(**values)
 
@@ -137,7 +137,7 @@ class Inventory(CharacterView):
         gear = self.tree.gear
 
         def give(quantity: int, taker: str) -> None:
-            with self.session.doing() as library:
+            with self.session.changing() as library:
                 campaigns.give(library, self.character_id, taker, gear.id, quantity)
 
         self._ask("Give", give, {"taker": Choice("To", self._takers())})

@@ -9,13 +9,13 @@ from PySide6.QtGui import QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent, QM
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
-from haversack.rules import inventory
-from haversack.rules import item as items
-from haversack.rules.amounts import money, number
-from haversack.rules.character import USES, Gear
-from haversack.rules.fields import Choice
-from haversack.rules.game import AnyGame
-from haversack.rules.report import Problem
+from haversack.rules.characters.character import USES, Gear
+from haversack.rules.gear import inventory
+from haversack.rules.gear import item as items
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values.amounts import money, number
+from haversack.rules.values.blocks import Problem
+from haversack.rules.values.fields import Choice
 from haversack.ui.parts.commands import Command, guarded
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.figures import working

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from itertools import accumulate
 
-from haversack.rules import inventory
-from haversack.rules.amounts import money
-from haversack.rules.fields import Field, Number, Text
+from haversack.rules.gear import inventory
+from haversack.rules.values.amounts import money
+from haversack.rules.values.fields import Field, Number, Text
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.layout import Label, column, row

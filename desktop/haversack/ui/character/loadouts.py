@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from haversack.library import catalogs
-from haversack.rules import loadouts, sheet
-from haversack.rules.amounts import money
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Choice, Text
-from haversack.rules.names import counted, unused
-from haversack.rules.working import Step, total
+from haversack.rules.gear import loadouts
+from haversack.rules.reports import sheet
+from haversack.rules.values.amounts import money
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Text
+from haversack.rules.values.names import counted, unused
+from haversack.rules.values.working import Step, total
 from haversack.ui.character.gear_tree import GearTree
 from haversack.ui.character.shop import Shop
 from haversack.ui.parts.commands import Button, Command, button, menu_button
@@ -80,7 +81,7 @@ class Loadouts(CharacterView):
 
     def _show(self) -> None:
         character, name = self.character, self.name
-        ready, wanted = loadouts.dressed(character, name), loadouts.named(character, name).wanted
+        ready, wanted = loadouts.as_equipped(character, name), loadouts.named(character, name).wanted
         load, cost = self.game.load(ready, self.settings), loadouts.shopping_total(character, name)
         left = total("Left afterwards", (Step("Money", character.money), Step("To buy", -cost.value)), money)
         self.title.setText(f"Gear in {name}")
@@ -142,7 +143,7 @@ class Loadouts(CharacterView):
 
     def _save_kit(self) -> None:
         def save(name: str) -> None:
-            with self.session.doing() as library:
+            with self.session.changing() as library:
                 catalogs.save_kit(library, self.campaign, loadouts.as_kit(self.character, self.name, name))
 
         self._ask_name("Save as a kit", "Save", self.name, save)
@@ -163,7 +164,7 @@ class Loadouts(CharacterView):
         self.rows.select(self.character.loadouts[-1].name)
 
     def _delete_kit(self, record_id: str | None, kit: Any) -> None:
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             library.delete_record(record_id or "", f"Delete the kit {kit.name}")
 
     def _shop(self) -> None:
@@ -178,7 +179,7 @@ class Loadouts(CharacterView):
         Preview(self, self.session, page.title, lambda: [page])
 
     def _sheet(self) -> None:
-        ready = loadouts.dressed(self.character, self.name)
+        ready = loadouts.as_equipped(self.character, self.name)
         self._print(sheet.character_page(self.game, ready, self.settings, self.campaign.name))
 
     def _packing_list(self) -> None:

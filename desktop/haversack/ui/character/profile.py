@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QPushButton
 
-from haversack.rules.errors import about
+from haversack.rules.values.errors import about
 from haversack.ui.games import game_ui
 from haversack.ui.pages import view_named
 from haversack.ui.parts.commands import Button, Command

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from haversack.rules import comparison, loadouts
-from haversack.rules.amounts import money, number
-from haversack.rules.errors import Progress, Refused
-from haversack.rules.fields import Number
-from haversack.rules.names import sentence
+from haversack.rules.gear import loadouts
+from haversack.rules.reports import comparison
+from haversack.rules.values.amounts import money, number
+from haversack.rules.values.errors import Progress, Refused
+from haversack.rules.values.fields import Number
+from haversack.rules.values.names import sentence
 from haversack.ui.fighting.opponents import SidePicker, range_form
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.figures import working

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from haversack.library import catalogs
-from haversack.rules.catalog import differences, outdated
+from haversack.rules.gear.catalog import differences, outdated
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.layout import Label
@@ -42,7 +42,7 @@ class Review(Dialog):
         self.some.unless("" if self.rows.selected else "Select a row first.")
 
     def _accept(self, lines: Iterable[Any]) -> None:
-        with self.view.session.doing() as library:
+        with self.view.session.changing() as library:
             catalogs.accept_figures(library, self.view.character_id, {gear.id for gear, _ in lines})
         self._list()
         if not self.rows.items:

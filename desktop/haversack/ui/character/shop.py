@@ -6,15 +6,15 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
-from haversack.rules import inventory, loadouts
-from haversack.rules import item as items
-from haversack.rules.amounts import money, number
-from haversack.rules.character import Gear
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Field, Flag, Whole, fields_of
-from haversack.rules.names import sentence
-from haversack.rules.report import Load
-from haversack.rules.working import Figure, Step, total
+from haversack.rules.characters.character import Gear
+from haversack.rules.gear import inventory, loadouts
+from haversack.rules.gear import item as items
+from haversack.rules.values.amounts import money, number
+from haversack.rules.values.blocks import Load
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Field, Flag, Whole, fields_of
+from haversack.rules.values.names import sentence
+from haversack.rules.values.working import Figure, Step, total
 from haversack.ui.item_list import ItemList, Listed, columns_for, sources
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.editors import Spin
@@ -137,7 +137,7 @@ class Shop(CharacterView):
         return replace(gear, use=self.game.natural_use(owner, gear, self.settings))
 
     def _quote(self) -> None:
-        owner = loadouts.dressed(self.character, self.loadout) if self.loadout else self.character
+        owner = loadouts.as_equipped(self.character, self.loadout) if self.loadout else self.character
         self.price.setVisible(self.item is not None)
         fault = short = effect = ""
         try:
@@ -178,7 +178,7 @@ class Shop(CharacterView):
 
     def _want(self) -> None:
         def want(character: Any) -> Any:
-            return loadouts.want(character, self.loadout, self.gear(loadouts.dressed(character, self.loadout)))
+            return loadouts.want(character, self.loadout, self.gear(loadouts.as_equipped(character, self.loadout)))
 
         self.edit(f"Add {self.item.name} to {self.loadout}", want)
 

@@ -8,10 +8,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Field
-from haversack.rules.names import match, sentence
-from haversack.rules.working import Figure
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Field
+from haversack.rules.values.names import match, sentence
+from haversack.rules.values.working import Figure
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.editors import Combo, Editor, same
 from haversack.ui.parts.figures import Value

@@ -9,10 +9,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules.errors import Refused
-from haversack.rules.fields import fields_of
-from haversack.rules.names import sentence
-from haversack.rules.throws import Told
+from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import fields_of
+from haversack.rules.values.names import sentence
 from haversack.ui.fighting.dice_panel import DicePanel
 from haversack.ui.fighting.odds_view import OddsView
 from haversack.ui.parts.editors import Combo
@@ -26,8 +26,8 @@ class Meeting(NamedTuple):
 
     attacker: Any
     defender: Any
-    run: Callable[[Any, Told], object]
-    apply: Callable[[Any, Told], object] | None
+    run: Callable[[Any, NarratedDice], object]
+    apply: Callable[[Any, NarratedDice], object] | None
     why_not: str = ""  # why it can't be applied
     prepare: Callable[[Any], Any] = lambda attack: attack
 

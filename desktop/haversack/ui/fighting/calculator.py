@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import fights
-from haversack.rules.throws import Told
+from haversack.rules.chance.throws import NarratedDice
 from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
 from haversack.ui.fighting.opponents import SidePicker
 from haversack.ui.games import game_ui
@@ -43,10 +43,10 @@ class Attacks(CampaignView):
         sides = [(picker.character, picker.saved_as) for picker in (self.attacker, self.defender)]
         (one, first), (two, second) = sides
 
-        def run(attack: Any, dice: Told) -> None:
+        def run(attack: Any, dice: NarratedDice) -> None:
             self.game.strike(one, two, attack, self.settings, dice)
 
-        def apply(attack: Any, dice: Told) -> None:
+        def apply(attack: Any, dice: NarratedDice) -> None:
             fights.settle(self.session.library, self.campaign, sides, attack, dice)
 
         why_not = "Both sides are the same character." if first else "Neither side is a saved character."

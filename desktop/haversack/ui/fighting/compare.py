@@ -7,12 +7,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from haversack.rules import inventory, loadouts
-from haversack.rules.amounts import money
-from haversack.rules.carrying import equipped
-from haversack.rules.character import Gear
-from haversack.rules.comparison import Line, compare
-from haversack.rules.working import Figure, in_unit, stated
+from haversack.rules.characters.character import Gear
+from haversack.rules.gear import inventory, loadouts
+from haversack.rules.reports.carrying import equipped
+from haversack.rules.reports.comparison import Line, compare
+from haversack.rules.values.amounts import money
+from haversack.rules.values.working import Figure, in_unit, stated
 from haversack.ui.fighting.opponents import SidePicker, range_form
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import Dialog
@@ -87,7 +87,7 @@ def compare_loadouts(parent: QWidget, session: Session) -> None:
     assert session.campaign
 
     def side(character: Any, name: str) -> Side:
-        return loadouts.dressed(character, name), [loadouts.shopping_total(character, name)]
+        return loadouts.as_equipped(character, name), [loadouts.shopping_total(character, name)]
 
     everyone = session.library.characters(session.campaign.id)
     sides = {

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from haversack.library import fights
 from haversack.library.library import Campaign
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Text, Whole
-from haversack.rules.names import counted, quote, sentence
-from haversack.rules.throws import MoreDice, Rolled, Told, Typed
+from haversack.rules.chance.throws import MoreDice, NarratedDice, SeededDice, TypedDice
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Text, Whole
+from haversack.rules.values.names import counted, quote, sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.layout import Label, Transcript, column, note, row
 from haversack.ui.session import Session
 
-Procedure = Callable[[Told], object]
+Procedure = Callable[[NarratedDice], object]
 
 
 def read_faces(text: str) -> list[int]:
@@ -40,7 +40,7 @@ class DicePanel(QWidget):
         self._run: Procedure | None = None
         self._apply: Procedure | None = None
         self._subject: object = None
-        self._again: Callable[[], Told] | None = None  # repeats the dice that are showing
+        self._again: Callable[[], NarratedDice] | None = None  # repeats the dice that are showing
         self._reason = self._unfit = ""
         self._recorded = self._applying = False
         self.seed = QLineEdit(placeholderText="Seed, or leave empty")
@@ -85,20 +85,20 @@ class DicePanel(QWidget):
         self.copy.unless("" if self.text.toPlainText() else unrolled)
         self.apply.unless(unrolled if self._apply else self._reason or "There is nothing to apply.")
 
-    def _record(self, dice: Told, neutral: str = "") -> None:
-        with self.session.doing() as library:
+    def _record(self, dice: NarratedDice, neutral: str = "") -> None:
+        with self.session.changing() as library:
             fights.record_roll(library, self.campaign, dice, neutral)
         self._recorded = True
 
     def _roll(self, neutral: str = "") -> None:
         assert self._run
         with about("Seed"):
-            dice = Rolled(None if neutral else Whole("", optional=True).read(self.seed.text()))
+            dice = SeededDice(None if neutral else Whole("", optional=True).read(self.seed.text()))
         self._run(dice)
         before = [self.text.toPlainText(), "", f"Rolled again by {neutral}:"] if neutral else []
         self._clear()
         self.text.show_text("\n".join([*before, *dice.lines, f"({dice.origin})"]), at_end=True)
-        self._again = partial(Rolled, dice.seed)
+        self._again = partial(SeededDice, dice.seed)
         self._follow()
         self._record(dice, neutral)
 
@@ -118,13 +118,13 @@ class DicePanel(QWidget):
     def _typed(self) -> None:
         assert self._run
         self._again, self._recorded, self._unfit = None, False, ""
-        dice, fault = Typed(()), ""
+        dice, fault = TypedDice(()), ""
         try:
             faces = read_faces(self.faces.text())
-            self._run(dice := Typed(faces))
+            self._run(dice := TypedDice(faces))
             if dice.left:
                 raise Refused(f"That is {counted(len(dice.left), 'die', 'dice')} too many.")
-            self._again = partial(Typed, faces)
+            self._again = partial(TypedDice, faces)
         except MoreDice as more:
             self._unfit = str(more)
         except Refused as refusal:
@@ -138,7 +138,7 @@ class DicePanel(QWidget):
         assert self._apply and self._again
         self._applying = True
         try:
-            with self.session.doing() as library, library.action("Apply the roll") as action:
+            with self.session.changing() as library, library.action("Apply the roll") as action:
                 self._record_typed()
                 self._apply(self._again())
                 action.label = f"Apply the roll: {self.text.toPlainText().partition(chr(10))[0].rstrip('.')}"

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 from haversack.library import fights
-from haversack.rules.fields import Whole
-from haversack.rules.fight import MOST_FIGHTERS
-from haversack.rules.throws import Thrower, Told
+from haversack.rules.chance.throws import NarratedDice, Thrower
+from haversack.rules.fighting.fight import MOST_FIGHTERS
+from haversack.rules.values.fields import Whole
 from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
 from haversack.ui.fighting.calculator import SIZE
 from haversack.ui.fighting.opponents import SidePicker
@@ -60,7 +60,7 @@ class AddFighters(Dialog):
         self.everyone.unless("" if self.rows.items else "There is nobody left to add.")
 
     def _add(self, newcomers: list[tuple[Any, str | None]]) -> None:
-        with self.view.session.doing() as library:
+        with self.view.session.changing() as library:
             fights.join(library, self.view.campaign, self.fight_id, newcomers)
         self.problem.say("")
         self._list()
@@ -103,8 +103,8 @@ class FightAttack(Dialog):
         fight, attacker, defender, attack = self._prepared(fight, attack)
         return self.rules.attack(fight, attacker, defender, attack, self.view.settings, dice)
 
-    def _apply(self, attack: Any, dice: Told | None) -> None:
-        with self.view.session.doing() as library:
+    def _apply(self, attack: Any, dice: NarratedDice | None) -> None:
+        with self.view.session.changing() as library:
             fights.play(
                 library, self.view.campaign, self.fight_id, self.windowTitle(), partial(self._step, attack), dice
             )

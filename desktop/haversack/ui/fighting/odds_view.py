@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from haversack.rules.report import Bars, Table
-from haversack.rules.working import Figure
+from haversack.rules.values.blocks import Bars, Table
+from haversack.rules.values.working import Figure
 from haversack.ui.parts.charts import BarChart
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import Label, card, clear, column, note, scrolling

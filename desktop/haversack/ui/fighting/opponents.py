@@ -8,11 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules import inventory
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Choice, Field, Number, Text
-from haversack.rules.game import AnyGame
-from haversack.rules.item import tech_levels
+from haversack.rules.gear import inventory
+from haversack.rules.gear.item import tech_levels
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Number, Text
 from haversack.ui.games import game_ui
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.dialogs import Prompt

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Field
-from haversack.rules.names import sentence
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Field
+from haversack.rules.values.names import sentence
 from haversack.ui.fighting.dice_panel import DicePanel
 from haversack.ui.fighting.odds_view import OddsView
 from haversack.ui.fighting.opponents import SidePicker

@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from haversack.library import fights
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Text
-from haversack.rules.names import unused
-from haversack.rules.throws import MoreDice, Thrower, Told, Typed
+from haversack.rules.chance.throws import MoreDice, NarratedDice, Thrower, TypedDice
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Text
+from haversack.rules.values.names import unused
 from haversack.ui.fighting.dice_panel import DiceDialog
 from haversack.ui.fighting.fight_dialogs import AddFighters, FightAttack
 from haversack.ui.parts.charts import BarChart
@@ -128,12 +128,12 @@ class Tracker(CampaignView):
     def _play(self, label: str, step: Step, show_dice: bool = False) -> None:
         fight_id, fight = self.chooser.value, self.fight
 
-        def play(dice: Told | None = None) -> None:
-            with self.session.doing() as library:
+        def play(dice: NarratedDice | None = None) -> None:
+            with self.session.changing() as library:
                 fights.play(library, self.campaign, fight_id, label, step, dice)
 
         try:
-            step(fight, Typed(()))
+            step(fight, TypedDice(()))
         except MoreDice:
             if show_dice or self.by_hand.isChecked():
                 DiceDialog(self, self.session, self.campaign, label, partial(step, fight), play)
@@ -150,7 +150,7 @@ class Tracker(CampaignView):
 
     def _new(self) -> None:
         def begin(name: str) -> None:
-            with self.session.doing() as library:
+            with self.session.changing() as library:
                 fight_id = fights.new_fight(library, self.campaign, name)
             self.chooser.choose(fight_id)
 
@@ -158,11 +158,11 @@ class Tracker(CampaignView):
         Prompt(self, "New fight", "Begin", {"name": Text("Name", required=True)}, {"name": name}, begin)
 
     def _leave(self) -> None:
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             fights.leave(library, self.campaign, self.chooser.value, self.rows.current[0].id)
 
     def _delete(self) -> None:
-        with self.session.doing() as library:
+        with self.session.changing() as library:
             library.delete_record(self.chooser.value, f"Delete the fight {self.fight.name}")
 
     def _log_text(self) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from haversack.rules.fields import Field
-from haversack.rules.game import AnyGame
-from haversack.rules.games import GAMES
+from haversack.rules.games.registry import GAMES
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.values.fields import Field
 
 
 class GameUi(NamedTuple):

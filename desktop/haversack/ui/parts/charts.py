@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from haversack.rules.amounts import number, percent
-from haversack.rules.report import Bars, Diagram, Gauge
-from haversack.rules.working import chance
+from haversack.rules.values.amounts import number, percent
+from haversack.rules.values.blocks import Bars, Diagram, Gauge
+from haversack.rules.values.working import chance
 from haversack.ui.parts.figures import draw_fitted, scaled, working
 from haversack.ui.parts.layout import CENTRE, LEFT, RIGHT
 from haversack.ui.theme import colour

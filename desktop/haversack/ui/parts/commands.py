@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QPushButton, QWidget
 
-from haversack.rules.errors import Refused
+from haversack.rules.values.errors import Refused
 from haversack.ui.parts.layout import tip
 
 Keys = str | QKeySequence.StandardKey

@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Field
-from haversack.rules.names import sentence
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Field
+from haversack.rules.values.names import sentence
 from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Piece, column, note, row, scrolling

@@ -9,8 +9,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 from shiboken6 import isValid
 
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Field, Names, Number, Whole, without_controls
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Field, Names, Number, Whole, without_controls
 from haversack.ui.parts.layout import literal
 
 PAUSE = 500  # milliseconds without a key, after which typing is saved

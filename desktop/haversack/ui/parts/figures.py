@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolTip, QWidget
 
-from haversack.rules.working import Figure
+from haversack.rules.values.working import Figure
 from haversack.ui.parts.layout import LEFT, RIGHT, WRAPPED
 from haversack.ui.theme import colour
 

@@ -7,9 +7,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import MARKS, SOURCES, ChartText, Choice, Field, Flag, Number, Pairs, Text, Whole
-from haversack.rules.names import sentence
+from haversack.rules.chance.dice_fields import ChartText
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import MARKS, SOURCES, Choice, Field, Flag, Number, Pairs, Text, Whole
+from haversack.rules.values.names import sentence
 from haversack.ui.parts import editors
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.layout import Label, Piece, holding, note, row, tip

@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from haversack.rules.dice import read_chart
-from haversack.rules.fields import ChartText, Pairs
+from haversack.rules.chance.dice import read_chart
+from haversack.rules.chance.dice_fields import ChartText
+from haversack.rules.values.fields import Pairs
 from haversack.ui.parts.editors import Combo, Editor, same
 from haversack.ui.parts.layout import LEFT, Label, captioned, column, holding
 from haversack.ui.parts.rows import Index

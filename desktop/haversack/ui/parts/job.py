@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from haversack.rules.errors import Cancelled, Progress, Refused
+from haversack.rules.values.errors import Cancelled, Progress, Refused
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.layout import row
 

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from haversack.rules.report import Table
+from haversack.rules.values.blocks import Table
 from haversack.ui.parts.charts import draw_empty
 from haversack.ui.parts.commands import fill
 from haversack.ui.parts.figures import scaled

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from haversack.rules.car_wars.model import BLADES, HANDGUNNER, MARTIAL_ARTS, Pedestrian
-from haversack.rules.car_wars.skills import HIGHEST_LEVEL
-from haversack.rules.fields import Choice
+from haversack.rules.games.car_wars.model import BLADES, HANDGUNNER, MARTIAL_ARTS, Pedestrian
+from haversack.rules.games.car_wars.skills import HIGHEST_LEVEL
+from haversack.rules.values.fields import Choice
 from haversack.ui.games import GameUi
 
 _LEVELS = {None: "Not held"} | {level: str(level) for level in range(HIGHEST_LEVEL + 1)}

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from haversack.rules.car_wars import arms
-from haversack.rules.car_wars.model import DP, MARTIAL_ARTS, STATES
-from haversack.rules.car_wars.skills import HIGHEST_LEVEL, SKILLS, points_spent, skill_points
-from haversack.rules.fields import Whole
-from haversack.rules.working import Step, stated, total
+from haversack.rules.games.car_wars import arms
+from haversack.rules.games.car_wars.model import DP, MARTIAL_ARTS, STATES
+from haversack.rules.games.car_wars.skills import HIGHEST_LEVEL, SKILLS, points_spent, skill_points
+from haversack.rules.values.fields import Whole
+from haversack.rules.values.working import Step, stated, total
 from haversack.ui.character.skills import SkillList, with_level
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import card, column, evenly, note

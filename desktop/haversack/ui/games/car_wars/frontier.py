@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from haversack.rules.amounts import money, percent
-from haversack.rules.car_wars.planner import Option
+from haversack.rules.games.car_wars.planner import Option
+from haversack.rules.values.amounts import money, percent
 from haversack.ui.parts.charts import Painted, draw_empty
 from haversack.ui.parts.layout import CENTRE, LEFT, RIGHT
 from haversack.ui.theme import colour

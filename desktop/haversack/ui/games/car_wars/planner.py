@@ -5,14 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 
-from haversack.rules import inventory, loadouts
-from haversack.rules.amounts import money, number, percent
-from haversack.rules.car_wars import planner
-from haversack.rules.car_wars.planner import Option, Wishes
-from haversack.rules.errors import Refused
-from haversack.rules.fields import Choice, Field, Flag, Number
-from haversack.rules.names import sentence
-from haversack.rules.working import chance
+from haversack.rules.games.car_wars import planner
+from haversack.rules.games.car_wars.planner import Option, Wishes
+from haversack.rules.gear import inventory, loadouts
+from haversack.rules.values.amounts import money, number, percent
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Flag, Number
+from haversack.rules.values.names import sentence
+from haversack.rules.values.working import chance
 from haversack.ui.fighting.opponents import SidePicker
 from haversack.ui.games.car_wars.frontier import Frontier
 from haversack.ui.parts.commands import Button, Command, button

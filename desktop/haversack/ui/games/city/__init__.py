@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from haversack.rules.city.model import GRADES, Worker
-from haversack.rules.fields import Choice, Whole
+from haversack.rules.games.city.model import GRADES, Worker
+from haversack.rules.values.fields import Choice, Whole
 from haversack.ui.games import GameUi
 
 _GRADES = {"": "Untrained"} | {grade: grade for grade in GRADES}

@@ -7,14 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
-from haversack.rules.amounts import number
-from haversack.rules.carrying import how_many
-from haversack.rules.city import combat
-from haversack.rules.city.game import picks
-from haversack.rules.city.model import GRADES, LAST_RANK, STACKINGS, TRAITS
-from haversack.rules.fields import Choice, Whole
-from haversack.rules.names import match
-from haversack.rules.working import Figure, chance, stated
+from haversack.rules.games.city import combat
+from haversack.rules.games.city.game import picks
+from haversack.rules.games.city.model import GRADES, LAST_RANK, STACKINGS, TRAITS
+from haversack.rules.reports.carrying import how_many
+from haversack.rules.values.amounts import number
+from haversack.rules.values.fields import Choice, Whole
+from haversack.rules.values.names import match
+from haversack.rules.values.working import Figure, chance, stated
 from haversack.ui.character.skills import SkillList, with_level
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import Prompt

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from haversack.rules.city import combat
-from haversack.rules.city.model import Worker
-from haversack.rules.fields import Flag
-from haversack.rules.report import Bars
-from haversack.rules.throws import Told
-from haversack.rules.working import chance
+from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.games.city import combat
+from haversack.rules.games.city.model import Worker
+from haversack.rules.values.blocks import Bars
+from haversack.rules.values.fields import Flag
+from haversack.rules.values.working import chance
 from haversack.ui.fighting.roll_page import RollPage
 from haversack.ui.session import Session
 
@@ -24,7 +24,7 @@ class AbilityRolls(RollPage):
     def show_roll(self, character: Worker, skill: str, values: dict[str, Any]) -> None:
         pool = combat.pool(character, skill, self.settings, **values)
 
-        def run(dice: Told) -> None:
+        def run(dice: NarratedDice) -> None:
             dice.say("A success." if pool.roll(character.name, dice) else "A failure.")
 
         figures = (pool.dice._replace(label="Roll", words=pool.words), chance("Chance", pool.chance))

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from haversack.rules.fields import Whole
-from haversack.rules.twilight.model import GUN_SKILLS, Soldier
-from haversack.rules.twilight.skills import HIGHEST
-from haversack.rules.twilight.unarmed import MELEE
+from haversack.rules.games.twilight.model import GUN_SKILLS, Soldier
+from haversack.rules.games.twilight.skills import HIGHEST
+from haversack.rules.games.twilight.unarmed import MELEE
+from haversack.rules.values.fields import Whole
 from haversack.ui.games import GameUi
 
 _BODY = ("STR", "CON", "AGL")

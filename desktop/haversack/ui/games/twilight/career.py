@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from haversack.rules.amounts import money
-from haversack.rules.fields import Choice, Field, Whole, fields_of
-from haversack.rules.twilight import creation
-from haversack.rules.twilight.model import Term
-from haversack.rules.twilight.skills import HIGHEST, SKILLS
+from haversack.rules.games.twilight import creation
+from haversack.rules.games.twilight.model import Term
+from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
+from haversack.rules.values.amounts import money
+from haversack.rules.values.fields import Choice, Field, Whole, fields_of
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import same

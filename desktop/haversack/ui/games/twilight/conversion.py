@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTableWidget, QTableWidgetItem
 
-from haversack.rules.errors import Refused, about
-from haversack.rules.fields import Choice, Whole
-from haversack.rules.names import quote, sentence
-from haversack.rules.twilight import creation
-from haversack.rules.twilight.model import ATTRIBUTES
-from haversack.rules.twilight.skills import HIGHEST, SKILLS, likely_attribute
+from haversack.rules.games.twilight import creation
+from haversack.rules.games.twilight.model import ATTRIBUTES
+from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, likely_attribute
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Choice, Whole
+from haversack.rules.values.names import quote, sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.form import Form

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from haversack.exchange.posts import as_post
 from haversack.library import days
-from haversack.rules.fields import Choice, Field, Text, fields_of, rebased
-from haversack.rules.throws import Rolled, Told
-from haversack.rules.twilight.day import WEEK, Day, Diary, Vehicle
-from haversack.rules.twilight.model import ACTIVITIES, PERIODS
+from haversack.rules.chance.throws import NarratedDice, SeededDice
+from haversack.rules.games.twilight.day import WEEK, Day, Diary, Vehicle
+from haversack.rules.games.twilight.model import ACTIVITIES, PERIODS
+from haversack.rules.values.fields import Choice, Field, Text, fields_of, rebased
 from haversack.ui.fighting.calculator import Calculator
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Prompt
@@ -118,8 +118,8 @@ class DayTab(CampaignView):
         copy_text(self.session, self._post(markdown))
 
     @contextmanager
-    def _living(self, label: str, dice: Told | None = None, neutral: str = "") -> Iterator[Day]:
-        with self.session.doing() as library, days.living(library, self.campaign, label, dice, neutral) as day:
+    def _changing_day(self, label: str, dice: NarratedDice | None = None, neutral: str = "") -> Iterator[Day]:
+        with self.session.changing() as library, days.changing_day(library, self.campaign, label, dice, neutral) as day:
             yield day
 
     def _set_routine(self) -> None:
@@ -130,7 +130,7 @@ class DayTab(CampaignView):
         )
 
         def save(maintains: str, **periods: str) -> None:
-            with self.session.doing() as library:
+            with self.session.changing() as library:
                 change = partial(replace, routine=tuple(periods.values()), maintains=maintains)
                 library.edit(who, f"Set {soldier.name}'s routine", change)
 
@@ -138,7 +138,7 @@ class DayTab(CampaignView):
         Prompt(self, f"{soldier.name}'s routine", "Set", fields, start, save)
 
     def _put_vehicle(self, old: Vehicle | None, new: Vehicle | None) -> None:
-        with self._living("Change the vehicles") as day:
+        with self._changing_day("Change the vehicles") as day:
             kept = [
                 new and rebased(old, new, each) if old and each.name == old.name else each
                 for each in day.diary.vehicles
@@ -156,14 +156,14 @@ class DayTab(CampaignView):
         place, roll = self.rolls.current
 
         def again(name: str) -> None:
-            dice = Rolled()
-            with self._living(f"Re-roll by {name}", dice, name) as day:
+            dice = SeededDice()
+            with self._changing_day(f"Re-roll by {name}", dice, name) as day:
                 day.reroll(place, name, dice)
 
         words = f"{roll.who}: {roll.words}. The new roll stands, and the record keeps both."
         Prompt(self, "Neutral re-roll", "Roll again", {"name": Text("Neutral player", required=True)}, {}, again, words)
 
     def _end(self) -> None:
-        dice = Rolled()
-        with self._living(f"End day {self.diary.day}", dice) as day:
+        dice = SeededDice()
+        with self._changing_day(f"End day {self.diary.day}", dice) as day:
             day.end(dice)

@@ -7,12 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from haversack.library import fights
-from haversack.rules.fields import Choice, Whole
-from haversack.rules.throws import Rolled
-from haversack.rules.twilight import body, creation, unarmed
-from haversack.rules.twilight.model import ATTRIBUTES, LOCATIONS
-from haversack.rules.twilight.skills import HIGHEST, SKILLS, asset, attribute_of, points_to_rise
-from haversack.rules.working import Figure, stated
+from haversack.rules.chance.throws import SeededDice
+from haversack.rules.games.twilight import body, creation, unarmed
+from haversack.rules.games.twilight.model import ATTRIBUTES, LOCATIONS
+from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, asset, attribute_of, points_to_rise
+from haversack.rules.values.fields import Choice, Whole
+from haversack.rules.values.working import Figure, stated
 from haversack.ui.character.skills import SkillList, with_level
 from haversack.ui.games.twilight.career import Career
 from haversack.ui.parts.charts import BodyDiagram
@@ -74,8 +74,8 @@ class SoldierForm(CharacterView):
             Prompt(self, f"Add {name}", "Add", {"attribute": Choice("Its attribute", same(ATTRIBUTES))}, {}, add)
 
     def _roll(self, what: str, roll: Callable[..., Any]) -> None:
-        dice = Rolled()
-        with self.session.doing() as library, library.action(f"Roll {what}"):
+        dice = SeededDice()
+        with self.session.changing() as library, library.action(f"Roll {what}"):
             library.edit(self.character_id, "", lambda soldier: roll(soldier, dice))
             fights.record_roll(library, self.campaign, dice)
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from haversack.library import days
-from haversack.rules.fields import Choice, Field, Text
-from haversack.rules.report import Bars
-from haversack.rules.throws import Told
-from haversack.rules.twilight.model import ATTRIBUTES, DIFFICULTIES, Soldier
-from haversack.rules.twilight.skills import SKILLS, asset, check_conscious, task
-from haversack.rules.working import chance, stated
+from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.games.twilight.model import ATTRIBUTES, DIFFICULTIES, Soldier
+from haversack.rules.games.twilight.skills import SKILLS, asset, check_conscious, task
+from haversack.rules.values.blocks import Bars
+from haversack.rules.values.fields import Choice, Field, Text
+from haversack.rules.values.working import chance, stated
 from haversack.ui.fighting.roll_page import RollPage
 from haversack.ui.parts.editors import same
 from haversack.ui.session import Session
@@ -30,8 +30,8 @@ class Tasks(RollPage):
         check_conscious(character)
         attempt, who = task(character, skill, values["difficulty"]), self.who.saved_as or ""
 
-        def apply(dice: Told) -> None:
-            with days.living(self.session.library, self.campaign, "Task roll") as day:
+        def apply(dice: NarratedDice) -> None:
+            with days.changing_day(self.session.library, self.campaign, "Task roll") as day:
                 day.roll(who, skill, values["difficulty"], dice, note=values["note"])
 
         figures = (

@@ -1,0 +1,1 @@
+"""Dice, exact distributions, and what is told of each throw."""

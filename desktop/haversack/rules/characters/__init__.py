@@ -1,0 +1,1 @@
+"""Characters, their money, and what they do with their gear."""

@@ -1,0 +1,104 @@
+"""A fight in progress, and the record of dice thrown. A game supplies what happens in a turn."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.character import C
+from haversack.rules.values.blocks import Bars
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Value
+
+MOST_FIGHTERS = 100
+
+
+class Fighter(Value, Generic[C], frozen=True, kw_only=True):
+    """A game adds what it tracks in a subclass."""
+
+    id: int
+    character: C
+    saved_as: str | None = None  # a library character, whom results are written back to
+
+    @property
+    def name(self) -> str:
+        return self.character.name
+
+
+F = TypeVar("F", bound=Fighter[Any])
+S = TypeVar("S")
+A = TypeVar("A")
+
+
+class Fight(Value, Generic[F], frozen=True, kw_only=True):
+    name: str
+    turn: int = 0  # 0 until the fight starts
+    fighters: tuple[F, ...] = ()
+    log: tuple[str, ...] = ()
+
+    def fighter(self, fighter_id: int) -> F:
+        for fighter in self.fighters:
+            if fighter.id == fighter_id:
+                return fighter
+        raise Refused("That fighter has left the fight.")
+
+    def change(self, fighter_id: int, **changes: Any) -> "Fight[F]":
+        changed = replace(self.fighter(fighter_id), **changes)
+        return replace(self, fighters=tuple(changed if each.id == fighter_id else each for each in self.fighters))
+
+    def logged(self, *lines: str) -> "Fight[F]":
+        return replace(self, log=self.log + lines)
+
+
+class Roll(Value, frozen=True, kw_only=True):
+    """One entry in a campaign's dice record."""
+
+    origin: str
+    lines: tuple[str, ...]
+    date: str = ""
+    neutral: str = ""  # who rolled it again, in place of the entry before
+
+
+class Move(NamedTuple, Generic[F]):
+    """Something other than an attack that a fighter can do."""
+
+    label: str
+    do: Callable[[Fight[F], Thrower], Fight[F]]
+
+
+class FightRules(ABC, Generic[F, S, A]):
+    fighter_type: type[F]
+    columns: tuple[str, ...]
+    turn_name = "Turn"
+    next_label = "Next turn"
+    declares = False  # attacks are declared now, and rolled when the turn ends
+    tracked: frozenset[str] = frozenset()  # attack options that the fight knows by itself
+
+    @abstractmethod
+    def row(self, fight: Fight[F], fighter: F, settings: S) -> Sequence[str]: ...
+
+    @abstractmethod
+    def next_turn(self, fight: Fight[F], settings: S, dice: Thrower) -> Fight[F]:
+        """Start the fight or its next turn, with the fighters in the order they act."""
+
+    @abstractmethod
+    def prepared(self, fight: Fight[F], attacker: F, defender: F, attack: A, settings: S) -> A:
+        """The attack with what the fight knows filled in, or a refusal if it can't be made now."""
+
+    @abstractmethod
+    def attack(self, fight: Fight[F], attacker: F, defender: F, attack: A, settings: S, dice: Thrower) -> Fight[F]: ...
+
+    @abstractmethod
+    def moves(self, fight: Fight[F], fighter: F, settings: S) -> list[Move[F]]: ...
+
+    def forecast(self, fight: Fight[F], settings: S) -> list[Bars]:
+        """Where attacks are declared: the exact odds of how the turn will leave each target."""
+        return []
+
+    @abstractmethod
+    def is_down(self, fighter: F) -> bool: ...
+
+    @abstractmethod
+    def up_next(self, fight: Fight[F], settings: S) -> F | None: ...

@@ -1,0 +1,1 @@
+"""One package for each game. Shared code reaches them only through `registry`."""

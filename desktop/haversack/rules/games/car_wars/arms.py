@@ -1,0 +1,152 @@
+"""A weapon in a particular character's hands, and the protection they have on."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import Dice, read_dice, span
+from haversack.rules.games.car_wars.model import (
+    ARMORS,
+    HANDGUNNER,
+    MARTIAL_ARTS,
+    NO_SKILL,
+    WEAPONS,
+    CarWarsItem,
+    HouseRules,
+    Owned,
+    Pedestrian,
+)
+from haversack.rules.games.car_wars.skills import WOUNDED, Martial, martial_arts, skill_step
+from haversack.rules.values.working import Step
+
+BARE = CarWarsItem(name="Bare hands", kind="melee", to_hit=5, damage="1d-5", initiative=3, skill=MARTIAL_ARTS, hands=0)
+MARTIAL_INITIATIVE = 2  # bare hands are +5 with Martial Arts, not +3
+_SWUNG_PISTOL = CarWarsItem(name="", kind="melee", to_hit=5, damage="1d-4", initiative=3, debris=True)
+_SWUNG_RIFLE = CarWarsItem(name="", kind="melee", to_hit=9, damage="1d-2", initiative=1, debris=True, hands=2)
+
+
+class Arm(NamedTuple):
+    item: CarWarsItem  # the figures in force
+    gear: Owned | None = None
+
+    @property
+    def bare(self) -> bool:
+        return self.item is BARE
+
+    @property
+    def melee(self) -> bool:
+        return self.item.kind == "melee"
+
+    @property
+    def spear(self) -> bool:
+        return bool(self.item.charge_damage)
+
+    @property
+    def launcher(self) -> bool:
+        return self.item.kind == "gun" and bool(self.item.calibre) and not self.item.damage
+
+    @property
+    def skill(self) -> str:
+        return self.item.skill if self.melee else HANDGUNNER
+
+    @property
+    def swung(self) -> "Arm":
+        """A gun or grenade used as debris."""
+        if self.melee:
+            return self
+        figures = _SWUNG_RIFLE if self.item.hands > 1 else _SWUNG_PISTOL
+        return Arm(replace(figures, name=f"{self.item.name} (swung)"), self.gear)
+
+
+FISTS = Arm(BARE)
+
+
+def in_force(item: CarWarsItem, rules: HouseRules) -> CarWarsItem:
+    if not rules.published_figures:
+        return item
+    return replace(
+        item,
+        to_hit=item.published_to_hit or item.to_hit,
+        damage=item.published_damage or item.damage,
+        charge_damage=item.published_charge or item.charge_damage,
+    )
+
+
+def arm_of(gear: Owned, rules: HouseRules) -> Arm:
+    item = in_force(gear.item, rules)
+    if gear.ammunition and not item.damage:  # a launcher does what its grenade does
+        item = replace(item, damage=gear.ammunition.damage, harms=gear.ammunition.harms)
+    return Arm(item, gear)
+
+
+def in_hand(character: Pedestrian, rules: HouseRules) -> list[Arm]:
+    """Working weapons that are wielded, each followed by its fixed bayonet."""
+    return [
+        arm_of(gear, rules)
+        for held in character.in_use("wielded", *WEAPONS)
+        for gear in (held, *character.contents(held.id))
+        if not gear.broken and gear.item.kind in WEAPONS
+    ]
+
+
+def main_arm(character: Pedestrian, rules: HouseRules) -> Arm:
+    return next(iter(in_hand(character, rules)), FISTS)
+
+
+def melee_arm(character: Pedestrian, rules: HouseRules) -> Arm:
+    return next((arm for arm in in_hand(character, rules) if arm.melee), FISTS)
+
+
+def martial(character: Pedestrian, arm: Arm) -> Martial:
+    return martial_arts(character.skills.get(MARTIAL_ARTS) if arm.skill == MARTIAL_ARTS else None)
+
+
+def roll_steps(character: Pedestrian, arm: Arm) -> list[Step]:
+    """What skill and wounds add to a roll with this weapon."""
+    steps = []
+    held = arm.skill in character.skills
+    if arm.skill == MARTIAL_ARTS and held:
+        steps.append(Step(f"Martial Arts {character.skills[MARTIAL_ARTS]}", martial(character, arm).to_hit))
+    elif held or not (arm.bare or arm.skill == NO_SKILL or arm.item.kind == "grenade"):
+        steps.append(skill_step(character, arm.skill))
+    if character.wounds:
+        steps.append(Step("Wounded", WOUNDED))
+    return steps
+
+
+def damage_dice(character: Pedestrian, arm: Arm, charging: bool = False) -> Dice:
+    dice = read_dice((arm.item.charge_damage if charging else arm.item.damage) or "0")
+    return dice.plus(martial(character, arm).damage)
+
+
+def shield_of(character: Pedestrian) -> Owned | None:
+    return next(iter(character.in_use("wielded", "shield")), None)
+
+
+def armor_of(character: Pedestrian) -> Owned | None:
+    return next(iter(character.in_use("worn", *ARMORS)), None)
+
+
+def armor_left(armor: Owned | None) -> int:
+    return max(0, armor.item.dp - armor.wear) if armor else 0
+
+
+def protects_on(item: CarWarsItem) -> str:
+    dice = item.protect_dice if item.kind == "ablative" else 1
+    return f"{span(dice, item.protects)} on {dice}d" if item.protects >= dice else "no roll"
+
+
+def protection_words(item: CarWarsItem) -> str:
+    if item.kind == "ablative":
+        return f"{item.dp} DP; stops a melee hit on {protects_on(item)}"
+    return f"stops {item.stops} DP on {protects_on(item)}"
+
+
+def draw_seconds(item: CarWarsItem, quick: bool = False) -> int:
+    return (3 if item.slung else 1) - quick
+
+
+def quick_draw_number(character: Pedestrian, arm: Arm) -> int | None:
+    """The highest roll of 1d that succeeds. None without the skill."""
+    level = None if arm.skill == NO_SKILL else character.skills.get(arm.skill)
+    return None if level is None else level + 1 + (WOUNDED if character.wounds else 0)

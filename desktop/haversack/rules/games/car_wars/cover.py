@@ -1,0 +1,50 @@
+"""The cover variant."""
+
+from typing import NamedTuple
+
+from haversack.rules.games.car_wars.model import CarWarsAttack, CarWarsItem, HouseRules
+from haversack.rules.values.working import Step
+
+
+class Cover(NamedTuple):
+    steps: tuple[Step, ...] = ()
+    struck_from: int = 0  # on 1d after a miss; 0 in the open
+    note: str = ""
+
+
+def chart(difference: int, rules: HouseRules) -> tuple[int, int]:
+    """The to-hit modifier, and the lowest roll that strikes the cover."""
+    if difference <= -4:
+        return 0, 0
+    if difference <= -2:
+        return -1, 5
+    if difference <= 0:
+        return -2, 4
+    return (-3, rules.strikes_larger_cover) if difference <= 2 else (-4, rules.strikes_huge_cover)
+
+
+def is_rocket(item: CarWarsItem) -> bool:
+    """Fired straight at a target, unlike a grenade, thrown or launched."""
+    return item.explodes and item.kind == "gun" and not item.calibre
+
+
+def cover_for(weapon: CarWarsItem, size: int, attack: CarWarsAttack, rules: HouseRules) -> Cover:
+    if attack.cover is None:
+        return Cover()
+    if attack.facing_hidden in ("none", "ruled-open"):
+        return Cover(note="This facing is in the open, whatever hides the others.")
+    difference = attack.cover - size
+    modifier, struck_from = chart(difference, rules)
+    if not struck_from:
+        return Cover(note="The cover is too small to count, so the target is in the open.")
+    blast = weapon.explodes and (attack.beside or not is_rocket(weapon))
+    if blast and (difference < 3 or attack.flimsy_cover):
+        return Cover(note="An explosion ignores this cover.")
+    label = f"Cover {attack.cover:+} against size {size:+}"
+    if weapon.flame and not attack.airtight:
+        label, modifier = "Cover that isn't airtight, against flame", 0
+    elif attack.target_braced and modifier < -3:
+        label, modifier = f"{label}, but the target is braced", -3
+    if attack.clear_shot:
+        return Cover((Step(label, modifier), Step("Clear shot", -2)), 6)
+    return Cover((Step(label, modifier),), struck_from)

@@ -1,0 +1,188 @@
+"""Car Wars items, characters, campaign settings and attacks."""
+
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from haversack.rules.chance.dice_fields import DiceText
+from haversack.rules.characters.character import Character, Gear, Settings
+from haversack.rules.gear.item import Item
+from haversack.rules.interface.game import Attack
+from haversack.rules.values.amounts import ZERO
+from haversack.rules.values.fields import Choice, Flag, Names, Number, Whole
+
+BLADES, MARTIAL_ARTS, HANDGUNNER, NO_SKILL = "Blades", "Martial Arts", "Handgunner", "none"
+DP, UNCONSCIOUS = 3, 2
+STATES = ("Unhurt", "Wounded", "Unconscious", "Dead")
+WEAPONS, ARMORS, MELEE = ("melee", "gun", "grenade"), ("suit", "ablative"), ("melee",)
+_HARMS = {"people": "People only", "tires": "Also tires", "half": "Half to vehicles", "full": "Full to vehicles"}
+_SKILLS = {BLADES: BLADES, MARTIAL_ARTS: MARTIAL_ARTS, NO_SKILL: "No skill"}
+_POCKETS = {"": "None", "pistol": "Pistol", "grenade": "Grenade", "clip": "Clip", "knife": "Bowie knife"}
+_COMBAT, _PUBLISHED = "Combat", "With published weapon figures"
+
+
+class CarWarsItem(Item, frozen=True, kw_only=True):
+    ge: Annotated[Fraction, Number("GE", high=1000, headers=("grenade equivalents", "bulk"))] = ZERO
+    worn_ge: Annotated[
+        Fraction | None,
+        Number("GE when worn", high=1000, optional=True, kinds=(*ARMORS, "container"), help="Empty: 0 for armor."),
+    ] = None
+    pocket: Annotated[str, Choice("Fits vest pocket", _POCKETS, kinds=(*WEAPONS, "gear"))] = ""
+    pockets: Annotated[tuple[str, ...], Names("Pockets", tuple(filter(None, _POCKETS)), kinds=("container",))] = ()
+    to_hit: Annotated[int, Whole("To hit", 2, 20, kinds=WEAPONS, group=_COMBAT, headers=("th", "hit"))] = 7
+    damage: Annotated[str, DiceText("Damage", kinds=WEAPONS, group=_COMBAT, headers=("dmg", "dam"))] = ""
+    initiative: Annotated[int, Whole("Initiative", -20, 20, kinds=MELEE, group=_COMBAT, headers=("init",))] = 0
+    skill: Annotated[str, Choice("Skill", _SKILLS, kinds=MELEE, group=_COMBAT)] = BLADES
+    harms: Annotated[
+        str,
+        Choice(
+            "Damages",
+            _HARMS,
+            spellings={"vehicles": "full", "no": "tires", "as grenade": "full"},
+            kinds=WEAPONS,
+            group=_COMBAT,
+            headers=("also damages", "against vehicles"),
+        ),
+    ] = "people"
+    debris: Annotated[bool, Flag("Debris", kinds=MELEE, group=_COMBAT, help="Can do 0, and parries at -2.")] = False
+    charge_damage: Annotated[
+        str, DiceText("Charging damage", kinds=MELEE, group=_COMBAT, help="A weapon that has this is a spear.")
+    ] = ""
+    breaks: Annotated[bool, Flag("Breaks on a natural 2", kinds=MELEE, group=_COMBAT)] = False
+    slung: Annotated[bool, Flag("Slung on the back", kinds=("melee", "gun"), group=_COMBAT)] = False
+    explodes: Annotated[bool, Flag("Explodes", kinds=("gun", "grenade"), group=_COMBAT)] = False
+    flame: Annotated[bool, Flag("Flamethrower", kinds=("gun",), group=_COMBAT)] = False
+    stops: Annotated[int, Whole("DP stopped", 0, 30, kinds=("suit", "shield"), group=_COMBAT, headers=("stops",))] = 0
+    protects: Annotated[
+        int,
+        Whole(
+            "Protects up to",
+            0,
+            12,
+            kinds=(*ARMORS, "shield"),
+            group=_COMBAT,
+            headers=("protects", "protects on", "protects on 1d", "stops a melee hit on"),
+            decoration=r"^[12]\s*[-–]\s*(?=\d)|\s*on [12]d6?$",
+        ),
+    ] = 0
+    protect_dice: Annotated[int, Whole("Protection dice", 1, 2, kinds=("ablative",), group=_COMBAT)] = 1
+    dp: Annotated[int, Whole("DP", 0, 30, kinds=("ablative",), group=_COMBAT, headers=("damage points",))] = 0
+    bulky: Annotated[bool, Flag("Bulky", kinds=ARMORS, group=_COMBAT, help="GE limit 5, and move -2.")] = False
+    padded: Annotated[bool, Flag("Halves falls and collisions", kinds=("ablative",), group=_COMBAT)] = False
+    published_to_hit: Annotated[
+        int | None, Whole("Published to hit", 2, 20, optional=True, kinds=MELEE, group=_PUBLISHED)
+    ] = None
+    published_damage: Annotated[str, DiceText("Published damage", kinds=MELEE, group=_PUBLISHED)] = ""
+    published_charge: Annotated[str, DiceText("Published charging damage", kinds=MELEE, group=_PUBLISHED)] = ""
+    published_cost: Annotated[
+        Fraction | None, Number("Published cost", unit="$", optional=True, kinds=MELEE, group=_PUBLISHED)
+    ] = None
+
+
+Owned = Gear[CarWarsItem]
+
+
+class Pedestrian(Character[CarWarsItem], frozen=True, kw_only=True):
+    skills: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+    wounds: Annotated[int, Whole("DP lost", 0, DP)] = 0
+    arm_wounds: Annotated[int, Whole("Arm wounds", 0, DP)] = 0
+    prestige: Annotated[int, Whole("Prestige", -9999, 9999)] = 0
+
+
+class HouseRules(Settings, frozen=True, kw_only=True):
+    starting_money: Annotated[
+        Fraction, Number("Starting money", unit="$", source="default", help="The book gives $0.")
+    ] = Fraction(1000)
+    skill_points: Annotated[int, Whole("Starting skill points", 0, 10_000, source="base")] = 30
+    encumbrance: Annotated[
+        str, Choice("Encumbrance", {"weight": "By weight", "ge": "By grenade equivalents (GE)"}, source="base")
+    ] = "weight"
+    published_figures: Annotated[
+        bool,
+        Flag("Published weapon figures", group="Switches", help="For the knives, hatchet, machete and spear."),
+    ] = False
+    book_melee: Annotated[
+        bool, Flag("Book melee modifiers", group="Switches", help="Melee weapons take -3 against pedestrians.")
+    ] = False
+    clear_shots: Annotated[
+        bool, Flag("Clear shots", group="Switches", help="A firer may take -2 to spare the cover.")
+    ] = True
+    strikes_larger_cover: Annotated[
+        int, Whole("Cover 1 or 2 larger is struck from", 1, 6, source="default", group="A miss on 1d")
+    ] = 3
+    strikes_huge_cover: Annotated[
+        int, Whole("Cover 3 or more larger is struck from", 1, 6, source="default", group="A miss on 1d")
+    ] = 2
+
+
+class Target(NamedTuple):
+    label: str
+    size: int
+    sort: str  # pedestrian, tire, vehicle or object
+
+
+TARGETS = {
+    "pedestrian": Target("The defender", -3, "pedestrian"),
+    "tire": Target("A tire", -3, "tire"),
+    "car-side": Target("A car's side", 0, "vehicle"),
+    "car-end": Target("A car's front or rear", -1, "vehicle"),
+    "compact-side": Target("A compact's side", -1, "vehicle"),
+    "cycle-side": Target("A cycle's side", -2, "vehicle"),
+    "cycle-end": Target("A cycle's front or rear", -3, "vehicle"),
+    "turret": Target("A turret", -2, "vehicle"),
+    "ten-wheeler": Target("A ten-wheeler's side", 1, "vehicle"),
+    "bus": Target("A bus's side", 2, "vehicle"),
+    "streetlight": Target("A streetlight", -6, "object"),
+    "object": Target("An object of a person's size", -3, "object"),
+    "building": Target("A building", 10, "object"),
+}
+COVERS = {
+    None: "None",
+    -6: "Streetlight (-6)",
+    -4: "Prone pedestrian (-4)",
+    -3: "Hostage, tire or cycle's end (-3)",
+    -2: "Cycle's side or turret (-2)",
+    -1: "Car's end or compact's side (-1)",
+    0: "Car's side (0)",
+    1: "Ten-wheeler's side (+1)",
+    2: "Bus's side (+2)",
+    10: "Building (+10)",
+}
+_POSTURES = {"standing": "Standing", "prone": "Prone", "vehicle": "Inside a vehicle"}
+_POSTURES |= {"motorcycle": "On a motorcycle", "animal": "On an animal"}
+_SPEAR = {"standing": "Standing", "charge": "Charging", "mounted": "From a vehicle or animal", "set": "Set"}
+_RIDING = {"foot": "On foot", "open": "An open bed or the like", "cramped": "A vehicle with no room"}
+_HIDDEN = {"most": "More than half", "ruled-cover": "Partly: ruled cover"}
+_HIDDEN |= {"ruled-open": "Partly: ruled open", "none": "Not at all"}
+_WEATHER = {"clear": "Clear", "rain": "Rain", "fog": "Fog", "night": "Night", "rainy-night": "Rain at night"}
+_ATTACKER, _TARGET, _COVER = "Attack", "Target", "Cover"
+
+
+class CarWarsAttack(Attack, frozen=True, kw_only=True):
+    swing: Annotated[bool, Flag("Swing the gun as debris", group=_ATTACKER)] = False
+    range: Annotated[Fraction | None, Number("Range", 0, 1000, "inches", optional=True, group=_ATTACKER)] = None
+    spear: Annotated[str, Choice("Spear", _SPEAR, ("charge",), group=_ATTACKER)] = "standing"
+    speed: Annotated[int, Whole("Collision speed", 0, 300, "mph", group=_ATTACKER)] = 0
+    moved: Annotated[int, Whole("Moves first", 0, 20, "squares", group=_ATTACKER)] = 0
+    riding: Annotated[str, Choice("Attacking from", _RIDING, group=_ATTACKER)] = "foot"
+    still: Annotated[bool, Flag("The firer is still", group=_ATTACKER)] = False
+    braced: Annotated[bool, Flag("The firer is braced", group=_ATTACKER)] = False
+    weather: Annotated[str, Choice("Weather", _WEATHER, group=_ATTACKER)] = "clear"
+    modifier: Annotated[int, Whole("Referee's modifier", -20, 20, group=_ATTACKER)] = 0
+    target: Annotated[str, Choice("Aimed at", {key: each.label for key, each in TARGETS.items()}, group=_TARGET)] = (
+        "pedestrian"
+    )
+    posture: Annotated[str, Choice("Defender is", _POSTURES, group=_TARGET)] = "standing"
+    from_behind: Annotated[bool, Flag("From the side or behind", group=_TARGET)] = False
+    parry: Annotated[bool, Flag("The defender parries", group=_TARGET)] = False
+    target_still: Annotated[bool, Flag("The target is still", group=_TARGET)] = False
+    target_braced: Annotated[bool, Flag("The target is braced or at a tripod", group=_TARGET)] = False
+    target_speed: Annotated[int, Whole("Target's speed", 0, 300, "mph", group=_TARGET)] = 0
+    cover: Annotated[
+        int | None, Whole("Cover", -20, 20, presets=COVERS, optional=True, group=_COVER, help="Its size modifier.")
+    ] = None
+    facing_hidden: Annotated[str, Choice("This facing is hidden", _HIDDEN, group=_COVER)] = "most"
+    clear_shot: Annotated[bool, Flag("Clear shot, to spare the cover", group=_COVER)] = False
+    armored_cover: Annotated[bool, Flag("Armored: roll again to strike it", group=_COVER)] = False
+    airtight: Annotated[bool, Flag("The cover is airtight", group=_COVER)] = False
+    beside: Annotated[bool, Flag("Aim beside the target, for the blast", group=_COVER)] = False
+    flimsy_cover: Annotated[bool, Flag("The cover is no vehicle or building", group=_COVER)] = False

@@ -1,0 +1,146 @@
+"""An attack's exact odds, and what a rolled one does to the two sides."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.distribution import Distribution, certainly
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.games.car_wars import arms
+from haversack.rules.games.car_wars.attack import COLLISION, Setup, set_up
+from haversack.rules.games.car_wars.blow import Result, blow_outcomes, resolve
+from haversack.rules.games.car_wars.model import DP, STATES, TARGETS, UNCONSCIOUS, CarWarsAttack, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.skills import WOUNDED
+from haversack.rules.gear import ammunition, inventory
+from haversack.rules.values.amounts import ZERO, number
+from haversack.rules.values.blocks import Bars, Odds
+from haversack.rules.values.working import Figure, chance, stated
+
+_State = tuple[int, int, int, bool]  # DP lost, armor left, parries left, weapon broken
+
+
+def title(attacker: Pedestrian, defender: Pedestrian, setup: Setup, attack: CarWarsAttack) -> str:
+    if attack.weapon == COLLISION:
+        return f"{defender.name} falls or collides at {attack.speed} mph"
+    target = defender.name if attack.target == "pedestrian" else TARGETS[attack.target].label.lower()
+    distance = "" if setup.arm.melee or attack.range is None else f" at {number(attack.range)}″"
+    return f"{attacker.name} attacks {target} with {setup.arm.item.name}{distance}"
+
+
+def _after_turn(setup: Setup, defender: Pedestrian, rules: HouseRules) -> dict[int, Fraction]:
+    """The defender's DP lost once all of the turn's attacks are made."""
+
+    def one_more(state: _State) -> Distribution[_State]:
+        lost, armor, parries, broken = state
+        if broken:
+            return certainly(state)
+        needs = setup.guard.parry_needs if parries and lost < UNCONSCIOUS else None
+        if needs is not None and lost and not defender.wounds:
+            needs -= WOUNDED
+        shield = setup.guard.shield if lost < UNCONSCIOUS else None
+        results = blow_outcomes(setup.blow, setup.guard._replace(shield=shield, armor_dp=armor, parry_needs=needs))
+        return results.then(
+            lambda r: certainly(
+                (min(DP, lost + r.damage), armor - r.armor_damage, parries - (r.parried is not None), r.broke)
+            )
+        )
+
+    parries = arms.martial(defender, arms.main_arm(defender, rules)).attacks
+    states = certainly((defender.wounds, setup.guard.armor_dp, parries, False))
+    for _ in range(setup.attacks):
+        states = states.then(one_more)
+    return states.by(lambda state: state[0])
+
+
+def _stages(setup: Setup, results: Distribution[Result]) -> list[Figure]:
+    figures = [setup.parry] if setup.parry else []
+    for label, stage in (("Parry works", "parried"), ("Shield works", "shielded"), ("Armor works", "armored")):
+        chances = results.by(lambda result, stage=stage: str(getattr(result, stage)))  # type: ignore[misc]
+        if rolled := 1 - chances.get("None", ZERO):
+            figures.append(chance(label, chances.get("True", ZERO) / rolled, "Of the blows that get that far"))
+    for label, odds in (
+        ("Strikes the cover", results.chance(lambda result: result.struck_cover)),
+        ("Wears the armor", results.chance(lambda result: result.armor_damage)),
+        ("Weapon breaks", results.chance(lambda result: result.broke)),
+    ):
+        if odds:
+            figures.append(chance(label, odds, "Of all attacks"))
+    return figures
+
+
+def _draw(attacker: Pedestrian, setup: Setup, rules: HouseRules) -> list[Figure]:
+    gear = setup.arm.gear
+    if gear is None or any(arm.gear and arm.gear.id == gear.id for arm in arms.in_hand(attacker, rules)):
+        return []
+    usual, quick = arms.draw_seconds(gear.item), arms.draw_seconds(gear.item, quick=True)
+    figures = [stated("Time to draw", f"{usual} s", "Slung on the back" if gear.item.slung else "Holstered")]
+    highest = arms.quick_draw_number(attacker, arms.arm_of(gear, rules))
+    if highest is not None:
+        reason = f"1d at or under {highest} (skill + 1{', wounded -2' * bool(attacker.wounds)}) makes it {quick} s"
+        figures.append(chance("Quick draw", Fraction(min(6, max(0, highest)), 6), reason))
+    return figures
+
+
+def odds(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> Odds:
+    setup = set_up(attacker, defender, attack, rules)
+    results = blow_outcomes(setup.blow, setup.guard)
+    hit, damage = results.chance(lambda result: result.hit), results.by(lambda result: result.damage)
+    floor = [f"At least {setup.blow.least} before shield and armor"] if setup.blow.least else []
+    figures = [
+        setup.needs,
+        chance("Chance to hit", hit, "Before any parry"),
+        stated("Damage", f"{setup.blow.damage}{', halved' * setup.blow.halved}", *floor),
+        *_stages(setup, results),
+        *_draw(attacker, setup, rules),
+    ]
+    charts = [Bars("DP that get through, one attack", {str(dp): each for dp, each in damage.items()})]
+    facts = {
+        "needs": setup.blow.needs,
+        "hit": str(hit),
+        "damage": {str(dp): str(each) for dp, each in damage.items()},
+        "hits_cover": str(results.chance(lambda result: result.struck_cover)),
+        "attacks": setup.attacks,
+    }
+    hurts = 1 - damage.get(0, ZERO)
+    if attack.target == "pedestrian":
+        after = _after_turn(setup, defender, rules)
+        when = f"after the turn's {setup.attacks} attacks" if setup.attacks > 1 else "afterwards"
+        charts.append(Bars(f"{defender.name} {when}", {STATES[lost]: each for lost, each in after.items()}))
+        facts["state"] = {STATES[lost].lower(): str(each) for lost, each in after.items()}
+        hurts = 1 - after.get(defender.wounds, ZERO)
+    if setup.attacks > 1:
+        figures.append(stated("Attacks a turn", str(setup.attacks), "From Martial Arts"))
+    average = sum((dp * each for dp, each in damage.items()), ZERO) * setup.attacks
+    return Odds(title(attacker, defender, setup, attack), figures, charts, facts, hurts, average, notes=setup.notes)
+
+
+def strike(
+    attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules, dice: Thrower
+) -> tuple[Pedestrian, Pedestrian, Result]:
+    setup = set_up(attacker, defender, attack, rules)
+    dice.say(f"{title(attacker, defender, setup, attack)}.")
+    result = resolve(setup.blow, setup.guard, dice)
+    if (gear := setup.arm.gear) and result.broke:
+        attacker = inventory.update(attacker, gear.id, broken=True)
+    elif gear and setup.arm.item.kind == "grenade":
+        attacker = inventory.remove(attacker, gear.id, 1)
+    elif gear and not setup.arm.melee:
+        attacker = ammunition.fire(attacker, gear.id, 1)
+    if attack.target != "pedestrian":
+        if result.hit or result.damage:
+            dice.say(f"{TARGETS[attack.target].label} takes {result.damage} DP.")
+        return attacker, defender, result
+    if result.armor_damage and (armor := arms.armor_of(defender)):
+        defender = inventory.update(defender, armor.id, wear=armor.wear + result.armor_damage)
+        dice.say(
+            f"{armor.name} loses {result.armor_damage} DP and has {arms.armor_left(arms.armor_of(defender))} left."
+        )
+    if result.damage:
+        wounds = min(DP, defender.wounds + result.damage)
+        on_arms = wounds - defender.wounds if result.parried else 0
+        defender = replace(defender, wounds=wounds, arm_wounds=defender.arm_wounds + on_arms)
+        where = " on the arms" if result.parried else ""
+        dice.say(f"{defender.name} takes {result.damage} DP{where} and is {STATES[wounds].lower()}.")
+    elif result.hit:
+        dice.say(f"{defender.name} takes no damage.")
+    return attacker, defender, result

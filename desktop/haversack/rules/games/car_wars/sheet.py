@@ -1,0 +1,115 @@
+"""What Car Wars puts on a character's sheet and on the referee's."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from haversack.rules.games.car_wars import arms, load
+from haversack.rules.games.car_wars.arms import FISTS, Arm
+from haversack.rules.games.car_wars.attack import melee_blow, missile_steps, roll_needed
+from haversack.rules.games.car_wars.model import ARMORS, DP, WEAPONS, CarWarsAttack, CarWarsItem, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.skills import FREE_SKILLS, points_spent
+from haversack.rules.gear import inventory
+from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Prose, Table
+from haversack.rules.values.names import sentence
+from haversack.rules.values.working import Amount
+
+PARTY_COLUMNS = (
+    *(Column("Initiative", 1.3), Column("Attack", 3), Column("Protection", 4.4)),
+    *(Column("DP", 1), Column("Armor", 1.1), Column("Shots", 1.6)),
+)
+_HARMS = {"people": "", "tires": "tires too", "half": "half to vehicles", "full": "full to vehicles"}
+
+
+def traits(item: CarWarsItem) -> list[str]:
+    found = ["two hands"] * (item.hands > 1) + [f"charging {item.charge_damage}"] * bool(item.charge_damage)
+    found += ["breaks on a 2"] * item.breaks + ["explodes"] * item.explodes
+    return [*found, _HARMS[item.harms]] if _HARMS[item.harms] and item.damage else found
+
+
+def _roll(character: Pedestrian, arm: Arm, rules: HouseRules) -> str:
+    """Unwounded, since the sheet outlives the wound."""
+    character = replace(character, wounds=0)
+    if arm.melee:
+        return f"{melee_blow(character, arm, CarWarsAttack(), rules)[0].value}+"
+    steps = arms.roll_steps(character, arm) if arm.item.hands > 1 else missile_steps(character, arm)
+    # Left below 3 if it falls there, because a shot's modifiers are still to come.
+    return f"{sum(step.amount or 0 for step in roll_needed(arm.item, steps).steps[: len(steps) + 1])}+"
+
+
+def _damage(character: Pedestrian, arm: Arm) -> str:
+    return str(arms.damage_dice(character, arm)) if arm.item.damage else "Grenade's" if arm.launcher else "—"
+
+
+def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tuple[Amount, Amount]) -> list[Cell]:
+    if arm.item.hands > 1 and (shield := arms.shield_of(character)):
+        character = inventory.update(character, shield.id, use="worn")
+    attacks = arms.martial(character, arm).attacks
+    notes = [f"{attacks} attacks"] * (attacks > 1) + traits(arm.item) + ["broken"] * bool(arm.gear and arm.gear.broken)
+    return [
+        arm.gear.label if arm.gear else arm.item.name,
+        _roll(character, arm, rules),
+        _damage(character, arm),
+        f"{load.initiative(character, arm, rules, carrying).value}{'' if arm.melee else ' M'}",
+        sentence(", ".join(notes)),
+        Boxes(arm.item.shots, arm.gear.spent) if arm.gear and arm.item.shots else "",
+    ]
+
+
+def protection(character: Pedestrian, between: str = ". ") -> str:
+    worn = character.in_use("worn", *ARMORS) + character.in_use("wielded", "shield")
+    return between.join(f"{gear.item.name}: {arms.protection_words(gear.item)}" for gear in worn) or "None"
+
+
+def sheet(character: Pedestrian, rules: HouseRules) -> list[Block]:
+    carried, carrying = character.carried(), load.carried_amounts(character)
+    weapons = sorted((gear for gear in carried if gear.item.kind in WEAPONS), key=lambda gear: gear.use != "wielded")
+    every = [*(arms.arm_of(gear, rules) for gear in weapons), FISTS]
+    skills = dict.fromkeys(FREE_SKILLS, 0) | character.skills
+    guards: list[list[Cell]] = [["Body", "Wounded (-2), unconscious, dead", Boxes(DP, character.wounds)]]
+    for gear in carried:
+        if gear.item.kind == "shield" or (gear.item.kind in ARMORS and gear.use == "worn"):
+            words = sentence(arms.protection_words(gear.item))
+            if gear.item.kind == "shield":
+                words += ", front only" if gear.use == "wielded" else ", once unslung"
+            guards.append([gear.name, words, Boxes(gear.item.dp, gear.wear) if gear.item.dp else ""])
+    key = "Roll is the natural 2d roll, with skill counted; when wounded, add 2."
+    if any(not arm.melee for arm in every):
+        key += " A shot adds range, size and cover. M: missiles act before melee."
+    return [
+        Beside(
+            [
+                Table(
+                    f"Skills ({points_spent(character).value} points), prestige {character.prestige}",
+                    (Column("Skill", 3), Column("Level", 1, right=True)),
+                    [(skill, str(level)) for skill, level in sorted(skills.items(), key=lambda s: (-s[1], s[0]))],
+                )
+            ],
+            [Table("Damage and protection", (Column("", 1.7), Column("Effect", 3.3), Column("DP lost", 1.35)), guards)],
+            0.35,
+        ),
+        Table(
+            "Weapons",
+            (
+                *(Column("Weapon", 2.6), Column("Roll", 0.7), Column("Damage", 1), Column("Initiative", 1.05)),
+                *(Column("Notes", 2.7), Column("Shots fired", 2.2)),
+            ),
+            [_weapon_row(character, arm, rules, carrying) for arm in every],
+        ),
+        Prose("", key),
+    ]
+
+
+def party_row(character: Pedestrian, rules: HouseRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
+    arm, armor = arms.main_arm(character, rules), arms.armor_of(character)
+    order = int(load.initiative(character, arm, rules).value)
+    attacks = arms.martial(character, arm).attacks
+    return (int(arm.melee), -order), (
+        f"{order}{'' if arm.melee else ' missile'}",
+        f"{arm.item.name}\n{_roll(character, arm, rules)}, damage {_damage(character, arm)}"
+        + f", {attacks} attacks" * (attacks > 1),
+        protection(character, "\n"),
+        Boxes(DP, character.wounds),
+        Boxes(armor.item.dp, armor.wear) if armor and armor.item.dp else "",
+        Boxes(arm.item.shots, arm.gear.spent) if arm.gear and arm.item.shots else "",
+    )

@@ -1,0 +1,130 @@
+"""Welcome to the City behind the common interface."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.character import Entry
+from haversack.rules.games.city import combat, sheet
+from haversack.rules.games.city.model import GRADES, TRAITS, CityAttack, CityItem, CityRules, Worker
+from haversack.rules.games.city.tracker import CityFights
+from haversack.rules.interface.game import Game, Kind
+from haversack.rules.reports.carrying import hand_problems, how_many, overfull, problem, remarks, totals
+from haversack.rules.values.amounts import number
+from haversack.rules.values.blocks import Block, Cell, Load, Odds
+from haversack.rules.values.errors import about
+from haversack.rules.values.fields import checked_levels, checked_set
+from haversack.rules.values.names import match, near_misses, one_of, quote
+from haversack.rules.values.working import stated
+
+_SIGNS = {"chart": "weapon", "absorption": "armor", "coverage": "armor"}
+_KINDS = {
+    "weapon": Kind("Weapons", "wielded", "weapon", ("ability", "chart")),
+    "armor": Kind("Armor", "worn", "armor", ("absorption", "coverage")),
+    "container": Kind("Containers", "worn"),
+    "gear": Kind("Equipment"),
+}
+
+
+def picks(worker: Worker, rules: CityRules) -> list[tuple[str, int, int]]:
+    """Each grade, how many abilities have it, and how many a new character takes."""
+    taken = Counter(worker.abilities.values())
+    allowed = {"Expert": rules.experts, "Trained": rules.trained, "Novice": rules.novices}
+    return [(grade, taken[grade], most) for grade, most in allowed.items()]
+
+
+class City(Game[Worker, CityItem, CityRules, CityAttack]):
+    id = "welcome-to-the-city"
+    title = "Welcome to the City"
+    credit = "Welcome to the City is by the author of the Truly Rural blog; this is its 2020 twelve-sided-die version."
+    unit = bulk_unit = "lb"
+    kinds, kind_signs = _KINDS, _SIGNS
+    character_type, item_type, settings_type, attack_type = Worker, CityItem, CityRules, CityAttack
+    fights = CityFights()
+    party_columns = sheet.PARTY_COLUMNS
+
+    def new_character(self, name: str, settings: CityRules) -> Worker:
+        each, spare = divmod(settings.trait_points, len(TRAITS))
+        traits = {trait: each + (place < spare) for trait, place in zip(TRAITS, (1, 0, 2), strict=True)}
+        return Worker(name=name, traits=traits, ledger=(Entry(amount=settings.starting_money, what="Starting money"),))
+
+    def checked_character(self, character: Worker, settings: CityRules) -> Worker:
+        numbers = {}
+        for name, grade in character.abilities.items():
+            with about(f"Ability {quote(name)}"):
+                numbers[name] = GRADES[one_of("grade", grade, GRADES)]
+        grades = {value: grade for grade, value in GRADES.items()}
+        abilities = checked_levels("ability", numbers, dict(settings.abilities), 0, 12)
+        own = {match(name, abilities): one_of("trait", each, TRAITS) for name, each in character.ability_traits.items()}
+        return replace(
+            character,
+            traits=checked_set("trait", character.traits, TRAITS, 1, 4),
+            abilities={name: grades[value] for name, value in abilities.items()},
+            ability_traits={name: trait for name, trait in own.items() if name},
+        )
+
+    def load(self, character: Worker, settings: CityRules) -> Load:
+        carried, worn = character.carried(), character.in_use("worn", "armor")
+        problems = hand_problems(character) + overfull(self, character, carried)
+        facts = {"damage_rank": character.damage_rank}
+        if how_many(worn) > combat.MOST_ARMORS:
+            problems.append(problem("Two armors can be worn, but never a third: take off one of {}.", worn))
+            armor = stated("Armor", "Too many")
+        else:
+            facts["absorption"], facts["coverage"] = combat.armor(character)
+            reasons = [
+                f"{gear.name}: Absorption {gear.item.absorption}, Coverage {gear.item.coverage}" for gear in worn
+            ]
+            words = f"-{facts['absorption']} on 1-{facts['coverage']}" if worn else "None"
+            armor = stated("Armor", words, *reasons, *[f"Stacked for {character.stacking}"] * (how_many(worn) > 1))
+        notes = [
+            f"{has} abilities are {grade}; a new character has {most}."
+            for grade, has, most in picks(character, settings)
+            if has > most
+        ]
+        if (spent := sum(character.traits.values())) > settings.trait_points:
+            notes.append(f"The Traits add up to {spent}; a new character shares out {settings.trait_points}.")
+        rank = stated(
+            "Damage rank", str(character.damage_rank), combat.rank_name(character.damage_rank, settings).capitalize()
+        )
+        dodge = combat.pool(character, "Dodge", settings)
+        figures = (armor, dodge.dice._replace(label="Dodge", words=dodge.words), rank)
+        notes += remarks(self, carried) + near_misses("ability", character.abilities, dict(settings.abilities))
+        return Load(*totals(carried, self.unit), figures, None, tuple(problems), tuple(notes), facts)
+
+    def describe(self, item: CityItem, settings: CityRules) -> str:
+        if item.kind == "weapon":
+            return f"{item.ability}. Rank on {'' if '|' in item.chart else '1d12, '}{item.chart}"
+        if item.kind == "armor":
+            return f"Absorption {item.absorption}, Coverage {item.coverage}"
+        return "" if item.capacity is None else f"Holds {number(item.capacity)} lb"
+
+    def protection(self, character: Worker) -> str:
+        return sheet.protection(character)
+
+    def sheet(self, character: Worker, settings: CityRules) -> list[Block]:
+        return sheet.sheet(character, settings)
+
+    def party_row(self, character: Worker, settings: CityRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
+        return sheet.party_row(character, settings)
+
+    def reference(self, settings: CityRules) -> list[Block]:
+        return sheet.reference(settings)
+
+    def options(self, attacker: Worker, defender: Worker, attack: CityAttack, settings: CityRules) -> set[str]:
+        dodging = {"dodge_bonus_die", "dodge_dice_lost"} if attack.opt_out else set()
+        return {"bonus_die", "act_first", "dice_lost", "opt_out"} | dodging
+
+    def odds(self, attacker: Worker, defender: Worker, attack: CityAttack, settings: CityRules) -> Odds:
+        return combat.odds(attacker, defender, attack, settings)
+
+    def strike(
+        self, attacker: Worker, defender: Worker, attack: CityAttack, settings: CityRules, dice: Thrower
+    ) -> tuple[Worker, Worker]:
+        rank = combat.set_up(attacker, defender, attack, settings).roll(dice)
+        return attacker, defender if rank is None else combat.wounded(defender, [rank], settings, dice)
+
+
+GAME = City()

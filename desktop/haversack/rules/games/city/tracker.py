@@ -1,0 +1,185 @@
+"""A fight in the City: everyone declares, then it all happens at once."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.distribution import Distribution, certainly
+from haversack.rules.chance.throws import Thrower, outcomes
+from haversack.rules.fighting.fight import Fight, Fighter, FightRules, Move
+from haversack.rules.games.city import combat
+from haversack.rules.games.city.model import LAST_RANK, CityAttack, CityRules, Worker
+from haversack.rules.values.blocks import Bars
+from haversack.rules.values.errors import Refused
+
+
+class CityFighter(Fighter[Worker], frozen=True, kw_only=True):
+    lost: dict[str, int] = {}  # noqa: RUF012 (dice of each Trait, paid to act first)
+    plan: str = ""  # attack, opt out, or other
+    attack: CityAttack | None = None
+    target: int = 0
+    dodge_bonus: bool = False
+
+
+CityFight = Fight[CityFighter]
+
+
+def _check_up(fighter: CityFighter) -> None:
+    if fighter.character.damage_rank == LAST_RANK:
+        raise Refused(f"{fighter.name} is at rank 6 and can't act.")
+
+
+def _lost(fighter: CityFighter, ability: str, rules: CityRules) -> int:
+    trait = combat.trait_of(fighter.character, ability, rules)
+    return min(fighter.lost.get(trait, 0), fighter.character.traits[trait] - 1)
+
+
+def _filled(attacker: CityFighter, defender: CityFighter, attack: CityAttack, rules: CityRules) -> CityAttack:
+    ability = combat.weapon_of(attacker.character, attack.weapon, rules).ability
+    return replace(
+        attack,
+        dice_lost=_lost(attacker, ability, rules),
+        opt_out=defender.plan == "opt out",
+        dodge_bonus_die=defender.dodge_bonus,
+        dodge_dice_lost=_lost(defender, "Dodge", rules),
+    )
+
+
+def _wave(fight: CityFight, first: bool, rules: CityRules) -> list[tuple[CityFighter, combat.Setup]]:
+    """The attacks of those who act first, or of everyone else, by fighters who are still up."""
+    found = []
+    present = {each.id: each for each in fight.fighters}
+    for each in fight.fighters:
+        if (
+            each.attack
+            and each.attack.act_first == first
+            and each.target in present
+            and each.character.damage_rank < LAST_RANK
+        ):
+            target = present[each.target]
+            found.append(
+                (
+                    each,
+                    combat.set_up(each.character, target.character, _filled(each, target, each.attack, rules), rules),
+                )
+            )
+    return found
+
+
+def _declare(fighter: CityFighter, plan: str, bonus: bool, fight: CityFight, dice: Thrower) -> CityFight:
+    _check_up(fighter)
+    dice.say(
+        f"{fighter.name} will {'opt out' if plan == 'opt out' else 'do something else'}{', with a bonus die' * bonus}."
+    )
+    return fight.change(fighter.id, plan=plan, attack=None, dodge_bonus=bonus)
+
+
+def _struck(ranks: Distribution[int], attacks: Sequence[Distribution[int]]) -> Distribution[int]:
+    """Ranks after hits that land together."""
+
+    def gathered(attack: Distribution[int], hits: tuple[int, ...]) -> Distribution[tuple[int, ...]]:
+        # Only the first few hits of one rank can matter, so a crowd doesn't multiply the cases.
+        return attack.then(lambda hit: certainly(tuple(sorted((*hits, hit))) if hit and hits.count(hit) < 2 else hits))
+
+    together: Distribution[tuple[int, ...]] = certainly(())
+    for attack in attacks:
+        together = together.then(partial(gathered, attack))
+    return ranks.then(lambda rank: together.then(lambda hits: certainly(combat.after_hits(rank, hits))))
+
+
+def _hit_ranks(setup: combat.Setup, attacker: Distribution[int]) -> Distribution[int]:
+    ranks = outcomes(lambda dice: setup.roll(dice) or 0)
+    return attacker.then(lambda rank: ranks if rank < LAST_RANK else certainly(0))
+
+
+class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
+    fighter_type = CityFighter
+    columns = ("Rank", "Dice", "Declared")
+    turn_name, next_label, declares = "Round", "Resolve the round", True
+    tracked = frozenset({"dice_lost", "opt_out", "dodge_bonus_die", "dodge_dice_lost"})
+
+    def row(self, fight: CityFight, fighter: CityFighter, settings: CityRules) -> Sequence[str]:
+        worker = fighter.character
+        plan = {"": "—", "opt out": "Opts out", "other": "Something else", "attack": "Attacks"}.get(fighter.plan, "—")
+        if fighter.attack:
+            plan += "".join(f" {each.name}" for each in fight.fighters if each.id == fighter.target)
+            plan += ", first" * fighter.attack.act_first
+        plan += ", bonus die" * (fighter.attack.bonus_die if fighter.attack else fighter.dodge_bonus)
+        pools = (f"{trait[0]}{max(1, dice - fighter.lost.get(trait, 0))}" for trait, dice in worker.traits.items())
+        lost = f" ({sum(fighter.lost.values())} lost)" * bool(fighter.lost)
+        return combat.rank_label(worker.damage_rank, settings), " ".join(pools) + lost, plan
+
+    def next_turn(self, fight: CityFight, settings: CityRules, dice: Thrower) -> CityFight:
+        for first in (True, False):
+            hits: dict[int, list[int]] = {}
+            for fighter, setup in _wave(fight, first, settings):
+                if first:
+                    trait = combat.trait_of(fighter.character, setup.weapon.ability, settings)
+                    dice.say(f"{fighter.name} acts first, and loses a die of {trait} for the fight.")
+                    fight = fight.change(fighter.id, lost=fighter.lost | {trait: fighter.lost.get(trait, 0) + 1})
+                if (rank := setup.roll(dice)) is not None:
+                    hits.setdefault(fighter.target, []).append(rank)
+            for target, ranks in hits.items():
+                fight = fight.change(
+                    target, character=combat.wounded(fight.fighter(target).character, ranks, settings, dice)
+                )
+        dice.say(f"— Round {fight.turn + 1} —")
+        fighters = tuple(replace(each, plan="", attack=None, dodge_bonus=False) for each in fight.fighters)
+        return replace(fight, turn=fight.turn + 1, fighters=fighters)
+
+    def outlook(self, fight: CityFight, settings: CityRules) -> dict[int, dict[int, Fraction]]:
+        """Each target's rank after the round. Different fighters' fates in the first wave are independent."""
+        ranks = {each.id: certainly(each.character.damage_rank) for each in fight.fighters}
+        targets: dict[int, None] = {}
+        for first in (True, False):
+            attacks: dict[int, list[Distribution[int]]] = {}
+            for fighter, setup in _wave(fight, first, settings):
+                attacks.setdefault(fighter.target, []).append(_hit_ranks(setup, ranks[fighter.id]))
+            ranks |= {target: _struck(ranks[target], each) for target, each in attacks.items()}
+            targets |= dict.fromkeys(attacks)
+        return {target: ranks[target].by(int) for target in targets}
+
+    def forecast(self, fight: CityFight, settings: CityRules) -> list[Bars]:
+        return [
+            Bars(
+                f"{fight.fighter(target).name} after this round",
+                {combat.rank_label(r, settings): c for r, c in ranks.items()},
+            )
+            for target, ranks in self.outlook(fight, settings).items()
+        ]
+
+    def prepared(
+        self, fight: CityFight, attacker: CityFighter, defender: CityFighter, attack: CityAttack, settings: CityRules
+    ) -> CityAttack:
+        _check_up(attacker)
+        return _filled(attacker, defender, attack, settings)
+
+    def attack(
+        self,
+        fight: CityFight,
+        attacker: CityFighter,
+        defender: CityFighter,
+        attack: CityAttack,
+        settings: CityRules,
+        dice: Thrower,
+    ) -> CityFight:
+        setup = combat.set_up(attacker.character, defender.character, attack, settings)
+        dice.say(
+            f"Declared: {setup.title}{', acting first' * attack.act_first}{', with a bonus die' * attack.bonus_die}."
+        )
+        return fight.change(attacker.id, plan="attack", attack=attack, target=defender.id, dodge_bonus=False)
+
+    def is_down(self, fighter: CityFighter) -> bool:
+        return fighter.character.damage_rank == LAST_RANK
+
+    def up_next(self, fight: CityFight, settings: CityRules) -> CityFighter | None:
+        return next((each for each in fight.fighters if not each.plan and not self.is_down(each)), None)
+
+    def moves(self, fight: CityFight, fighter: CityFighter, settings: CityRules) -> list[Move[CityFighter]]:
+        return [
+            Move("Opt out, and dodge", partial(_declare, fighter, "opt out", False)),
+            Move("Opt out, with a bonus die", partial(_declare, fighter, "opt out", True)),
+            Move("Do something else", partial(_declare, fighter, "other", False)),
+        ]

@@ -1,0 +1,164 @@
+"""Load, hit capacity and wounds, and the diagram that shows them."""
+
+from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier
+from haversack.rules.games.twilight.skills import SKILLS, stun_level
+from haversack.rules.interface.game import AnyGame
+from haversack.rules.reports.carrying import hand_problems, how_many, overfull, problem, remarks, totals
+from haversack.rules.values.amounts import number
+from haversack.rules.values.blocks import Diagram, Gauge, Load, Part, Problem
+from haversack.rules.values.names import near_misses
+from haversack.rules.values.working import Figure, Step, in_unit, stated, total
+
+WOUNDS = ("unhurt", "scratch", "slight", "serious", "critical")
+WOUND_INITIATIVE = (0, 0, -1, -3, -5)
+STUNS = ("not stunned", "slightly stunned", "seriously stunned", "unconscious")
+PACES = {"crawl": 2, "walk": 10, "trot": 20, "run": 30}
+
+
+def capacity(soldier: Soldier, location: str, rules: RefereeRules) -> Figure:
+    strength, con = soldier.attributes["STR"], soldier.attributes["CON"]
+    if rules.hit_capacity == "book":
+        special = {
+            "head": (f"CON {con} × 2", con * 2),
+            "chest": (f"3 × (STR {strength} + CON {con})", 3 * (strength + con)),
+        }
+        usual = (f"2 × (STR {strength} + CON {con})", 2 * (strength + con))
+    else:
+        special = {
+            "head": (f"CON {con} × 2/3, rounded down, at least 1", max(1, con * 2 // 3)),
+            "chest": (f"CON {con} × 2", con * 2),
+        }
+        usual = (f"CON {con}", con)
+    return total("Capacity", [Step(*special.get(location, usual))])
+
+
+def wound_limits(soldier: Soldier, location: str, rules: RefereeRules) -> tuple[int, ...]:
+    """The most damage that leaves a location unhurt, scratched, slightly and seriously wounded."""
+    most = int(capacity(soldier, location, rules).value)
+    return 0, most // 2, most, 2 * most
+
+
+def wound(soldier: Soldier, location: str, rules: RefereeRules) -> int:
+    return sum(soldier.damage.get(location, 0) > limit for limit in wound_limits(soldier, location, rules))
+
+
+def worst_wound(soldier: Soldier, rules: RefereeRules) -> int:
+    return max((wound(soldier, location, rules) for location in soldier.damage), default=0)
+
+
+def initiative(soldier: Soldier, rules: RefereeRules) -> Figure:
+    worst = worst_wound(soldier, rules)
+    hurt = [Step(f"A {WOUNDS[worst]} wound", WOUND_INITIATIVE[worst])] if WOUND_INITIATIVE[worst] else []
+    return total("Initiative", [Step("Rolled", soldier.initiative), *hurt])
+
+
+def unarmed_damage(soldier: Soldier) -> Figure:
+    strength, skill = soldier.attributes["STR"], soldier.skills.get("Melee Combat", 0)
+    how = f"STR {strength} × Melee Combat {skill} / 10, rounded down, at least 1"
+    return total("Unarmed damage", [Step(how, max(1, strength * skill // 10))])
+
+
+def derived(soldier: Soldier, rules: RefereeRules) -> list[Figure]:
+    strength, agility = soldier.attributes["STR"], soldier.attributes["AGL"]
+    body = [
+        Step(f"A {soldier.sex}", 80 if soldier.sex == "man" else 65),
+        Step("4 × (STR - AGL)", 4 * (strength - agility)),
+    ]
+    years = Step(f"{len(soldier.terms)} × {rules.term_years} years of terms", len(soldier.terms) * rules.term_years)
+    return [
+        total("Age", [Step("Before any term", rules.starting_age), years]),
+        total("Body weight", body, in_unit("kg")),
+        total("Throw range", [Step(f"4 × STR {strength}", 4 * strength)], in_unit("m")),
+        unarmed_damage(soldier),
+    ]
+
+
+def armor_on(soldier: Soldier, location: str) -> list[Owned]:
+    return [gear for gear in soldier.in_use("worn", "armor") if location in gear.item.covers]
+
+
+def _problems(game: AnyGame, soldier: Soldier) -> list[Problem]:
+    doubled = {
+        tuple(gear.id for gear in worn): (place, worn)
+        for place in reversed(LOCATIONS)
+        if how_many(worn := armor_on(soldier, place)) > 1
+    }
+    found = [problem(f"Only one armor can cover the {place}, not {{}}.", worn) for place, worn in doubled.values()]
+    return found + hand_problems(soldier) + overfull(game, soldier, soldier.carried())
+
+
+def assess(game: AnyGame, soldier: Soldier, rules: RefereeRules) -> Load:
+    cost, weight = totals(soldier.carried(), "kg")
+    strength, con = soldier.attributes["STR"], soldier.attributes["CON"]
+    load = total("Load", [Step(f"3 × (STR {strength} + CON {con})", 3 * (strength + con))], in_unit("kg"))
+    most = load.value * rules.burdened_loads
+    level = (weight.value > load.value) + (weight.value > most)
+    state, share = ("normal", "burdened", "overloaded")[level], (100, rules.burdened_move, 0)[level]
+    paces = ", ".join(f"{name} {metres * share // 100}" for name, metres in PACES.items())
+    slowed = [Step(state.capitalize(), PACES["walk"] * share // 100 - PACES["walk"])] * bool(level)
+    move = total("Move", [Step("Walking", PACES["walk"]), *slowed, Step(f"Metres an action: {paces}")], in_unit("m"))
+    bands = f"Normal up to {load.text}, burdened up to {number(most)} kg, and overloaded above that"
+    problems = _problems(game, soldier)
+    if level == 2:
+        problems.append(Problem(f"Overloaded: {weight.text} is more than the {number(most)} kg that can be carried."))
+    notes = remarks(game, soldier.carried()) + near_misses("skill", soldier.skills, SKILLS)
+    if not soldier.rolled and (spent := sum(soldier.attributes.values())) > rules.attribute_points:
+        notes.append(f"The attributes add up to {spent}; a new character shares out {rules.attribute_points}.")
+    if stun_level(soldier):
+        notes.append(f"{STUNS[stun_level(soldier)].capitalize()}, with {soldier.stun} stun.")
+    if soldier.fatigue:
+        notes.append(f"Fatigue {soldier.fatigue}: that much off every attribute in task rolls.")
+    order = initiative(soldier, rules)
+    capacities = {place.replace(" ", "_"): capacity(soldier, place, rules).value for place in LOCATIONS}
+    return Load(
+        cost,
+        weight,
+        (load, stated("Encumbrance", state.capitalize(), bands), move, order),
+        Gauge(weight.value, tuple(sorted({load.value, most})), state.capitalize()),
+        tuple(problems),
+        tuple(notes),
+        {"load": load.value, "encumbrance": state, "hit_capacity": capacities, "initiative": order.value},
+    )
+
+
+_Outline = tuple[tuple[float, float], ...]
+_ARM: _Outline = ((29, 35), (20, 38), (15, 50), (10, 78), (3, 106), (6, 114), (13, 111), (22, 82), (29, 58))
+_LEG: _Outline = ((31, 107), (49, 113), (47, 150), (44, 188), (44, 198), (27, 198), (33, 188), (31, 150), (29, 124))
+_HEAD: _Outline = (
+    (50, 0),
+    (58, 2),
+    (62, 9),
+    (62, 18),
+    (58, 26),
+    (55, 31),
+    (45, 31),
+    (42, 26),
+    (38, 18),
+    (38, 9),
+    (42, 2),
+)
+
+
+def _mirrored(outline: _Outline) -> _Outline:
+    return tuple((100 - x, y) for x, y in outline)
+
+
+# The figure faces the reader, so its right arm is on the left.
+_PARTS: dict[str, tuple[_Outline, tuple[float, float], bool]] = {
+    "head": (_HEAD, (40, 12), True),
+    "chest": (((31, 35), (44, 33), (56, 33), (69, 35), (69, 58), (66, 74), (34, 74), (31, 58)), (62, 42), False),
+    "abdomen": (((34, 76), (66, 76), (69, 105), (50, 111), (31, 105)), (62, 82), False),
+    "right arm": (_ARM, (14, 74), True),
+    "left arm": (_mirrored(_ARM), (94, 112), False),
+    "right leg": (_LEG, (35, 160), True),
+    "left leg": (_mirrored(_LEG), (65, 160), False),
+}
+
+
+def diagram(soldier: Soldier, rules: RefereeRules, unhurt: str = "0") -> Diagram:
+    parts = []
+    for place, (outline, anchor, left) in _PARTS.items():
+        level, taken = wound(soldier, place, rules), soldier.damage.get(place, 0)
+        line = f"{taken or unhurt} of {capacity(soldier, place, rules).value}" + f", {WOUNDS[level]}" * bool(level)
+        parts.append(Part(place.capitalize(), outline, (line,), level, anchor, left))
+    return Diagram("Damage and hit capacity", parts)

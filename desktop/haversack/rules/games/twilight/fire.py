@@ -1,0 +1,131 @@
+"""Fire combat: range bands, aiming, recoil, bursts, and what a bullet does."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import D6, Dice, read_chart
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.games.twilight import body
+from haversack.rules.games.twilight.model import (
+    D10,
+    DIFFICULTIES,
+    SHOTS_AN_ACTION,
+    Owned,
+    RefereeRules,
+    Soldier,
+    TwilightAttack,
+    TwilightItem,
+)
+from haversack.rules.games.twilight.skills import OUTSTANDING, Task, earn_aloud, succeeded, task
+from haversack.rules.gear import ammunition
+from haversack.rules.values.amounts import number
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import counted
+from haversack.rules.values.working import Step
+
+BANDS = ("point blank", "close", "medium", "long", "extreme")
+REACH = (Fraction(1, 3), *map(Fraction, (1, 2, 4, 8)))  # times the weapon's range
+QUICK_SHOT = (0, 2, 3, 4, 5)  # places in DIFFICULTIES; 5 is no shot
+_IMPOSSIBLE, _MOST_SHOTS = 4, 5
+
+
+class Shot(NamedTuple):
+    """A single shot or a burst."""
+
+    recoil: int
+    dice: int
+    task: Task
+
+
+def automatic(item: TwilightItem) -> bool:
+    return item.rof.isdigit()
+
+
+def band_at(item: TwilightItem, metres: Fraction | None) -> int:
+    if metres is None:
+        raise Refused(f"A shot with {item.name} needs a range in metres.")
+    for band, reach in enumerate(REACH):
+        if metres <= reach * item.range:
+            return band
+    raise Refused(f"{number(metres)} m is out of range: {item.name} reaches {8 * item.range} m.")
+
+
+def _burst_dice(item: TwilightItem, band: int, excess: int) -> int:
+    scale = 2 if int(item.rof) >= 10 else 1
+    return max(scale, int(item.rof) - scale * (max(0, band - 1) + excess))
+
+
+def bullets(item: TwilightItem, attack: TwilightAttack) -> int:
+    return attack.bursts * int(item.rof) if attack.bursts else attack.shots
+
+
+def shots(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Shot]:
+    item, band = gun.item, band_at(gun.item, attack.range)
+    if attack.bursts and not automatic(item):
+        raise Refused(f"{item.name} isn't automatic, so it can't fire bursts.")
+    if attack.shots > (most := SHOTS_AN_ACTION.get(item.rof, _MOST_SHOTS)):
+        raise Refused(f"{item.name} fires at most {counted(most, 'shot')} an action.")
+    ammunition.check_loaded(gun, bullets(item, attack))
+    found = []
+    for nth in range(1, 1 + (attack.bursts or attack.shots)):
+        recoil = nth * (item.burst_recoil if attack.bursts else item.recoil)
+        excess = max(0, recoil - soldier.attributes["STR"])
+        level = _IMPOSSIBLE if attack.bursts and band else QUICK_SHOT[band]
+        level = max(0, level - (attack.aimed and nth == 1))
+        if level > _IMPOSSIBLE:
+            raise Refused("At extreme range only an aimed shot can hit, and aiming helps just the first.")
+        kick = Step(f"Recoil {recoil} over STR {soldier.attributes['STR']}", 0 if attack.bursts else -excess)
+        roll = task(soldier, item.skill, DIFFICULTIES[level], kick, firearm=item.skill != "Hunting Bow")
+        found.append(Shot(recoil, _burst_dice(item, band, excess) if attack.bursts else 1, roll))
+    return found
+
+
+def penetration(item: TwilightItem, band: int) -> int | None:
+    """None is Nil."""
+    figures = item.pen.split("-")
+    figure = figures[min(len(figures) - 1, max(0, band - 2))]
+    return None if figure == "Nil" else int(figure)
+
+
+def bullet(
+    item: TwilightItem, band: int, target: Soldier, outstanding: bool, rules: RefereeRules, dice: Thrower
+) -> tuple[str, int]:
+    """Where a hit lands, and its damage."""
+    location = dice.look_up("Location", read_chart(rules.hit_chart, D10))
+    armor = 0
+    for gear in body.armor_on(target, location):
+        label = f"{gear.name}, covering up to {gear.item.covers_on}"
+        if gear.item.covers_on == 6 or dice.under(label, D6, gear.item.covers_on, "covered", "not covered"):
+            armor = max(armor, gear.item.armor_value)
+    pen = penetration(item, band)
+    stopped = 0 if not armor else item.damage if pen is None else min(item.damage, pen * armor)
+    if stopped:
+        dice.say(f"Armor stops {counted(stopped, 'die', 'dice')}, leaving {stopped * rules.bruise} of bruising.")
+    damage = dice.roll("Damage", Dice(item.damage - stopped)) if stopped < item.damage else 0
+    if outstanding and damage:
+        dice.say(f"Doubled to {2 * damage}.")
+    return location, damage * (1 + outstanding) + stopped * rules.bruise
+
+
+def hurt(soldier: Soldier, location: str, damage: int) -> Soldier:
+    return replace(soldier, damage=soldier.damage | {location: soldier.damage.get(location, 0) + damage})
+
+
+def strike(
+    soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack, rules: RefereeRules, dice: Thrower
+) -> tuple[Soldier, Soldier]:
+    band, successes = band_at(gun.item, attack.range), 0
+    for nth, shot in enumerate(shots(soldier, gun, attack), 1):
+        hits = 0
+        for each in range(1, shot.dice + 1):
+            result = shot.task.roll(f"Burst {nth}, bullet {each}" if attack.bursts else f"Shot {nth}", dice)
+            if succeeded(result):
+                location, damage = bullet(gun.item, band, target, result == OUTSTANDING, rules, dice)
+                target, hits = hurt(target, location, damage), hits + 1
+                level = body.WOUNDS[body.wound(target, location, rules)]
+                dice.say(f"{target.name} takes {damage} to the {location}, {target.damage[location]} in all: {level}.")
+        successes += bool(hits)
+    soldier = ammunition.fire(soldier, gun.id, bullets(gun.item, attack))
+    return earn_aloud(soldier, gun.item.skill, successes, rules, dice), target

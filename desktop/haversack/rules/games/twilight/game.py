@@ -1,0 +1,146 @@
+"""Twilight: 2000 behind the common interface."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.games.twilight import attack as attacks
+from haversack.rules.games.twilight import body, fire, sheet
+from haversack.rules.games.twilight.day import Diary
+from haversack.rules.games.twilight.model import (
+    ATTRIBUTES,
+    LOCATIONS,
+    RefereeRules,
+    Soldier,
+    TwilightAttack,
+    TwilightItem,
+)
+from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
+from haversack.rules.games.twilight.tracker import TwilightFights
+from haversack.rules.interface.game import Game, Kind
+from haversack.rules.values.amounts import number
+from haversack.rules.values.blocks import Block, Cell, Load, Odds
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import checked, checked_levels, checked_set
+from haversack.rules.values.names import fold, match, one_of, quote, sentence
+
+_SIGNS = {"rof": "gun", "damage": "gun", "armor_value": "armor", "covers": "armor", "daily_ration": "food"}
+_KINDS = {
+    "gun": Kind("Firearms", "wielded", "weapon", ("skill", "rof", "damage", "range", "shots", "calibre")),
+    "magazine": Kind("Magazines"),
+    "ammunition": Kind("Ammunition"),
+    "armor": Kind("Armor", "worn", "armor", ("armor_value", "covers")),
+    "food": Kind("Food"),
+    "container": Kind("Containers", "worn"),
+    "clothing": Kind("Clothing", "worn"),
+    "gear": Kind("Equipment"),
+}
+USUAL_RANGE = Fraction(10)
+
+
+class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
+    id = "twilight-2000"
+    title = "Twilight: 2000"
+    credit = (
+        "Twilight: 2000 is by Game Designers' Workshop. The version 2.1 house rules are a referee's, for play by mail."
+    )
+    unit = bulk_unit = "kg"
+    kinds, kind_signs = _KINDS, _SIGNS
+    character_type, item_type, settings_type, attack_type = Soldier, TwilightItem, RefereeRules, TwilightAttack
+    fights = TwilightFights()
+    shot_range = (USUAL_RANGE, "metres")
+    party_columns = sheet.PARTY_COLUMNS
+
+    @cached_property
+    def record_types(self) -> Mapping[str, Any]:
+        return {**super().record_types, "diary": Diary}
+
+    def new_character(self, name: str, settings: RefereeRules) -> Soldier:
+        each, spare = divmod(settings.attribute_points, len(ATTRIBUTES))
+        return Soldier(name=name, attributes={key: each + (n < spare) for n, key in enumerate(ATTRIBUTES)})
+
+    def checked_character(self, character: Soldier, settings: RefereeRules) -> Soldier:
+        skills = checked_levels("skill", character.skills, SKILLS, 0, HIGHEST)
+        for skill in skills:
+            if match(skill, ATTRIBUTES):
+                raise Refused(f"{quote(skill)} is an attribute, so it can't be a skill's name.")
+        damage = {one_of("location", key.replace("_", " "), LOCATIONS): n for key, n in character.damage.items() if n}
+        own = {
+            match(key, skills): one_of("attribute", each, ATTRIBUTES)
+            for key, each in character.skill_attributes.items()
+        }
+        return replace(
+            character,
+            attributes=checked_set("attribute", character.attributes, ATTRIBUTES, 1, 10),
+            skills=skills,
+            skill_attributes={skill: each for skill, each in own.items() if skill},
+            experience=checked_levels("skill", character.experience, (*SKILLS, *skills), 0, 10**6),
+            damage=checked_levels("location", damage, LOCATIONS, 0, 10**6),
+            terms=tuple(map(checked, character.terms)),
+        )
+
+    def load(self, character: Soldier, settings: RefereeRules) -> Load:
+        return body.assess(self, character, settings)
+
+    def describe(self, item: TwilightItem, settings: RefereeRules) -> str:
+        words = {
+            "gun": f"ROF {item.rof}, Dam {item.damage}, Pen {item.pen}, recoil {sheet.recoil_words(item)}, "
+            f"range {item.range} m, bulk {item.bulk}, {item.shots} rounds{f' of {item.calibre}' * bool(item.calibre)}",
+            "magazine": f"holds {item.shots} rounds of {item.calibre}",
+            "ammunition": f"one round of {item.calibre}",
+            "armor": sheet.cover_words(item),
+            "food": f"{number(item.daily_ration)} kg feeds one person for a day",
+            "container": "" if item.capacity is None else f"holds {number(item.capacity)} kg",
+        }
+        return sentence(words.get(item.kind, ""))
+
+    def protection(self, character: Soldier) -> str:
+        return sheet.protection(character)
+
+    def guess_figures(self, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        if kind != "gun":
+            return {}
+        words = fold(f"{given['name']} {given.get('category', '')} {given.get('skill', '')}")
+        pistol = given.get("bulk", 9) <= 1 or "pistol" in words or "revolver" in words
+        return {"skill": "Small Arms (Pistol)"} if pistol else {"hands": 2}
+
+    def clash(self, one: TwilightItem, other: TwilightItem) -> bool:
+        return bool(set(one.covers) & set(other.covers))
+
+    def sheet(self, character: Soldier, settings: RefereeRules) -> list[Block]:
+        return sheet.sheet(character, settings)
+
+    def party_row(self, character: Soldier, settings: RefereeRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
+        return sheet.party_row(character, settings)
+
+    def reference(self, settings: RefereeRules) -> list[Block]:
+        return sheet.reference(settings)
+
+    def options(self, attacker: Soldier, defender: Soldier, attack: TwilightAttack, settings: RefereeRules) -> set[str]:
+        gun = attacks.gun_of(attacker, attack.weapon)
+        if gun is None:
+            return set()
+        if not fire.automatic(gun.item):
+            return {"range", "aimed", "shots"}
+        return {"range", "aimed", "bursts"} | (set() if attack.bursts else {"shots"})
+
+    def odds(self, attacker: Soldier, defender: Soldier, attack: TwilightAttack, settings: RefereeRules) -> Odds:
+        return attacks.odds(attacker, defender, attack, settings)
+
+    def strike(
+        self, attacker: Soldier, defender: Soldier, attack: TwilightAttack, settings: RefereeRules, dice: Thrower
+    ) -> tuple[Soldier, Soldier]:
+        return attacks.strike(attacker, defender, attack, settings, dice)
+
+    def usual_attack(
+        self, attacker: Soldier, weapon: int | None = None, distance: Fraction | None = None
+    ) -> TwilightAttack:
+        distance = USUAL_RANGE if distance is None else distance
+        return TwilightAttack(weapon=weapon, range=distance if attacks.gun_of(attacker, weapon) else None)
+
+
+GAME = Twilight()

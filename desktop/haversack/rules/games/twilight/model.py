@@ -1,0 +1,172 @@
+"""Twilight: 2000 items, characters, campaign settings and attacks."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated
+
+from haversack.rules.chance.dice import D6, Dice
+from haversack.rules.chance.dice_fields import ChartText
+from haversack.rules.characters.character import Character, Gear, Settings
+from haversack.rules.gear.item import Item
+from haversack.rules.interface.game import Attack
+from haversack.rules.values.amounts import ZERO
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Flag, Names, Number, Pairs, Text, Value, Whole
+from haversack.rules.values.names import quote
+
+ATTRIBUTES = ("STR", "CON", "AGL", "INT", "EDU", "CHA")
+LOCATIONS = ("head", "chest", "abdomen", "right arm", "left arm", "right leg", "left leg")
+DIFFICULTIES = ("Easy", "Average", "Difficult", "Formidable", "Impossible")
+PERIODS = ("00-04", "04-08", "08-12", "12-16", "16-20", "20-24")
+ACTIVITIES = ("Sleep", "Rest", "Guard", "Travel", "Forage", "Fish", "Maintain", "Other")
+SHOTS_AN_ACTION = {"BA": 1, "PA": 3, "DAR": 3, "SA": 5}
+D10 = Dice(1, 10)
+RIFLE = "Small Arms (Rifle)"
+GUN_SKILLS = {each: each for each in ("Small Arms (Pistol)", RIFLE, "Heavy Weapons", "Hunting Bow")}
+_DIFFICULTY = {each: each for each in DIFFICULTIES}
+_GUN, _ARMOR, _COMBAT = ("gun",), ("armor",), "Combat"
+
+
+@dataclass(frozen=True, eq=False)
+class RateOfFire(Field):
+    def checked(self, value: str) -> str:
+        rate = value.strip().upper()
+        if rate not in SHOTS_AN_ACTION and not re.fullmatch("[2-9]|10", rate):
+            raise Refused(f"{quote(value)} should be BA, PA, DAR, SA, or the 2 to 10 bullets of a burst.")
+        return rate
+
+
+@dataclass(frozen=True, eq=False)
+class Penetration(Field):
+    def checked(self, value: str) -> str:
+        parts = [part.strip().capitalize() for part in re.split("[-–/]", value)]
+        if len(parts) > 3 or not all(re.fullmatch("[1-9][0-9]?|Nil", part) for part in parts):
+            raise Refused(f"{quote(value)} should be up to three figures, such as Nil, 1-Nil or 2-3-Nil.")
+        return "-".join(parts)
+
+
+class TwilightItem(Item, frozen=True, kw_only=True):
+    skill: Annotated[str, Choice("Skill", GUN_SKILLS, kinds=_GUN, group=_COMBAT)] = RIFLE
+    rof: Annotated[str, RateOfFire("ROF", kinds=_GUN, group=_COMBAT, headers=("rate of fire",))] = "SA"
+    damage: Annotated[
+        int, Whole("Dam", 0, 30, kinds=_GUN, group=_COMBAT, headers=("dmg",), decoration=r"\s*d6?$", help="Dice.")
+    ] = 0
+    pen: Annotated[str, Penetration("Pen", kinds=_GUN, group=_COMBAT, headers=("penetration",))] = "Nil"
+    bulk: Annotated[int, Whole("Bulk", 0, 99, kinds=_GUN, group=_COMBAT, headers=("blk",))] = 0
+    recoil: Annotated[
+        int,
+        Whole(
+            "Recoil",
+            0,
+            99,
+            kinds=_GUN,
+            group=_COMBAT,
+            headers=("ss", "recoil ss", "rcl", "recoil single burst"),
+            shares_cell_with="burst_recoil",
+        ),
+    ] = 0
+    burst_recoil: Annotated[
+        int, Whole("Burst recoil", 0, 99, kinds=_GUN, group=_COMBAT, headers=("burst", "brst", "recoil burst"))
+    ] = 0
+    range: Annotated[int, Whole("Range", 1, 10_000, "m", kinds=_GUN, group=_COMBAT, headers=("rng",))] = 10
+    armor_value: Annotated[int, Whole("Armor value", 0, 30, kinds=_ARMOR, group=_COMBAT, headers=("av",))] = 0
+    covers: Annotated[tuple[str, ...], Names("Covers", LOCATIONS, kinds=_ARMOR, group=_COMBAT)] = ()
+    covers_on: Annotated[int, Whole("Covers on 1d6 up to", 1, 6, kinds=_ARMOR, group=_COMBAT)] = 6
+    daily_ration: Annotated[Fraction, Number("Eaten a day", high=100, unit="weight", kinds=("food",))] = ZERO
+
+
+Owned = Gear[TwilightItem]
+_SERVICE = {"regular": "Regular", "reservist": "Reservist", "other": "Other"}
+
+
+class Term(Value, frozen=True, kw_only=True):
+    name: Annotated[str, Text("Career", required=True)]
+    officer: Annotated[bool, Flag("As an officer")] = False
+    skills: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+    pay: Annotated[Fraction, Number("Pay", unit="$")] = ZERO
+
+
+class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
+    attributes: dict[str, int] = {}  # noqa: RUF012
+    rolled: bool = False  # the attributes came from dice, so they needn't add up
+    skills: dict[str, int] = {}  # noqa: RUF012
+    skill_attributes: dict[str, str] = {}  # noqa: RUF012 (for skills of the user's own)
+    background: Annotated[tuple[str, ...], Names("Background skills")] = ()
+    terms: tuple[Term, ...] = ()
+    experience: dict[str, int] = {}  # noqa: RUF012
+    news: tuple[str, ...] = ()  # fights and skill rises, not yet told in an activity log
+    rank: Annotated[str, Text("Rank")] = ""
+    nationality: Annotated[str, Text("Nationality")] = ""
+    sex: Annotated[str, Choice("Sex", {"man": "Man", "woman": "Woman"})] = "man"
+    service: Annotated[str, Choice("Service", _SERVICE)] = "regular"
+    initiative: Annotated[int, Whole("Initiative", 1, 10)] = 1
+    rads: Annotated[int, Whole("Rads", 0, 100_000)] = 0
+    fatigue: Annotated[int, Whole("Fatigue", 0, 999)] = 0
+    contacts: Annotated[str, Text("Contacts", 5000)] = ""
+    damage: dict[str, int] = {}  # noqa: RUF012
+    stun: Annotated[int, Whole("Stun", 0, 10_000)] = 0
+    knocked_out: Annotated[bool, Flag("Knocked out")] = False
+    routine: Annotated[tuple[str, ...], Names("Routine", ACTIVITIES, exactly=len(PERIODS))] = (
+        *("Sleep", "Sleep", "Rest", "Rest", "Rest", "Rest"),
+    )
+    maintains: Annotated[str, Text("Vehicle")] = ""  # empty: whichever needs it most
+    original: Annotated[str, Text("Original sheet", 20_000, lines=True)] = ""
+
+
+_HEAVY = ("Autogun", "Grenade Launcher", "Heavy Gun", "Heavy Artillery", "Tac Missile")
+CONVERSIONS = (
+    *((old, "Heavy Weapons") for old in _HEAVY),
+    *(("Armed Martial Arts", "Melee Combat"), ("Unarmed Martial Arts", "Melee Combat"), ("Archery", "Hunting Bow")),
+    *(("Riding", "Horsemanship"), ("Climbing", "Mountaineering"), ("Intrusion", "Lockpick")),
+    *(("Excavation", "Mining Engineer"), ("Small Watercraft", "Small Boat")),
+    *(("Survival", "Foraging"), ("Survival", "Fishing"), ("Medical", "Medical"), ("Pilot", "Pilot")),
+    *(("Ground Vehicle (Wheeled)", "Wheeled Vehicle"), ("Ground Vehicle (Tracked)", "Tracked Vehicle")),
+    ("Ground Vehicle (Motorcycle)", "Motorcycle"),
+)
+_D, _PEOPLE, _FIGHTS, _DAY, _OLD = "default", "Characters", "Combat", "The day", "Conversion"
+_CAPACITY = {"house": "House rule: from CON", "book": "Book: from STR and CON"}
+
+
+class RefereeRules(Settings, frozen=True, kw_only=True):
+    attribute_points: Annotated[int, Whole("Attribute points", 6, 60, source="base", group=_PEOPLE)] = 32
+    term_pay: Annotated[Fraction, Number("Pay a term", unit="$", source="base", group=_PEOPLE)] = Fraction(5000)
+    starting_age: Annotated[int, Whole("Age before any term", 0, 99, source=_D, group=_PEOPLE)] = 17
+    term_years: Annotated[int, Whole("Years a term", 1, 20, source=_D, group=_PEOPLE)] = 4
+    burdened_loads: Annotated[Fraction, Number("Burdened up to", 1, 10, "× Load", source=_D, group=_PEOPLE)] = Fraction(
+        2
+    )
+    burdened_move: Annotated[int, Whole("Move when burdened", 0, 100, "%", source=_D, group=_PEOPLE)] = 50
+    hit_capacity: Annotated[str, Choice("Hit capacity", _CAPACITY, source="house", group=_FIGHTS)] = "house"
+    bruise: Annotated[int, Whole("Bruising a die stopped", 0, 6, source=_D, group=_FIGHTS)] = 1
+    punch_task: Annotated[str, Choice("An unarmed attack is", _DIFFICULTY, source=_D, group=_FIGHTS)] = "Difficult"
+    con_task: Annotated[str, Choice("Staying conscious is", _DIFFICULTY, source=_D, group=_FIGHTS)] = "Average"
+    hit_chart: Annotated[str, ChartText("Hit location", LOCATIONS, D10, source="base", group="Hit chart")] = (
+        "1: head; 2: right arm; 3: left arm; 4: chest; 5-6: abdomen; 7-8: right leg; 9-10: left leg"
+    )
+    punch_chart: Annotated[str, ChartText("Punch location", LOCATIONS[:5], D6, source=_D, group="Punch chart")] = (
+        "1: head; 2: right arm; 3: left arm; 4: chest; 5-6: abdomen"
+    )
+    success_points: Annotated[int, Whole("Experience a success", 0, 100, source=_D, group=_DAY)] = 1
+    level_points: Annotated[int, Whole("Experience to rise", 1, 100, "× the new level", source=_D, group=_DAY)] = 1
+    routines: Annotated[bool, Flag("Players set daily routines", source="house", group=_DAY)] = True
+    forage_task: Annotated[str, Choice("Foraging or fishing is", _DIFFICULTY, source=_D, group=_DAY)] = "Difficult"
+    forage_yield: Annotated[Fraction, Number("A success brings", 0, 1000, "kg", source=_D, group=_DAY)] = Fraction(2)
+    maintenance_task: Annotated[str, Choice("Maintenance is", _DIFFICULTY, source=_D, group=_DAY)] = "Difficult"
+    maintenance_hours: Annotated[int, Whole("A success counts", 0, 168, "hours", source=_D, group=_DAY)] = 4
+    sleep_needed: Annotated[int, Whole("Sleep before fatigue lifts", 0, 6, "periods", source=_D, group=_DAY)] = 1
+    attribute_divisor: Annotated[int, Whole("First-edition attributes ÷", 1, 100, source=_D, group=_OLD)] = 2
+    skill_divisor: Annotated[int, Whole("First-edition skills ÷", 1, 100, source=_D, group=_OLD)] = 10
+    conversions: Annotated[
+        tuple[tuple[str, str], ...], Pairs("Skills from 2.2", ("In 2.2", "In 2.1"), source=_D, group=_OLD)
+    ] = CONVERSIONS
+
+
+_BURSTS = {None: "None: single shots", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5"}
+
+
+class TwilightAttack(Attack, frozen=True, kw_only=True):
+    range: Annotated[Fraction | None, Number("Range", 0, 100_000, "metres", optional=True)] = None
+    aimed: Annotated[bool, Flag("Aimed for a round first")] = False
+    bursts: Annotated[int | None, Whole("Bursts", 1, 5, presets=_BURSTS, optional=True)] = None
+    shots: Annotated[int, Whole("Shots", 1, 5)] = 1

@@ -1,0 +1,171 @@
+"""The exact odds of an action's fire, or of a punch."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from math import comb
+
+from haversack.rules.chance.distribution import Distribution, certainly
+from haversack.rules.chance.throws import outcomes
+from haversack.rules.games.twilight import body, fire, unarmed
+from haversack.rules.games.twilight.fire import Shot
+from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier, TwilightAttack
+from haversack.rules.games.twilight.skills import OUTSTANDING, SUCCESS, stun_level
+from haversack.rules.values.amounts import ZERO, number, percent
+from haversack.rules.values.blocks import Bars, Column, Odds, Table
+from haversack.rules.values.names import counted
+from haversack.rules.values.working import chance, stated
+
+_Hits = tuple[int, int]  # ordinary and outstanding
+_Bullet = Distribution[tuple[str, int]]
+
+
+def _hit_counts(shots: Sequence[Shot]) -> Distribution[_Hits]:
+    def one_more(results: Distribution[str], hits: _Hits) -> Distribution[_Hits]:
+        return results.then(lambda each: certainly((hits[0] + (each == SUCCESS), hits[1] + (each == OUTSTANDING))))
+
+    counts = certainly((0, 0))
+    for shot in shots:
+        results = outcomes(partial(shot.task.roll, ""))
+        for _ in range(shot.dice):
+            counts = counts.then(partial(one_more, results))
+    return counts
+
+
+def _absorbed(location: str, room: int, bullets: tuple[_Bullet, _Bullet], possible: set[_Hits]) -> dict[_Hits, int]:
+    """For each number of hits: the ways that they all land here and do at most `room` between them."""
+    steps = [{damage: n for (place, damage), n in each.weights.items() if place == location} for each in bullets]
+    sums: dict[_Hits, dict[int, int]] = {(0, 0): {0: 1}}
+    for plain, double in sorted(possible)[1:]:
+        grown: dict[int, int] = defaultdict(int)
+        for so_far, ways in sums.get((plain, double - 1) if double else (plain - 1, 0), {}).items():
+            for damage, more in steps[bool(double)].items():
+                if so_far + damage <= room:
+                    grown[so_far + damage] += ways * more
+        if grown:
+            sums[plain, double] = grown
+    return {hits: sum(totals.values()) for hits, totals in sums.items()}
+
+
+def _within(room: Mapping[str, int], counts: Distribution[_Hits], bullets: tuple[_Bullet, _Bullet]) -> Fraction:
+    """The chance that no location takes more than its room.
+
+    Tracking seven totals at once would be far too many states, so the hits are dealt out one location at a time.
+    """
+    if min(room.values()) < 0:
+        return ZERO
+    possible = {
+        (plain, double)
+        for most, doubles in counts.weights
+        for plain in range(most + 1)
+        for double in range(doubles + 1)
+    }
+    dealt = {(0, 0): 1}
+    for location in LOCATIONS:
+        grown: dict[_Hits, int] = defaultdict(int)
+        for (plain, double), here in _absorbed(location, room[location], bullets, possible).items():
+            for (before, doubles), ways in dealt.items():
+                if (hits := (before + plain, doubles + double)) in possible:
+                    grown[hits] += ways * here * comb(hits[0], plain) * comb(hits[1], double)
+        dealt = grown
+    shares = (
+        Fraction(ways * dealt.get(hits, 0), bullets[0].out_of ** hits[0] * bullets[1].out_of ** hits[1])
+        for hits, ways in counts.weights.items()
+    )
+    return sum(shares, ZERO) / counts.out_of
+
+
+def _worst_wounds(
+    target: Soldier, counts: Distribution[_Hits], bullets: tuple[_Bullet, _Bullet], rules: RefereeRules
+) -> dict[str, Fraction]:
+    limits = {place: body.wound_limits(target, place, rules) for place in LOCATIONS}
+    rooms = ({place: limits[place][level] - target.damage.get(place, 0) for place in LOCATIONS} for level in range(4))
+    at_most = [ZERO, *(_within(room, counts, bullets) for room in rooms), Fraction(1)]
+    return {name: high - low for name, low, high in zip(body.WOUNDS, at_most, at_most[1:], strict=False) if high > low}
+
+
+def _as_facts(chances: Mapping[str, Fraction]) -> dict[str, str]:
+    return {name: str(each) for name, each in chances.items()}
+
+
+def fire_title(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack) -> str:
+    what = counted(attack.bursts, "burst") if attack.bursts else counted(attack.shots, "shot")
+    return f"{soldier.name} fires {what} from {gun.name} at {target.name}, {number(attack.range or 0)} m away"
+
+
+def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack, rules: RefereeRules) -> Odds:
+    shots, band, item = fire.shots(soldier, gun, attack), fire.band_at(gun.item, attack.range), gun.item
+    plain, double = (outcomes(partial(fire.bullet, item, band, target, each, rules)) for each in (False, True))
+    counts, word = _hit_counts(shots), "Burst" if attack.bursts else "Shot"
+    after = _worst_wounds(target, counts, (plain, double), rules)
+    alone = [_worst_wounds(target, _hit_counts([shot]), (plain, double), rules) for shot in shots]
+    reaches = [
+        f"{name.capitalize()} up to {number(reach * item.range, 1)} m"
+        for name, reach in zip(fire.BANDS, fire.REACH, strict=True)
+    ]
+    figures = [
+        stated("Range band", fire.BANDS[band].capitalize(), *reaches),
+        chance("At least one hit", counts.chance(any)),
+        stated("Damage", f"{item.damage}d6", "Doubled by an outstanding hit"),
+        stated(
+            "Pen here",
+            str(fire.penetration(item, band) or "Nil"),
+            f"Pen {item.pen}",
+            "Armor removes Pen × its value in dice",
+        ),
+        *(shot.task.target._replace(label=f"{word} {nth} target") for nth, shot in enumerate(shots, 1)),
+    ]
+    titles = ("Recoil", "Dice", "A die hits", *map(str.capitalize, body.WOUNDS[1:]))
+    rows = [
+        [str(nth), str(shot.recoil), str(shot.dice), percent(shot.task.chance)]
+        + [percent(wounds.get(level, ZERO)) for level in body.WOUNDS[1:]]
+        for nth, (shot, wounds) in enumerate(zip(shots, alone, strict=True), 1)
+    ]
+    entries = [
+        {"recoil": shot.recoil, "dice": shot.dice, "target": shot.task.target.value, "hit": str(shot.task.chance)}
+        | {"difficulty": shot.task.difficulty, "wound": _as_facts(wounds)}
+        for shot, wounds in zip(shots, alone, strict=True)
+    ]
+    means = [sum(damage * each for damage, each in kind.by(lambda hit: hit[1]).items()) for kind in (plain, double)]
+    return Odds(
+        fire_title(soldier, target, gun, attack),
+        figures,
+        [Bars(f"{target.name}'s worst wound afterwards", {name.capitalize(): each for name, each in after.items()})],
+        {"shots": entries, "band": fire.BANDS[band], "wound": _as_facts(after)},
+        1 - _within(dict.fromkeys(LOCATIONS, 0), counts, (plain, double)),
+        sum(
+            (value * each for value, each in counts.by(lambda hits: hits[0] * means[0] + hits[1] * means[1]).items()),
+            ZERO,
+        ),
+        [
+            Table(
+                f"Each {word.lower()} by itself, and the worst wound after it",
+                [Column("#"), *(Column(title, right=True) for title in titles)],
+                rows,
+            )
+        ],
+    )
+
+
+def punch_odds(soldier: Soldier, target: Soldier, rules: RefereeRules) -> Odds:
+    task = unarmed.punch_task(soldier, rules)
+    results = outcomes(partial(unarmed.punch, soldier, target, rules))
+    stun = results.by(lambda result: result.stun)
+    states = {
+        body.STUNS[level]: each for level, each in results.by(lambda r: stun_level(unarmed.punched(target, r))).items()
+    }
+    shot = {"recoil": 0, "dice": 1, "target": task.target.value, "hit": str(task.chance)}
+    stuns = {str(amount): each for amount, each in stun.items()}
+    return Odds(
+        f"{soldier.name} punches {target.name}",
+        [task.target, chance("Chance to hit", task.chance), body.unarmed_damage(soldier)],
+        [
+            Bars("Stun done", stuns),
+            Bars(f"{target.name} afterwards", {name.capitalize(): each for name, each in states.items()}),
+        ],
+        {"shots": [shot], "stun": _as_facts(stuns), "state": _as_facts(states)},
+        1 - stun.get(0, ZERO),
+        sum((amount * each for amount, each in stun.items()), ZERO),
+        notes=["The head doubles stun and an arm halves it. It adds up until the match ends."],
+    )

@@ -1,0 +1,140 @@
+"""Skills and assets, tasks, and experience."""
+
+import re
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import D20
+from haversack.rules.chance.throws import Bands, Thrower, outcomes
+from haversack.rules.games.twilight.model import DIFFICULTIES, RefereeRules, Soldier
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import fold
+from haversack.rules.values.working import Figure, Step, total
+
+_BY_ATTRIBUTE = {
+    "STR": "Aircraft Mechanic, Heavy Weapons, Hunting Bow, Mechanic, Melee Combat, Small Arms (Pistol), "
+    "Small Arms (Rifle), Thrown Weapon",
+    "CON": "Combat Engineer, Horsemanship, Motorcycle, Mountaineering, Parachute, Scuba, Swimming",
+    "AGL": "Electronics, Forgery, Gunsmith, Lockpick, Machinist, Pilot, Small Boat, Snow Skiing, Stealth, "
+    "Tracked Vehicle, Warhead, Wheeled Vehicle",
+    "INT": "Farming, Fishing, Foraging, Forward Observer, Navigation, Observation, Scrounging, Tracking",
+    "EDU": "Biology, Chemistry, Civil Engineer, Computer, Geology, Medical, Metallurgy, Meteorology, Mining Engineer",
+    "CHA": "Disguise, Instruction, Interrogation, Language, Leadership, Persuasion",
+}
+SKILLS = dict(sorted((skill, key) for key, skills in _BY_ATTRIBUTE.items() for skill in skills.split(", ")))
+HIGHEST = 10
+MULTIPLIERS = (Fraction(4), Fraction(2), Fraction(1), Fraction(1, 2), Fraction(1, 4))
+OUTSTANDING, SUCCESS, FAILURE, CATASTROPHIC = RESULTS = (
+    *("an outstanding success", "a success", "a failure", "a catastrophic failure"),
+)
+
+
+def attribute_of(soldier: Soldier, skill: str) -> str:
+    if skill in soldier.attributes:
+        return skill
+    return SKILLS.get(skill) or soldier.skill_attributes.get(skill) or likely_attribute(skill)
+
+
+def likely_attribute(skill: str) -> str:
+    """For a skill of the user's own. A speciality, such as Language (Polish), goes with its skill."""
+    stem = fold(re.split("[(:]", skill)[0])
+    return next((key for known, key in SKILLS.items() if fold(known.partition("(")[0]) == stem), "INT")
+
+
+def asset(soldier: Soldier, skill: str) -> Figure:
+    """An attribute's name in place of a skill gives the attribute alone."""
+    key = attribute_of(soldier, skill)
+    steps = [Step(key, soldier.attributes[key])]
+    if soldier.fatigue:
+        steps.append(Step(f"Fatigue {soldier.fatigue}", -min(soldier.fatigue, soldier.attributes[key] - 1)))
+    if skill in soldier.skills:
+        steps.append(Step(skill, soldier.skills[skill]))
+    return total("Asset", steps)
+
+
+def stun_level(soldier: Soldier) -> int:
+    """0 for none, then slightly stunned, seriously stunned and unconscious."""
+    con = soldier.attributes["CON"]
+    return 3 if soldier.knocked_out else sum(soldier.stun > edge for edge in (0, con, 2 * con))
+
+
+def check_conscious(soldier: Soldier) -> None:
+    if stun_level(soldier) == 3:
+        raise Refused(f"{soldier.name} is unconscious until the match ends.")
+
+
+class Task(NamedTuple):
+    skill: str
+    difficulty: str  # as rolled: one harder for the unskilled
+    target: Figure
+    firearm: bool = False
+
+    @property
+    def bands(self) -> Bands:
+        return result_bands(int(self.target.value), self.firearm)
+
+    def roll(self, label: str, dice: Thrower) -> str:
+        return dice.pick(f"{label}, {self.difficulty}, at or under {self.target.value}", D20, self.bands)
+
+    def chances(self) -> dict[str, Fraction]:
+        found = outcomes(lambda dice: self.roll("", dice)).by(str)
+        return {result: found[result] for result in RESULTS if result in found}
+
+    @property
+    def chance(self) -> Fraction:
+        return sum((each for result, each in self.chances().items() if succeeded(result)), Fraction(0))
+
+
+def result_bands(target: int, firearm: bool = False) -> Bands:
+    passes = max(1, min(target, 16 if firearm else 19))
+    return (min(passes, target - 10), OUTSTANDING), (passes, SUCCESS), (target + 9, FAILURE), (20, CATASTROPHIC)
+
+
+def succeeded(result: str) -> bool:
+    return result in (OUTSTANDING, SUCCESS)
+
+
+def task(soldier: Soldier, skill: str, difficulty: str, *penalties: Step, firearm: bool = False) -> Task:
+    unskilled = skill not in soldier.skills and skill not in soldier.attributes
+    level = DIFFICULTIES.index(difficulty) + unskilled
+    if level >= len(DIFFICULTIES):
+        raise Refused(f"{soldier.name} has no {skill} skill, which puts this beyond Impossible: there is no roll.")
+    base = asset(soldier, skill)
+    label = f"{DIFFICULTIES[level]}{' for the unskilled' * unskilled}: {base.value} × {MULTIPLIERS[level]}"
+    steps = [*base.steps, Step(label, floor(base.value * MULTIPLIERS[level]) - base.value)]
+    steps += [step for step in (*penalties, Step("Stunned", -min(2, stun_level(soldier)))) if step.amount]
+    return Task(skill, DIFFICULTIES[level], total("Target number", steps), firearm)
+
+
+def points_to_rise(level: int | None, rules: RefereeRules) -> int:
+    return 1 if level is None else (level + 1) * rules.level_points
+
+
+def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> Soldier:
+    """Add experience and any rise that it brings. A success that is taken back is negative, and undoes its rise."""
+    if not successes or skill in soldier.attributes:
+        return soldier
+    level, rises = soldier.skills.get(skill), soldier.news
+    points = soldier.experience.get(skill, 0) + successes * rules.success_points
+    while points < 0 and level is not None:
+        told = f"{skill} rises to {level}"
+        rises = tuple(each for each in rises if each != told) if told in rises else (*rises, f"{told}: taken back")
+        level = level - 1 if level else None
+        points += points_to_rise(level, rules)
+    while level != HIGHEST and points >= points_to_rise(level, rules):
+        points -= points_to_rise(level, rules)
+        level = 0 if level is None else level + 1
+        rises = (*rises, f"{skill} rises to {level}")
+    skills = {name: each for name, each in (soldier.skills | {skill: level}).items() if each is not None}
+    experience = {name: each for name, each in (soldier.experience | {skill: points}).items() if each > 0}
+    return replace(soldier, skills=skills, experience=experience, news=rises)
+
+
+def earn_aloud(soldier: Soldier, skill: str, successes: int, rules: RefereeRules, dice: Thrower) -> Soldier:
+    grown = earn(soldier, skill, successes, rules)
+    for rise in grown.news[len(soldier.news) :]:
+        dice.say(f"{soldier.name}: {rise}.")
+    return grown

@@ -1,0 +1,152 @@
+"""A Twilight: 2000 fight: one action a round, aiming, and unarmed matches."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.fighting.fight import Fight, Fighter, FightRules, Move
+from haversack.rules.games.twilight import body, unarmed
+from haversack.rules.games.twilight.attack import gun_of, strike
+from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightAttack
+from haversack.rules.games.twilight.skills import check_conscious, stun_level
+from haversack.rules.gear import inventory
+from haversack.rules.gear.ammunition import reload
+from haversack.rules.values.errors import Refused
+
+
+class TwilightFighter(Fighter[Soldier], frozen=True, kw_only=True):
+    acted: bool = False
+    aiming: bool = False
+    out: bool = False  # of action, by the referee's ruling
+
+
+TwilightFight = Fight[TwilightFighter]
+
+
+def _check_free(fighter: TwilightFighter) -> None:
+    check_conscious(fighter.character)
+    if fighter.out:
+        raise Refused(f"{fighter.name} is out of action.")
+    if fighter.acted:
+        raise Refused(f"{fighter.name} has already acted this round.")
+
+
+def _act(
+    fighter: TwilightFighter,
+    words: str,
+    change: Callable[[Soldier], Soldier] | None,
+    aiming: bool,
+    fight: TwilightFight,
+    dice: Thrower,
+) -> TwilightFight:
+    _check_free(fighter)
+    dice.say(f"{fighter.name} {words}{', and loses the aim' * (fighter.aiming and not aiming)}.")
+    character = change(fighter.character) if change else fighter.character
+    return fight.change(fighter.id, character=character, acted=True, aiming=aiming)
+
+
+def _readied(gear_id: int, soldier: Soldier) -> Soldier:
+    for other in soldier.in_use("wielded", "gun"):
+        soldier = inventory.update(soldier, other.id, use="carried")
+    return inventory.put(soldier, gear_id, "wielded")
+
+
+def _rule_on(fighter: TwilightFighter, fight: TwilightFight, dice: Thrower) -> TwilightFight:
+    dice.say(f"{fighter.name} is {'back in' if fighter.out else 'out of'} action.")
+    return fight.change(fighter.id, out=not fighter.out, aiming=False)
+
+
+def _end_match(fight: TwilightFight, dice: Thrower) -> TwilightFight:
+    dice.say("The match ends.")
+    for fighter in fight.fighters:
+        if stun := fighter.character.stun:
+            dice.say(f"{fighter.name}'s {unarmed.ending_words(stun)}.")
+            fight = fight.change(fighter.id, character=unarmed.end_match(fighter.character))
+    return fight
+
+
+class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
+    fighter_type = TwilightFighter
+    columns = ("Initiative", "Weapon", "Wounds", "State")
+    turn_name, next_label = "Round", "Next round"
+    tracked = frozenset({"aimed"})
+
+    def row(self, fight: TwilightFight, fighter: TwilightFighter, settings: RefereeRules) -> Sequence[str]:
+        soldier = fighter.character
+        gun = gun_of(soldier, None)
+        wounds = [
+            f"{place} {body.WOUNDS[body.wound(soldier, place, settings)]}" for place, n in soldier.damage.items() if n
+        ]
+        state = [f"{body.STUNS[stun_level(soldier)]} ({soldier.stun})"] * bool(stun_level(soldier))
+        state += ["out of action"] * fighter.out + ["aiming"] * fighter.aiming + ["has acted"] * fighter.acted
+        return (
+            body.initiative(soldier, settings).text,
+            f"{gun.item.name} ({gun.rounds})" if gun else "Bare hands",
+            ", ".join(wounds).capitalize() or "Unhurt",
+            ", ".join(state).capitalize() or "Ready",
+        )
+
+    def next_turn(self, fight: TwilightFight, settings: RefereeRules, dice: Thrower) -> TwilightFight:
+        def place(fighter: TwilightFighter) -> tuple[int, int]:
+            return -int(body.initiative(fighter.character, settings).value), -fighter.character.attributes["AGL"]
+
+        dice.say(f"— Round {fight.turn + 1} —")
+        fighters = tuple(replace(fighter, acted=False) for fighter in sorted(fight.fighters, key=place))
+        return replace(fight, turn=fight.turn + 1, fighters=fighters)
+
+    def prepared(
+        self,
+        fight: TwilightFight,
+        attacker: TwilightFighter,
+        defender: TwilightFighter,
+        attack: TwilightAttack,
+        settings: RefereeRules,
+    ) -> TwilightAttack:
+        _check_free(attacker)
+        if (gun := gun_of(attacker.character, attack.weapon)) and gun.use != "wielded":
+            raise Refused(f"{gun.name} isn't in hand. Ready it first, under Other actions.")
+        return replace(attack, aimed=attacker.aiming)
+
+    def attack(
+        self,
+        fight: TwilightFight,
+        attacker: TwilightFighter,
+        defender: TwilightFighter,
+        attack: TwilightAttack,
+        settings: RefereeRules,
+        dice: Thrower,
+    ) -> TwilightFight:
+        one, two = strike(attacker.character, defender.character, attack, settings, dice)
+        return fight.change(attacker.id, character=one, acted=True, aiming=False).change(defender.id, character=two)
+
+    def is_down(self, fighter: TwilightFighter) -> bool:
+        return fighter.out or stun_level(fighter.character) == 3
+
+    def up_next(self, fight: TwilightFight, settings: RefereeRules) -> TwilightFighter | None:
+        return next((each for each in fight.fighters if not each.acted and not self.is_down(each)), None)
+
+    def moves(
+        self, fight: TwilightFight, fighter: TwilightFighter, settings: RefereeRules
+    ) -> list[Move[TwilightFighter]]:
+        found: list[Move[TwilightFighter]] = []
+
+        def offer(
+            label: str, words: str, change: Callable[[Soldier], Soldier] | None = None, aiming: bool = False
+        ) -> None:
+            found.append(Move(label, partial(_act, fighter, words, change, aiming)))
+
+        if gun_of(fighter.character, None):
+            offer("Aim", "aims", aiming=True)
+        for gear in fighter.character.carried():
+            if gear.item.kind == "gun" and gear.use != "wielded":
+                offer(f"Ready {gear.name}", f"readies {gear.name}", partial(_readied, gear.id))
+            elif gear.item.kind == "gun" and gear.spent:
+                offer(f"Reload {gear.name}", f"reloads {gear.name}", partial(reload, gear_id=gear.id))
+        offer("Move, or do something else", "takes another action")
+        offer("Wait", "waits", aiming=fighter.aiming)
+        found.append(Move("Rule back in action" if fighter.out else "Rule out of action", partial(_rule_on, fighter)))
+        if any(each.character.stun for each in fight.fighters):
+            found.append(Move("End the unarmed match, for everyone", _end_match))
+        return found

@@ -1,0 +1,60 @@
+"""Unarmed matches, fought with stun damage."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import D6, read_chart
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.games.twilight import body
+from haversack.rules.games.twilight.fire import hurt
+from haversack.rules.games.twilight.model import LOCATIONS, RefereeRules, Soldier
+from haversack.rules.games.twilight.skills import Task, stun_level, succeeded, task
+
+MELEE = "Melee Combat"
+_STUNNED_PLACES = LOCATIONS[:5]
+
+
+class Punch(NamedTuple):
+    hit: bool = False
+    stun: int = 0
+    knocked_out: bool = False
+
+
+def punch_task(soldier: Soldier, rules: RefereeRules) -> Task:
+    return task(soldier, MELEE, rules.punch_task)
+
+
+def punch(soldier: Soldier, target: Soldier, rules: RefereeRules, dice: Thrower) -> Punch:
+    if not succeeded(punch_task(soldier, rules).roll("Punch", dice)):
+        return Punch()
+    location = dice.look_up("Location", read_chart(rules.punch_chart, D6))
+    stun = int(body.unarmed_damage(soldier).value)
+    stun = stun * 2 if location == "head" else stun // 2 if location.endswith("arm") else stun
+    after = replace(target, stun=target.stun + stun)
+    dice.say(f"{target.name} takes {stun} stun, {after.stun} in all: {body.STUNS[stun_level(after)]}.")
+    if stun and stun_level(after) == 2 and not succeeded(task(after, "CON", rules.con_task).roll("CON roll", dice)):
+        dice.say(f"{target.name} falls unconscious.")
+        return Punch(True, stun, knocked_out=True)
+    return Punch(True, stun)
+
+
+def punched(target: Soldier, result: Punch) -> Soldier:
+    return replace(target, stun=target.stun + result.stun, knocked_out=target.knocked_out or result.knocked_out)
+
+
+def lasting_damage(stun: int) -> int:
+    """A sixth of the stun, shared among five locations."""
+    return stun // (6 * len(_STUNNED_PLACES))
+
+
+def ending_words(stun: int) -> str:
+    each = lasting_damage(stun)
+    leaves = f"{each} on the head, chest, abdomen and each arm" if each else "no real damage"
+    return f"{stun} stun clears, and leaves {leaves}"
+
+
+def end_match(soldier: Soldier) -> Soldier:
+    for location in _STUNNED_PLACES if lasting_damage(soldier.stun) else ():
+        soldier = hurt(soldier, location, lasting_damage(soldier.stun))
+    return replace(soldier, stun=0, knocked_out=False)

@@ -1,0 +1,1 @@
+"""Items, their figures, and inventories. Nothing here knows who owns the gear."""

@@ -1,0 +1,1 @@
+"""What a game must provide, and the checks on everything that is stored."""

@@ -1,0 +1,1 @@
+"""Totals, comparisons and the contents of sheets, for any game."""

@@ -1,0 +1,1 @@
+"""Exact amounts, names, fields and figures: what every other room is built from."""

@@ -1,0 +1,193 @@
+"""Exact money and weight: reading what people type, and showing it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from math import gcd, lcm
+
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import quote
+
+ZERO = Fraction(0)
+LARGEST = 10**15
+POUND = Fraction("0.45359237")
+KILOGRAMS = {"lb": POUND, "kg": Fraction(1), "oz": POUND / 16, "g": Fraction(1, 1000), "tn": POUND * 2000}
+KILOGRAMS["t"] = Fraction(1000)
+_UNIT_NAMES = {
+    "lb": ("lbs", "pound", "pounds", "#"),
+    "kg": ("kgs", "kilo", "kilos", "kilogram", "kilograms", "kilogramme", "kilogrammes"),
+    "oz": ("ounce", "ounces"),
+    "g": ("gram", "grams", "gramme", "grammes"),
+    "tn": ("ton", "tons"),
+    "t": ("tonne", "tonnes"),
+}
+UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in (unit, *names)}
+COINS = {"pp": Fraction(10), "gp": Fraction(1), "ep": Fraction(1, 2), "sp": Fraction(1, 10), "cp": Fraction(1, 100)}
+_CURRENCY = re.compile(r"us\$|[$€£¥]|(?<![a-z])(?:usd|eur|gbp|dollars?|euros?)\b", re.IGNORECASE)
+_SIMPLE = re.compile(r"([0-9]{1,12})(?:\.([0-9]{1,2}))?")  # most numbers, and they can be read in only one way
+_WITH_UNIT = re.compile(r"\s*([^a-z#]+?)\s*([a-z#]+)\.?\s*")
+
+
+class Ambiguous(Refused):
+    """A number such as 1,250, which two decimal marks read differently."""
+
+
+def exact(value: int | Decimal) -> Fraction:
+    """Bounds come first, because expanding 1e999999999 would take all the memory there is."""
+    if isinstance(value, Decimal) and not (value.is_finite() and -40 <= int(value.as_tuple().exponent) <= 15):
+        raise Refused(f"{quote(value)} is too large or too finely divided.")
+    if not -LARGEST <= value <= LARGEST:
+        raise Refused(f"A number can't be larger than {LARGEST:,}.")
+    return Fraction(value)
+
+
+def exact_sum(values: Iterable[Fraction | int]) -> Fraction:
+    """Several times quicker than sum() on a long ledger, because it reduces each denominator once."""
+    tops: dict[int, int] = {}
+    for value in values:
+        top, bottom = value.as_integer_ratio()
+        tops[bottom] = tops.get(bottom, 0) + top
+    common = lcm(*tops)
+    return Fraction(sum(top * (common // bottom) for bottom, top in tops.items()), common)
+
+
+def _with_mark(text: str, mark: str) -> Fraction | None:
+    group = "." if mark == "," else ","
+    found = re.fullmatch(
+        rf"(\d*|[1-9]\d{{0,2}}(?P<g>[{group} '’])\d{{3}}(?:(?P=g)\d{{3}})*)(?:[{mark}](?P<part>\d*))?(?P<e>e[+-]?\d+)?",
+        text,
+        re.ASCII,
+    )
+    if not found or not (found[1] or found["part"]):
+        return None
+    if len(found["e"] or "") > 4:
+        raise Refused(f"{quote(text)} is too large or too finely divided.")
+    return exact(Decimal(f"{re.sub(r'[^0-9]', '', found[1]) or 0}.{found['part'] or ''}{found['e'] or ''}"))
+
+
+def read_number(text: str, mark: str | None = ".", strict: bool = False) -> Fraction:
+    """Read 12, 1,250.50, 1.250,50, 3 1/2 or 3½.
+
+    The decimal mark settles 1,250; with None that raises Ambiguous. Unless strict, a number that makes sense
+    only with the other mark is read with that one.
+    """
+    if len(text) > 80:
+        raise Refused(f"{quote(text)} is too long for a number.")
+    if simple := _SIMPLE.fullmatch(text):
+        part = simple[2] or ""
+        if not (part and strict and mark == ","):
+            return Fraction(int(simple[1] + part), 10 ** len(part))
+    if any(unicodedata.decomposition(letter).startswith(("<super>", "<sub>")) for letter in text):
+        raise Refused(f"{quote(text)} isn't a number.")
+    body = unicodedata.normalize("NFKC", re.sub("([¼-¾⅐-⅞])", r" \1", text))
+    body = " ".join(body.replace("⁄", "/").replace("−", "-").lower().split())
+    sign = -1 if body.startswith("-") else 1
+    body = re.sub(r"^[+-] ?", "", body)
+    if found := re.fullmatch(r"(?:(\d+)[ -])?(\d+) ?/ ?(\d*[1-9]\d*)", body, re.ASCII):
+        top, bottom = int(found[2]), int(found[3])
+        if top > bottom and gcd(top, bottom) > 1:
+            raise Refused(f"{quote(text.strip())} looks like two numbers. Give one.")
+        value = int(found[1] or 0) + Fraction(top, bottom)
+        exact(int(value))
+        return sign * value
+    marks = (mark,) if strict and mark else (".", ",")
+    readings = {each: reading for each in marks if (reading := _with_mark(body, each)) is not None}
+    if not readings:
+        if strict and mark:
+            read_number(text, mark)
+            raise Refused(f"{quote(text)} doesn't use the decimal mark {quote(mark)}.")
+        raise Refused(f"{quote(text.strip())} isn't a number.")
+    if mark in readings:
+        return sign * readings[mark]
+    if len(set(readings.values())) > 1:
+        low, high = sorted(readings.values())
+        raise Ambiguous(f"{quote(text.strip())} could mean {plain(low)} or {plain(high)}.")
+    return sign * next(iter(readings.values()))
+
+
+def _in_units(text: str, units: dict[str, Fraction], mark: str | None) -> Fraction | None:
+    """Add up "1 lb 4 oz" or "5 gp". None if the text isn't made of these units."""
+    parts = _WITH_UNIT.findall(text.lower())
+    if not parts or _WITH_UNIT.sub("", text.lower()) or any(unit not in units for _, unit in parts):
+        return None
+    if len(parts) > 1 and any(re.search("[-−]", amount) for amount, _ in parts):
+        return None
+    return sum((read_number(amount, mark) * units[unit] for amount, unit in parts), ZERO)
+
+
+@cache
+def _weights_in(unit: str) -> dict[str, Fraction]:
+    return {name: KILOGRAMS[each] / KILOGRAMS[unit] for name, each in UNITS.items()}
+
+
+def read_weight(text: str, unit: str, mark: str | None = ".", written: str = "") -> Fraction:
+    """A weight in `unit`. A bare number is in the `written` unit, if one is given."""
+    units = _weights_in(unit)
+    weight = _in_units(text[:81], units, mark) if len(text) <= 80 else None
+    return read_number(text, mark) * units[written or unit] if weight is None else weight
+
+
+def in_coins(text: str) -> bool:
+    return bool(re.search(r"\d\s*[pgesc]p\b", text, re.IGNORECASE))
+
+
+def read_money(text: str, mark: str | None = ".") -> Fraction:
+    if text.strip().lower() == "free":
+        return ZERO
+    coins = _in_units(text, COINS, mark) if len(text) <= 80 else None
+    if coins is not None:
+        return coins
+    sign = _CURRENCY.search(text)
+    if sign and not (re.search(r"\d", text[: sign.start()]) and re.search(r"\d", text[sign.end() :])):
+        text = text[: sign.start()] + text[sign.end() :]
+    return read_number(text, mark)
+
+
+def as_decimal(value: Fraction) -> Decimal | None:
+    """The same number as a decimal, or None if its digits never end."""
+    top, bottom = value.numerator, value.denominator
+    for places in range(41):
+        if 10**places % bottom == 0:
+            return Decimal(f"{top * 10**places // bottom}e-{places}")
+    return None
+
+
+def plain(value: Fraction) -> str:
+    """Text that reads back exactly: 12.5, or 1/3."""
+    decimal = as_decimal(value)
+    return str(value) if decimal is None else f"{decimal:f}"
+
+
+def number(value: Fraction | int, places: int = 3) -> str:
+    """For reading. A rounded figure says so with a leading ≈."""
+    if value.denominator == 1:
+        return f"{value.numerator:,}"
+    scaled, rest = divmod(abs(value.numerator) * 10**places, value.denominator)
+    whole, part = divmod(scaled + (2 * rest >= value.denominator), 10**places)
+    digits = f"{whole:,}.{part:0{places}}".rstrip("0").rstrip(".")
+    return f"{'≈' if rest else ''}{'-' if value < 0 else ''}{digits}"
+
+
+def money(value: Fraction | int) -> str:
+    digits = number(-value if value < 0 else value, 4)
+    if re.search(r"\.\d$", digits):
+        digits += "0"
+    return f"{'≈' if '≈' in digits else ''}{'-' if value < 0 else ''}${digits.lstrip('≈')}"
+
+
+def signed(value: Fraction | int) -> str:
+    return f"+{number(value)}" if value >= 0 else number(value)
+
+
+def percent(chance: Fraction) -> str:
+    """Never 0% or 100% unless that is the truth."""
+    if chance in (0, 1):
+        return f"{chance * 100}%"
+    for places in range(1, 4):
+        whole, part = divmod(round(chance * 100 * 10**places), 10**places)
+        if (whole or part) and whole < 100:
+            return f"{whole}.{part:0{places}}%"
+    return ">99.999%" if whole else "<0.001%"

@@ -1,0 +1,105 @@
+"""What a game tells the window, the command line and the printer, in shapes that suit them all."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from haversack.rules.values.working import Amount, Figure
+
+
+class Problem(NamedTuple):
+    sentence: str
+    gear: tuple[int, ...] = ()
+
+
+class Gauge(NamedTuple):
+    value: Amount
+    edges: tuple[Amount, ...]  # the top of each band
+    caption: str
+
+
+class Load(NamedTuple):
+    """A character's totals in the active loadout."""
+
+    cost: Figure
+    weight: Figure
+    figures: tuple[Figure, ...]  # the game's own: initiative, move and so on
+    gauge: Gauge | None
+    problems: tuple[Problem, ...]
+    notes: tuple[str, ...]
+    facts: Mapping[str, Any]  # for --json
+
+
+class Bars(NamedTuple):
+    title: str
+    chances: Mapping[str, Fraction]
+
+
+class Boxes(NamedTuple):
+    """Tick boxes in a table's cell."""
+
+    number: int
+    ticked: int = 0
+
+
+Cell = str | Boxes
+
+
+class Column(NamedTuple):
+    title: str
+    share: float = 1  # of the table's width
+    right: bool = False
+
+
+class Table(NamedTuple):
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    empty: str = "None."
+
+
+class Tiles(NamedTuple):
+    figures: Sequence[Figure]
+
+
+class Prose(NamedTuple):
+    title: str
+    text: str
+
+
+class Part(NamedTuple):
+    """One region of a body diagram, in a box 100 wide and 200 high."""
+
+    name: str
+    outline: tuple[tuple[float, float], ...]
+    lines: tuple[str, ...]
+    severity: int  # 0 to 4
+    anchor: tuple[float, float]  # where its label points
+    left: bool  # the side that its label is on
+
+
+class Diagram(NamedTuple):
+    title: str
+    parts: Sequence[Part]
+
+
+class Beside(NamedTuple):
+    """Two short columns of blocks."""
+
+    left: Sequence["Block"]
+    right: Sequence["Block"]
+    share: float = 0.5
+
+
+Block = Table | Tiles | Prose | Diagram | Beside
+
+
+class Odds(NamedTuple):
+    title: str
+    figures: Sequence[Figure]
+    charts: Sequence[Bars]
+    facts: Mapping[str, Any]  # for --json
+    hurts: Fraction  # the chance that the defender is any the worse
+    average: Fraction  # harm done, in the game's own measure
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()

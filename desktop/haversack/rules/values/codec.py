@@ -1,0 +1,99 @@
+"""Structs to and from JSON, with every number exact."""
+
+import re
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from haversack.rules.values.amounts import as_decimal, exact, read_number
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import quote, unknown
+
+T = TypeVar("T")
+_KINDS = {"int": "a whole number", "str": "text", "array": "a list", "object": "a group in { }", "null": "nothing"}
+_KINDS |= {"bool": "true or false", "float": "a number with decimals", "decimal": "a number with decimals"}
+
+
+def _write(value: object) -> object:
+    if not isinstance(value, Fraction):
+        raise NotImplementedError(type(value))
+    if value.denominator == 1:
+        return value.numerator
+    return as_decimal(value) or str(value)
+
+
+def _read(kind: type, value: object) -> Fraction:
+    try:
+        if isinstance(value, str):
+            return read_number(value, strict=True)
+        if isinstance(value, int | Decimal) and not isinstance(value, bool):
+            return exact(value)
+    except Refused as refusal:
+        raise ValueError(str(refusal)) from None
+    raise ValueError("This must be a number.")
+
+
+def _decimal(text: str) -> Decimal | int:
+    if whole := re.fullmatch(r"(-?\d{1,18})\.0+", text):
+        return int(whole[1])  # scripts often write 2.0 for 2
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        raise Refused(f"{quote(text)} is too large a number.") from None
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_write, decimal_format="number")
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind, dec_hook=_read, float_hook=_decimal)
+
+
+def encode(value: object) -> str:
+    return _ENCODER.encode(value).decode()
+
+
+def pretty(value: object) -> str:
+    return msgspec.json.format(encode(value), indent=2) + "\n"
+
+
+def decode(text: str, kind: Any = Any) -> Any:
+    try:
+        return _decoder(kind).decode(text)
+    except RecursionError:
+        raise Refused("It is nested far too deeply.") from None
+    except msgspec.ValidationError as error:
+        raise _explained(error, kind) from None
+    except msgspec.DecodeError as error:
+        place = re.search(r"\(byte (\d+)\)", str(error))
+        line = text.encode()[: int(place[1])].count(b"\n") + 1 if place else text.count("\n") + 1
+        cause = re.sub(r"JSON is malformed: | \(byte \d+\)", "", str(error))
+        raise Refused(f"It isn't valid JSON near line {line}: {cause[0].lower()}{cause[1:]}.") from None
+
+
+def as_data(value: object) -> Any:
+    return decode(encode(value))
+
+
+def convert(data: object, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(data, kind, dec_hook=_read)
+    except msgspec.ValidationError as error:
+        raise _explained(error, kind) from None
+
+
+def _explained(error: msgspec.ValidationError, kind: Any) -> Refused:
+    cause, _, place = str(error).partition(" - at ")
+    place = re.sub(r"`|\$\.?|\[\.\.\.\]", "", place)
+    if found := re.search("unknown field `(.*)`", cause, re.DOTALL):
+        keys = () if place else getattr(kind, "__struct_fields__", ())
+        cause = str(unknown("key", found[1], keys, "Mend or remove it."))
+    elif found := re.search("missing required field `(.*)`", cause):
+        cause = f"The key {quote(found[1])} is missing."
+    elif found := re.fullmatch("Expected `(\\w+).*`, got `(\\w+).*`", cause):
+        cause = f"This must be {_KINDS.get(found[1], found[1])}, not {_KINDS.get(found[2], found[2])}."
+    return Refused(f"{place}: {cause}" if place else cause)

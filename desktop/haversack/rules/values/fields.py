@@ -1,0 +1,257 @@
+"""What a struct's field may hold, said once beside the field.
+
+Forms, the command line, spreadsheets and files all read, show and check a value through its Field.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+
+from msgspec import Struct, structs
+
+from haversack.rules.values.amounts import LARGEST, number, plain, read_money, read_number, read_weight
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.names import fold, listed, one_of, quote, spelled
+
+V = TypeVar("V", bound=Struct)
+SOURCES = {"house": "House rule", "base": "Base game", "default": "Stand-in", "custom": "Your own"}
+MARKS = {"house": "H", "base": "B", "default": "D", "custom": "own"}
+MOST_LEVELS = 500
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def without_controls(text: str) -> str:
+    """Pasted text can bring invisible characters, which nobody could find to remove."""
+    return _CONTROL.sub(" ", text)
+
+
+class Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of everything that is stored. Defaults are left out of files, so they are part of the format."""
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    label: str
+    _: KW_ONLY
+    source: str = ""
+    help: str = ""
+    group: str = ""
+    kinds: tuple[str, ...] = ()  # of item; none means all
+    headers: tuple[str, ...] = ()  # other names in spreadsheets
+    optional: bool = False  # empty text means None
+    shares_cell_with: str = ""  # the field after the stroke, where a table writes "3 / 7"
+
+    def read(self, text: str, mark: str | None = ".") -> Any:
+        return self.checked(text.strip())
+
+    def show(self, value: Any) -> str:
+        return "" if value is None else str(value)
+
+    def checked(self, value: Any) -> Any:
+        """The value in its proper spelling, or a refusal."""
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Field):
+    longest: int = 200
+    required: bool = False
+    lines: bool = False
+
+    def checked(self, value: str) -> str:
+        if self.required and not value.strip():
+            raise Refused("this can't be empty.")
+        if len(value) > self.longest:
+            raise Refused(f"{len(value):,} characters are too many; the limit is {self.longest:,}.")
+        if _CONTROL.search(value):
+            raise Refused("the text has a control character in it. Remove it.")
+        return value if self.lines else " ".join(value.split())
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Field):
+    low: int = 0
+    high: int = LARGEST // 1000
+    unit: str = ""  # "$", or a unit to show; "weight" and "bulk" are the game's own
+    decoration: str = ""  # a pattern for what people write around the number, like the TL of TL5
+
+    def read(self, text: str, mark: str | None = ".") -> Any:
+        if self.optional and not text.strip():
+            return None
+        if not text.strip():
+            raise Refused("a number is needed.")
+        if self.unit == "$":
+            return self.checked(read_money(text, mark))
+        if self.unit in ("lb", "kg"):
+            return self.checked(read_weight(text, self.unit, mark))
+        text = re.sub(self.decoration, "", text.strip(), flags=re.IGNORECASE) if self.decoration else text.strip()
+        return self.checked(read_number(text.removesuffix(self.unit), mark))
+
+    def show(self, value: Any) -> str:
+        return "" if value is None else plain(Fraction(value))
+
+    def checked(self, value: Any) -> Any:
+        if value is not None and not self.low <= value <= self.high:
+            if value < 0 and self.low == 0:
+                raise Refused(f"{number(value)} is negative. It must be 0 or more.")
+            raise Refused(f"{number(value)} is out of range. It must be from {self.low:,} to {self.high:,}.")
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Whole(Number):
+    presets: Mapping[int | None, str] | None = None  # what a form offers in place of a number box
+
+    def read(self, text: str, mark: str | None = ".") -> Any:
+        if "/" in text:
+            raise Refused(f"{quote(text.strip())} isn't a whole number.")
+        return super().read(text, mark)
+
+    def checked(self, value: Any) -> Any:
+        if value is None:
+            return None
+        if value.denominator != 1:
+            raise Refused(f"{number(value)} isn't a whole number.")
+        return int(super().checked(value))
+
+
+@dataclass(frozen=True, eq=False)
+class Flag(Field):
+    def read(self, text: str, mark: str | None = ".") -> bool:
+        if fold(text) in ("yes", "y", "true", "1", "x", "✓"):
+            return True
+        if fold(text) in ("no", "n", "false", "0", ""):
+            return False
+        raise Refused(f"{quote(text)} should be yes or no.")
+
+    def show(self, value: Any) -> str:
+        return "yes" if value else "no"
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Field):
+    options: Mapping[Any, str]
+    shortcuts: tuple[str, ...] = ()  # values that are command-line flags by themselves
+    spellings: Mapping[str, Any] | None = None  # what else a table may write for a value
+
+    def read(self, text: str, mark: str | None = ".") -> Any:
+        for value, label in self.options.items():
+            if fold(text) in (fold(self.show(value)), fold(label)):
+                return value
+        return self.checked((self.spellings or {}).get(fold(text), text))
+
+    def checked(self, value: Any) -> Any:
+        if value in self.options:
+            return value
+        names = {self.show(each): each for each in self.options}
+        return names[one_of("choice", str(value), filter(None, names))]
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Field):
+    allowed: tuple[str, ...] = ()
+    exactly: int = 0
+
+    def read(self, text: str, mark: str | None = ".") -> Any:
+        return self.checked(tuple(filter(str.strip, re.split(r"[;,]|\band\b" if self.allowed else ";", text))))
+
+    def show(self, value: Any) -> str:
+        return "; ".join(value)
+
+    def checked(self, value: tuple[str, ...]) -> tuple[str, ...]:
+        if len(value) > 200 or (self.exactly and len(value) != self.exactly):
+            raise Refused(f"this needs {self.exactly or 'at most 200'} entries, with a semicolon between them.")
+        if self.allowed:  # "arms" is every choice that ends in "arm"
+            groups = ([each for each in self.allowed if f"{each}s".endswith(f" {fold(name)}")] for name in value)
+            spelt = (each for name, group in zip(value, groups, strict=True) for each in group or [name])
+            return tuple(one_of("choice", name, self.allowed) for name in spelt)
+        if any(";" in name for name in value):
+            raise Refused("a name here can't have a semicolon in it.")
+        return tuple(Text("", required=True).checked(name) for name in value)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Field):
+    """A two-column table."""
+
+    columns: tuple[str, str]
+    allowed: tuple[str, ...] = ()
+
+    def read(self, text: str, mark: str | None = ".") -> Any:
+        return self.checked(tuple(part.partition(":")[::2] for part in text.split(";") if part.strip()))
+
+    def show(self, value: Any) -> str:
+        return "; ".join(f"{left}: {right}" for left, right in value)
+
+    def checked(self, value: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+        cell = Text("", required=True).checked
+        return tuple(
+            (cell(left), one_of(self.columns[1], right, self.allowed) if self.allowed else cell(right))
+            for left, right in value
+        )
+
+
+def fields_of(kind: Any) -> dict[str, Field]:
+    return _fields_of(kind)
+
+
+@cache
+def _fields_of(kind: Any) -> dict[str, Field]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {
+        name: note
+        for name in kind.__struct_fields__
+        for note in getattr(hints[name], "__metadata__", ())
+        if isinstance(note, Field)
+    }
+
+
+def defaults_of(kind: Any) -> dict[str, Any]:
+    return _defaults_of(kind)
+
+
+@cache
+def _defaults_of(kind: Any) -> dict[str, Any]:
+    return {field.name: field.default for field in structs.fields(kind)}
+
+
+def checked(value: V) -> V:
+    """Check every field of a struct, and tidy its spelling."""
+    changes = {}
+    defaults = defaults_of(type(value))
+    for name, field in fields_of(type(value)).items():
+        given = getattr(value, name)
+        if given is not defaults[name]:
+            with about(field.label):
+                changes[name] = field.checked(given)
+    return structs.replace(value, **changes)
+
+
+def rebased(before: V, after: V, current: V) -> V:
+    """An edit that was begun on `before`, made to what is there now. Fields that it left alone stay as they are."""
+    names = (name for name in after.__struct_fields__ if getattr(before, name) != getattr(after, name))
+    return structs.replace(current, **{name: getattr(after, name) for name in names})
+
+
+def checked_levels(kind: str, levels: Mapping[str, int], known: Iterable[str], low: int, high: int) -> dict[str, int]:
+    """A table such as skills, with known names properly spelt and every level in range."""
+    if len(levels) > MOST_LEVELS:
+        raise Refused(f"A character can have at most {MOST_LEVELS} of each {kind}.")
+    result = {}
+    for typed, name in spelled(kind, levels, known).items():
+        with about(f"{kind.capitalize()} {quote(name)}"):
+            result[Text("").checked(name)] = Whole("", low, high).checked(levels[typed])
+    return result
+
+
+def checked_set(kind: str, levels: Mapping[str, int], names: tuple[str, ...], low: int, high: int) -> dict[str, int]:
+    """A table such as attributes, which has each of these names and no other."""
+    given = checked_levels(kind, levels, names, low, high)
+    for name in given:
+        one_of(kind, name, names)
+    if missing := [name for name in names if name not in given]:
+        raise Refused(f'"{kind}s" needs {listed(missing)}, each from {low} to {high}.')
+    return {name: given[name] for name in names}

@@ -1,0 +1,92 @@
+"""Matching and listing names as people type them."""
+
+import difflib
+import unicodedata
+from collections.abc import Collection, Iterable
+
+from haversack.rules.values.errors import Refused
+
+
+def fold(name: str) -> str:
+    return " ".join((name if name.isascii() else unicodedata.normalize("NFKC", name)).casefold().split())
+
+
+def quote(text: object) -> str:
+    shown = str(text)
+    return f'"{shown if len(shown) <= 60 else shown[:60] + "…"}"'
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    words = list(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def match(name: str, known: Iterable[str]) -> str | None:
+    wanted = fold(name)
+    return next((each for each in known if fold(each) == wanted), None)
+
+
+def unknown(kind: str, name: str, known: Iterable[str], mend: str = "") -> Refused:
+    """A refusal that suggests the nearest known names."""
+    folded = {fold(each): each for each in known}
+    wanted = fold(name)[:200]
+    near = difflib.get_close_matches(wanted, folded, n=3, cutoff=0.6)
+    near += [each for each in folded if wanted and wanted in each and each not in near]
+    hint = ""
+    if near:
+        hint = f" Did you mean {listed((quote(folded[each]) for each in near[:4]), 'or')}?"
+    elif 0 < len(folded) <= 12:
+        hint = f" Choose from {listed(map(quote, folded.values()), 'or')}."
+    return Refused(f"There is no {kind} {quote(name)}.{hint} {mend}".strip())
+
+
+def near_misses(kind: str, names: Iterable[str], known: Collection[str]) -> list[str]:
+    """Notes on names of the user's own that may be slips of the pen."""
+    near = ((name, difflib.get_close_matches(name, known, 1, 0.7)) for name in names if name not in known)
+    return [
+        f"{quote(name)} counts as your own {kind}. Did you mean {quote(found[0])}?"
+        for name, found in near
+        if found and "(" not in name
+    ]
+
+
+def one_of(kind: str, name: str, known: Iterable[str]) -> str:
+    known = list(known)
+    found = match(name, known)
+    if found is None:
+        raise unknown(kind, name, known)
+    return found
+
+
+def spelled(kind: str, typed: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """Each typed name with its proper spelling. Names that aren't known are the user's own and stay."""
+    proper = {fold(each): each for each in known}
+    result: dict[str, str] = {}
+    seen = set()
+    for name in typed:
+        key = fold(name)
+        if not key or len(key) > 100:
+            raise Refused(f"Each {kind} needs a name of 1 to 100 letters.")
+        if key in seen:
+            raise Refused(f"The {kind} {quote(name)} is listed twice.")
+        seen.add(key)
+        result[name] = proper.get(key, " ".join(name.split()))
+    return result
+
+
+def unused(name: str, taken: Iterable[str]) -> str:
+    """The name itself if it is free, or else "Name (2)", "Name (3)" and so on."""
+    used = {fold(each) for each in taken}
+    free, number = name, 1
+    while fold(free) in used:
+        number += 1
+        free = f"{name[:190]} ({number})"
+    return free
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

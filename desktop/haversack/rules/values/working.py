@@ -1,0 +1,60 @@
+"""A figure together with the steps that made it."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from haversack.rules.values.amounts import ZERO, exact_sum, number, percent
+
+Amount = Fraction | int
+
+
+class Step(NamedTuple):
+    label: str
+    amount: Amount | None = None
+
+
+class Figure(NamedTuple):
+    label: str
+    value: Amount
+    steps: tuple[Step, ...] = ()
+    show: Callable[[Amount], str] = number
+    words: str = ""  # stands for the value where a number says too little
+
+    @property
+    def text(self) -> str:
+        return self.words or self.show(self.value)
+
+    @property
+    def working(self) -> list[tuple[str, str]]:
+        """Each step's label and amount. Amounts after the first carry their sign."""
+        rows = []
+        started = False
+        for label, amount in self.steps:
+            if amount is None:
+                rows.append((label, ""))
+            else:
+                rows.append((label, ("+" if started and amount >= 0 else "") + self.show(amount)))
+                started = True
+        return rows
+
+    @property
+    def explained(self) -> str:
+        return "; ".join(f"{label} {amount}".strip() for label, amount in self.working)
+
+
+def total(label: str, steps: Iterable[Step], show: Callable[[Amount], str] = number) -> Figure:
+    steps = tuple(steps)
+    return Figure(label, exact_sum(step.amount for step in steps if step.amount is not None), steps, show)
+
+
+def stated(label: str, words: str, *reasons: str, value: Amount = ZERO) -> Figure:
+    return Figure(label, value, tuple(map(Step, reasons)), words=words)
+
+
+def chance(label: str, value: Fraction, *reasons: str) -> Figure:
+    return stated(label, percent(value), *reasons, f"Exactly {value}", value=value)
+
+
+def in_unit(unit: str) -> Callable[[Amount], str]:
+    return lambda value: f"{number(value)} {unit}"
