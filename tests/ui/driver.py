@@ -21,11 +21,12 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from haversack.library.library import Library
+from haversack.ui.games.registry import game_ui
 from haversack.ui.parts.figures import Value
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
-from haversack.ui.window import Window
+from haversack.ui.shell.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -35,7 +36,7 @@ class Driver:
     def __init__(self, path):
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
         self.running = True
-        self.window = Window(Session(Library(path)))
+        self.window = Window(Session(Library(path), game_ui))
         self.window.resize(1280, 720)
         self.window.show()
         self.window.activateWindow()

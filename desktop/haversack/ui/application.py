@@ -15,9 +15,10 @@ from haversack.library.error_log import log_error
 from haversack.library.library import Library
 from haversack.rules.values.errors import Refused
 from haversack.ui import system
+from haversack.ui.games.registry import game_ui
 from haversack.ui.session import Session
+from haversack.ui.shell.window import Window
 from haversack.ui.theme import ICONS, apply_theme
-from haversack.ui.window import Window
 
 
 def _without_a_crash(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
@@ -68,7 +69,7 @@ def run(path: Path, smoke_test: bool) -> int:
     library = _opened(path, smoke_test)
     if library is None:
         return 2
-    window = Window(Session(library))
+    window = Window(Session(library, game_ui))
     catch_errors(window)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, app.closeAllWindows))

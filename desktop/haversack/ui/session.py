@@ -1,26 +1,38 @@
 """What is open in a window, and the one path by which the window changes the library."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.errors import LibraryTrouble
 from haversack.library.library import Campaign, Library, Listing
-from haversack.rules.gear.catalog import Catalog
+from haversack.rules.interface.game import AnyGame
 from haversack.rules.values.blocks import Load
-from haversack.rules.values.fields import fields_of
-from haversack.ui.parts.commands import guarded
+from haversack.rules.values.fields import Field
 from haversack.ui.parts.editors import Editor
-from haversack.ui.parts.form import Form
 
 WATCH = 700  # milliseconds between looks for changes made outside
+
+
+ViewFactory = Callable[["Session"], QWidget]
+
+
+class GameUi(NamedTuple):
+    """What a game adds to the window. Each factory imports its view when called, to keep the start quick."""
+
+    form: ViewFactory
+    opponent_fields: Mapping[str, Field]  # what a quick opponent needs, besides a name and gear
+    opponent_start: Mapping[str, object]
+    opponent: Callable[..., Any]  # from a new character and those fields by name
+    planner: ViewFactory | None = None  # in place of the ranking of weapons and armor
+    campaign_tabs: Mapping[str, ViewFactory] = {}
+    calculator_tabs: Mapping[str, ViewFactory] = {}
+    armors: int = 1  # how many a quick opponent may be given
 
 
 class Session(QObject):
@@ -32,8 +44,9 @@ class Session(QObject):
     show_loadout = Signal(str)
     show_tab = Signal(str)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, game_ui: Callable[[AnyGame], GameUi]) -> None:
         super().__init__()
+        self.game_ui = game_ui
         self.library = library
         self.campaigns: list[Campaign] = []
         self.roster: list[Listing] = []
@@ -135,76 +148,3 @@ class Session(QObject):
         self.library, self._wanted = library, library.preferences().get("open", self._wanted)
         self.refresh()
         self.moved.emit()
-
-
-class View(QWidget):
-    """Follows the library while it is in sight, and catches up when it is next shown."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self._stale = True
-        session.changed.connect(self._catch_up)
-
-    def _catch_up(self) -> None:
-        self._stale = not self.isVisible()
-        if not self._stale:
-            with guarded(self):
-                self.refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self._catch_up()
-
-    def refresh(self) -> None:
-        """Show the library as it is now."""
-
-
-class CampaignView(View):
-    """Belongs to the campaign that was open when it was made."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        assert session.campaign
-        self._campaign = session.campaign
-        self.game = session.campaign.game
-
-    @property
-    def campaign(self) -> Campaign:
-        return next((each for each in self.session.campaigns if each.id == self._campaign.id), self._campaign)
-
-    @property
-    def settings(self) -> Any:
-        return self.campaign.settings
-
-    @property
-    def catalog(self) -> Catalog[Any]:
-        return self.session.library.catalog(self.campaign)
-
-
-class CharacterView(CampaignView):
-    """Belongs to the character who was open when it was made, so late typing can never land on another."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.character_id = session.character_id
-        self._character = session.character
-
-    @property
-    def character(self) -> Any:
-        if self.session.character_id == self.character_id:
-            self._character = self.session.character
-        return self._character
-
-    def edit(self, label: str, change: Callable[[Any], Any], typing: bool = False) -> None:
-        with self.session.changing() as library:
-            library.edit(self.character_id, label, change, typing)
-
-    def form_for(self, *names: str, across: int = 1) -> Form:
-        """Some of the character's own fields."""
-        fields = fields_of(self.game.character_type)
-
-        def save(name: str, value: Any) -> None:
-            self.edit(f"Change {fields[name].label}", lambda each: replace(each, **{name: value}), typing=True)
-
-        return Form({name: fields[name] for name in names}, save, across)

@@ -1,13 +1,17 @@
 """Light and dark. Widgets that paint themselves take their colours from `colour`."""
 
+from typing import Literal
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from haversack_resources import FOLDER
 
+Theme = Literal["system", "light", "dark"]
+
 ICONS = FOLDER / "icons"
-THEMES = {"system": "&System", "light": "&Light", "dark": "&Dark"}
+THEMES: dict[Theme, str] = {"system": "&System", "light": "&Light", "dark": "&Dark"}
 
 _COLOURS = {
     "window": ("#f3f1ec", "#1d2024"),
@@ -102,7 +106,12 @@ def colour(name: str) -> QColor:
     return _in_use[name]
 
 
-def apply_theme(theme: str) -> None:
+def theme_named(name: str) -> Theme:
+    """The theme for a saved preference, or the system's if there is none of that name."""
+    return next((theme for theme in THEMES if theme == name), "system")
+
+
+def apply_theme(theme: Theme) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     dark = theme == "dark" or (theme != "light" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)

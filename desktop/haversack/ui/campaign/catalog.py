@@ -13,15 +13,16 @@ from haversack.rules.gear.catalog import revised
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import rebased
 from haversack.rules.values.names import counted, fold, unused
-from haversack.ui import sharing
-from haversack.ui.campaign.importer import Importer
-from haversack.ui.campaign.item_editor import ItemEditor
-from haversack.ui.item_list import ItemList, Listed, columns_for
+from haversack.ui.files import sharing
+from haversack.ui.files.importer import Importer
+from haversack.ui.items.item_editor import ItemEditor
+from haversack.ui.items.item_list import ItemList, Listed, columns_for
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.layout import column, row
 from haversack.ui.parts.rows import PLAIN, Col, Look
-from haversack.ui.session import CampaignView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView
 
 
 class CatalogTab(CampaignView):

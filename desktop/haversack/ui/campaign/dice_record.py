@@ -1,10 +1,11 @@
 """The Dice record tab: every roll made in the campaign."""
 
+from haversack.ui.files.sharing import copy_text
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.layout import Transcript, column, evenly, row
 from haversack.ui.parts.rows import Col, Rows
-from haversack.ui.session import CampaignView, Session
-from haversack.ui.sharing import copy_text
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView
 
 
 class DiceRecord(CampaignView):

@@ -9,7 +9,8 @@ from haversack.rules.values.fields import fields_of
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.form import Form, grouped
 from haversack.ui.parts.layout import Label, card, column, evenly, row, scrolling
-from haversack.ui.session import CampaignView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView
 
 KEY = "H: house rule.  B: base game.  D: a stand-in of ours, to check against your book."
 

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from haversack.rules.values.amounts import money
 from haversack.rules.values.blocks import Load
-from haversack.ui import managing
+from haversack.ui.campaign import managing
+from haversack.ui.files import launch
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import column, row
 from haversack.ui.parts.rows import Col, Rows
-from haversack.ui.session import CampaignView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView
 
 
 class Member(NamedTuple):
@@ -33,12 +35,11 @@ class Party(CampaignView):
         empty = "Nobody is in this campaign yet. Choose “New character”."
         self.rows = Rows("Party", columns, lambda each: each.id, empty=empty)
         self.rows.opened.connect(self._open)
-        prints = {
-            "Party sheet…": "party_sheet",
-            "Everyone's sheets…": "all_sheets",
-            "Rules reference…": "rules_reference",
-        }
-        buttons = (button(self, text, partial(self._print, name)) for text, name in prints.items())
+        buttons = (
+            button(self, "Party sheet…", partial(launch.party_sheet, self, session)),
+            button(self, "Everyone's sheets…", partial(launch.all_sheets, self, session)),
+            button(self, "Rules reference…", partial(launch.rules_reference, self, session)),
+        )
         new = button(self, "New character…", partial(managing.new_character, self, session), "primary")
         self.setLayout(column(self.rows, row(new, None, *buttons)))
 
@@ -49,8 +50,3 @@ class Party(CampaignView):
     def _open(self) -> None:
         if self.rows.current:
             self.session.open(self.rows.current.id)
-
-    def _print(self, name: str) -> None:
-        from haversack.ui import printing
-
-        getattr(printing, name)(self, self.session)

@@ -21,7 +21,8 @@ from haversack.ui.parts.commands import Button, Command, menu_button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import same
 from haversack.ui.parts.layout import Label, column, evenly, holding, note, row
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 
 class Inventory(CharacterView):
@@ -185,7 +186,7 @@ class Inventory(CharacterView):
         Prompt(self, gear.name, "Change", fields, start, lambda **values: self._refigure(gear, **values), words)
 
     def _figures(self) -> None:
-        from haversack.ui.campaign.item_editor import ItemEditor
+        from haversack.ui.items.item_editor import ItemEditor
 
         gear = self.tree.gear
         ItemEditor(

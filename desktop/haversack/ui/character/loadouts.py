@@ -18,7 +18,8 @@ from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import Label, Line, card, column, evenly, note, row
 from haversack.ui.parts.rows import Col, Look, Rows
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 
 class Loadouts(CharacterView):
@@ -174,7 +175,7 @@ class Loadouts(CharacterView):
         dialog.open()
 
     def _print(self, page: sheet.Page) -> None:
-        from haversack.ui.printing import Preview
+        from haversack.ui.files.printing import Preview
 
         Preview(self, self.session, page.title, lambda: [page])
 

@@ -8,13 +8,12 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QPushButton
 
 from haversack.rules.values.errors import about
-from haversack.ui.games import game_ui
-from haversack.ui.pages import view_named
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import FileChooser
 from haversack.ui.parts.editors import PageEditor
 from haversack.ui.parts.layout import card, column, row, scrolling
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 SIDE = 88
 
@@ -33,7 +32,7 @@ class Profile(CharacterView):
         self.picture.clicked.connect(choose.trigger)
         self._portrait: bytes | None = b""
         beside = column(self.form, row(Button(choose, "quiet"), Button(self.remove, "quiet"), None))
-        own = view_named(game_ui(self.game).form)(session)
+        own = session.game_ui(self.game).form(session)
         self.setLayout(column(scrolling(column(card("", row(self.picture, (beside, 1), spacing=12)), own, None))))
 
     def refresh(self) -> None:

@@ -15,7 +15,8 @@ from haversack.ui.parts.form import Form
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.layout import Label, captioned, column, evenly, note, row
 from haversack.ui.parts.rows import Col, Rows
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 
 class Ranking(CharacterView):

@@ -9,7 +9,7 @@ from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.layout import Label
 from haversack.ui.parts.rows import Col, Rows
-from haversack.ui.session import CharacterView
+from haversack.ui.view import CharacterView
 
 
 class Review(Dialog):

@@ -15,14 +15,15 @@ from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field, Flag, Whole, fields_of
 from haversack.rules.values.names import sentence
 from haversack.rules.values.working import Figure, Step, total
-from haversack.ui.item_list import ItemList, Listed, columns_for, sources
+from haversack.ui.items.item_list import ItemList, Listed, columns_for, sources
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.editors import Spin
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Line, card, column, note, row, tip
 from haversack.ui.parts.rows import PLAIN, Look
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 
 def effects(before: Load, after: Load) -> str:

@@ -9,13 +9,13 @@ from haversack.library import fights
 from haversack.rules.chance.throws import NarratedDice
 from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
 from haversack.ui.fighting.opponents import SidePicker
-from haversack.ui.games import game_ui
-from haversack.ui.pages import LazyTabs
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.layout import Line, captioned, column, row
-from haversack.ui.session import CampaignView, Session
+from haversack.ui.session import Session, ViewFactory
+from haversack.ui.tabs import LazyTabs
+from haversack.ui.view import CampaignView
 
 SIZE = (1160, 660)
 
@@ -62,7 +62,7 @@ class Calculator(Dialog):
         Editor.settle_all()
         assert session.campaign
         super().__init__(parent, f"{session.campaign.game.title} calculator", SIZE)
-        views = {"Attack": "fighting.calculator:Attacks", **game_ui(session.campaign.game).calculator_tabs}
+        views: dict[str, ViewFactory] = {"Attack": Attacks, **session.game_ui(session.campaign.game).calculator_tabs}
         self.session, self._opened = session, time.monotonic()
         self.undo, self._last = Command(self, "Undo", session.undo, "Ctrl+Z"), Line("", "muted")
         self.tabs = LazyTabs(session, views)

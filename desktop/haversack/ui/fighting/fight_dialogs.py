@@ -16,7 +16,7 @@ from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Line, captioned, card, row
 from haversack.ui.parts.rows import Col, Rows
-from haversack.ui.session import CampaignView
+from haversack.ui.view import CampaignView
 
 
 class AddFighters(Dialog):

@@ -13,7 +13,6 @@ from haversack.rules.gear.item import tech_levels
 from haversack.rules.interface.game import AnyGame
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Number, Text
-from haversack.ui.games import game_ui
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo
@@ -26,7 +25,7 @@ _QUICK = "quick:"
 
 
 def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Callable[[Any], None]) -> None:
-    game, settings, ui = campaign.game, campaign.settings, game_ui(campaign.game)
+    game, settings, ui = campaign.game, campaign.settings, session.game_ui(campaign.game)
     catalog = session.library.catalog(campaign)
     usable = [i for i in catalog.on_sale if tech_levels(i, 0) or (i.tech_level or 0) <= settings.tech_level]
     slots = {"Weapon": "weapon", "Armor": "armor"} | ({"More armor": "armor"} if ui.armors > 1 else {})

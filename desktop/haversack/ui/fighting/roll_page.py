@@ -12,7 +12,8 @@ from haversack.ui.fighting.opponents import SidePicker
 from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import captioned, card, column, evenly
-from haversack.ui.session import CampaignView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView
 
 
 class RollPage(CampaignView):

@@ -13,14 +13,15 @@ from haversack.rules.values.fields import Text
 from haversack.rules.values.names import unused
 from haversack.ui.fighting.dice_panel import DiceDialog
 from haversack.ui.fighting.fight_dialogs import AddFighters, FightAttack
+from haversack.ui.files.sharing import copy_text, save_file
 from haversack.ui.parts.charts import BarChart
 from haversack.ui.parts.commands import Button, Command, fill, guarded, menu_button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.layout import Label, Line, Transcript, clear, column, literal, row, scrolling
 from haversack.ui.parts.rows import Col, Look, Rows
-from haversack.ui.session import CampaignView, Session
-from haversack.ui.sharing import copy_text, save_file
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView
 
 Step = Callable[[Any, Thrower], Any]
 _LETTERS = {"Initiative": 10, "DP": 4, "Attacks": 8}

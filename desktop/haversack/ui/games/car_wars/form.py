@@ -10,7 +10,8 @@ from haversack.rules.values.working import Step, stated, total
 from haversack.ui.character.skills import SkillList, with_level
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import card, column, evenly, note
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 
 class PedestrianForm(CharacterView):

@@ -22,7 +22,8 @@ from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, captioned, card, column, evenly, holding, literal, row
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 
 class WorkerForm(CharacterView):

@@ -1,12 +1,13 @@
 """Twilight: 2000 in the window."""
 
 from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
 
 from haversack.rules.games.twilight.model import GUN_SKILLS, Soldier
 from haversack.rules.games.twilight.skills import HIGHEST
 from haversack.rules.games.twilight.unarmed import MELEE
 from haversack.rules.values.fields import Whole
-from haversack.ui.games import GameUi
+from haversack.ui.session import GameUi, Session
 
 _BODY = ("STR", "CON", "AGL")
 
@@ -18,8 +19,26 @@ def _opponent(soldier: Soldier, guns: int, melee: int, initiative: int, **attrib
     )
 
 
+def _form(session: Session) -> QWidget:
+    from haversack.ui.games.twilight.form import SoldierForm
+
+    return SoldierForm(session)
+
+
+def _day(session: Session) -> QWidget:
+    from haversack.ui.games.twilight.day import DayTab
+
+    return DayTab(session)
+
+
+def _tasks(session: Session) -> QWidget:
+    from haversack.ui.games.twilight.tasks import Tasks
+
+    return Tasks(session)
+
+
 UI = GameUi(
-    form="games.twilight.form:SoldierForm",
+    form=_form,
     opponent_fields={
         **{name: Whole(name, 1, 10) for name in _BODY},
         "guns": Whole("Weapon skill", 0, HIGHEST),
@@ -28,7 +47,7 @@ UI = GameUi(
     },
     opponent_start=dict.fromkeys(_BODY, 6) | {"guns": 3, "melee": 2, "initiative": 2},
     opponent=_opponent,
-    campaign_tabs={"The day": "games.twilight.day:DayTab"},
-    calculator_tabs={"Task": "games.twilight.tasks:Tasks"},
+    campaign_tabs={"The day": _day},
+    calculator_tabs={"Task": _tasks},
     armors=2,
 )

@@ -12,7 +12,8 @@ from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import same
 from haversack.ui.parts.layout import Label, card, column, row
 from haversack.ui.parts.rows import Col, Rows
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 GAINS = 5  # skills that the form offers for one term
 

@@ -16,7 +16,7 @@ from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import LEFT, Label, column, evenly
-from haversack.ui.session import CharacterView
+from haversack.ui.view import CharacterView
 
 
 class Conversion(Dialog):

@@ -14,13 +14,14 @@ from haversack.rules.games.twilight.day import WEEK, Day, Diary, Vehicle
 from haversack.rules.games.twilight.model import ACTIVITIES, PERIODS
 from haversack.rules.values.fields import Choice, Field, Text, fields_of, rebased
 from haversack.ui.fighting.calculator import Calculator
+from haversack.ui.files.sharing import copy_text
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.layout import Label, Transcript, column, evenly, row
 from haversack.ui.parts.rows import Col, Rows
-from haversack.ui.session import CampaignView, Session
-from haversack.ui.sharing import copy_text
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView
 
 
 def _activity(period: int, member: Any) -> str:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from haversack.library import campaigns, sharing
+from haversack.library import campaigns
 from haversack.rules.games.registry import GAMES, game_named
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Text
@@ -48,6 +48,8 @@ def new_campaign(parent: QWidget, session: Session) -> None:
 
 
 def add_sample(parent: QWidget, session: Session, game: str) -> None:
+    from haversack.library import sharing  # it brings in the file formats, which the start can do without
+
     with session.changing() as library:
         campaign = sharing.add_sample(library, game_named(game))
         characters = library.characters(campaign.id)

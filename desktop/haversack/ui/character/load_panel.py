@@ -5,7 +5,8 @@ from haversack.rules.values.working import Figure, Step
 from haversack.ui.parts.charts import LoadGauge
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import Label, column, note, scrolling
-from haversack.ui.session import CharacterView, Session
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
 
 RECENT = 8  # ledger entries in the money's working
 

@@ -17,17 +17,18 @@ from haversack.library.errors import LibraryTrouble
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import listed, sentence
 from haversack.ui.character.skills import SkillList
-from haversack.ui.menus import Menus
-from haversack.ui.pages import Page, Welcome, campaign_page, character_page
 from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.dialogs import tell
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Line, column, holding, note, row
 from haversack.ui.parts.tab_order import move_focus
-from haversack.ui.roster import Roster
 from haversack.ui.session import Session
-from haversack.ui.theme import apply_theme
+from haversack.ui.shell.commands import WindowCommands
+from haversack.ui.shell.menus import Menus
+from haversack.ui.shell.pages import Page, Welcome, campaign_page, character_page
+from haversack.ui.shell.roster import Roster
+from haversack.ui.theme import Theme, apply_theme, theme_named
 
 TITLE_BAR = QSize(4, 32)
 
@@ -41,16 +42,26 @@ class Window(QMainWindow):
         session.setParent(self)
         session.may_leave = self._may_leave
         preferences = session.library.preferences()
-        self.theme = preferences.get("theme", "system")
+        self.theme = theme_named(preferences.get("theme", ""))
         apply_theme(self.theme)
         self.page: QWidget | None = None
         self._tabs: dict[bool, str] = {}  # the last tab of a character, and of a campaign
         self._painted = self._warned = False
         self._fault: QDialog | None = None
-        self.menus = Menus(self)
-        self.roster = Roster(session, self.menus)
+        self.commands = WindowCommands(self, session)
+        self.roster = Roster(session, self.commands)
+        self.menus = Menus(
+            self,
+            session,
+            self.commands,
+            page=lambda: self.page,
+            undo=self.undo,
+            find=self.roster.search.setFocus,
+            theme=self.theme,
+            set_theme=self.set_theme,
+        )
         self.status, self.problem = Line("", "muted"), note("problem")
-        self._backups = Button(self.menus.backups)
+        self._backups = Button(self.commands.backups)
         self.alert = holding(row((self.problem, 1), self._backups, button(self, "Dismiss", self._dismiss)))
         self._middle = row(self.roster, spacing=12)
         self.setCentralWidget(holding(column((self._middle, 1), self.alert, self.status, margin=8, spacing=4)))
@@ -82,9 +93,9 @@ class Window(QMainWindow):
             self.page.deleteLater()
         session = self.session
         if session.campaign is None:
-            self.page = Welcome(self.menus)
+            self.page = Welcome(self.commands)
         else:
-            page = (character_page if session.character else campaign_page)(session, self.menus)
+            page = (character_page if session.character else campaign_page)(session, self.commands)
             page.show_tab(self._tabs.get(page.is_character, ""))
             self.page = page
         self._middle.addWidget(self.page, 1)
@@ -94,6 +105,7 @@ class Window(QMainWindow):
         campaign, character = self.session.campaign, self.session.character
         name = character.name if character else campaign.name if campaign else ""
         self.setWindowTitle(" — ".join(filter(None, (name.replace("[*]", "[*][*]"), "Haversack"))))
+        self.commands.follow()
         self.menus.follow()
 
     def say(self, text: str) -> None:
@@ -114,9 +126,12 @@ class Window(QMainWindow):
         """One dialog at a time, since a fault in painting would come again and again."""
         if self._fault is None:
             self._fault = tell(QApplication.activeModalWidget() or self, "Something went wrong", words)
-            self._fault.finished.connect(lambda: setattr(self, "_fault", None))
+            self._fault.finished.connect(self._fault_closed)
 
-    def set_theme(self, theme: str) -> None:
+    def _fault_closed(self) -> None:
+        self._fault = None
+
+    def set_theme(self, theme: Theme) -> None:
         self.theme = theme
         apply_theme(theme)
         self.session.prefer(theme=theme)
@@ -158,7 +173,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        from haversack.ui.sharing import bring_in
+        from haversack.ui.files.sharing import bring_in
 
         event.acceptProposedAction()
         bring_in(self, self.session, [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])

@@ -1,7 +1,5 @@
 """The campaigns and their characters, with search."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu
 
@@ -9,18 +7,17 @@ from haversack.rules.values.names import fold
 from haversack.ui.parts.commands import Button, fill
 from haversack.ui.parts.layout import column, tip
 from haversack.ui.parts.rows import Col, Look, Rows
-from haversack.ui.session import Session, View
-
-if TYPE_CHECKING:
-    from haversack.ui.menus import Menus
+from haversack.ui.session import Session
+from haversack.ui.shell.commands import WindowCommands
+from haversack.ui.view import View
 
 _Entry = tuple[str, str, str]  # an id, a name, and a campaign's game
 
 
 class Roster(View):
-    def __init__(self, session: Session, menus: "Menus") -> None:
+    def __init__(self, session: Session, commands: WindowCommands) -> None:
         super().__init__(session)
-        self.menus = menus
+        self.commands = commands
         self.search = QLineEdit(placeholderText="Search characters", clearButtonEnabled=True)
         self.search.setAccessibleName("Search characters")
         self.search.textChanged.connect(self.refresh)
@@ -36,7 +33,7 @@ class Roster(View):
         self.rows.chosen.connect(self._open)
         self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.rows.customContextMenuRequested.connect(self._offer)
-        self.setLayout(column(self.search, self.rows, Button(menus.new_character), spacing=6))
+        self.setLayout(column(self.search, self.rows, Button(commands.new_character), spacing=6))
         self.setFixedWidth(max(176, self.fontMetrics().height() * 12))
         self._following = False
         self._listed: object = None
@@ -75,6 +72,6 @@ class Roster(View):
         place = self.rows.rowAt(at.y())
         if place >= 0 and self.rows.items[place][0] != self.session.open_id:
             return  # the menu acts on what is open, and that row couldn't be opened
-        menu = fill(QMenu(self), self.menus.of_character if self.session.character else self.menus.of_campaign)
+        menu = fill(QMenu(self), self.commands.of_character if self.session.character else self.commands.of_campaign)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.rows.viewport().mapToGlobal(at))

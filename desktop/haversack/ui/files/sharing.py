@@ -18,7 +18,7 @@ from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Text
 from haversack.rules.values.names import match, quote, unused
-from haversack.ui.campaign.importer import Importer
+from haversack.ui.files.importer import Importer
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import FileChooser, Prompt
 from haversack.ui.parts.editors import Editor

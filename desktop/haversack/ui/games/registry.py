@@ -1,0 +1,22 @@
+"""Finds a game's part of the window. It is handed to the Session, so that shared views import no game."""
+
+from haversack.rules.interface.game import AnyGame
+from haversack.ui.session import GameUi
+
+
+def game_ui(game: AnyGame) -> GameUi:
+    """Imports only the game that is asked for, to keep the start quick."""
+    match game.id:
+        case "car-wars":
+            from haversack.ui.games import car_wars
+
+            return car_wars.UI
+        case "twilight-2000":
+            from haversack.ui.games import twilight
+
+            return twilight.UI
+        case "welcome-to-the-city":
+            from haversack.ui.games import city
+
+            return city.UI
+    raise LookupError(f"No GameUi is registered for {game.id}")

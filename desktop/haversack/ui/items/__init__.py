@@ -1,0 +1,1 @@
+"""Listing and editing items, for a character and for a catalog alike."""

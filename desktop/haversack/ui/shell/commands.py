@@ -1,0 +1,107 @@
+"""The commands that belong to the window as a whole. The menus, the roster and the pages all offer them."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from haversack.rules.games.registry import GAMES
+from haversack.ui.campaign import managing
+from haversack.ui.files import launch
+from haversack.ui.parts.commands import Command, Keys
+from haversack.ui.session import Session
+from haversack.ui.shell.about import show_about
+
+_KEY = QKeySequence.StandardKey
+
+
+class Needs(Enum):
+    """What must be open for a command to work. The value is what it says while that isn't."""
+
+    NOTHING = ""
+    CAMPAIGN = "Open a campaign first."
+    CHARACTER = "Open a character first."
+
+    def is_met(self, session: Session) -> bool:
+        if self is Needs.CHARACTER:
+            return session.character is not None
+        if self is Needs.CAMPAIGN:
+            return session.campaign is not None
+        return True
+
+
+def _backups(parent: QWidget, session: Session) -> None:
+    from haversack.ui import backups
+
+    backups.show_backups(parent, session)
+
+
+def _calculator(parent: QWidget, session: Session) -> None:
+    from haversack.ui.fighting import calculator
+
+    calculator.Calculator(parent, session)
+
+
+def _compare(parent: QWidget, session: Session) -> None:
+    from haversack.ui.fighting import compare
+
+    compare.compare_loadouts(parent, session)
+
+
+def _open_campaign(parent: QWidget, session: Session) -> None:
+    if session.campaign:
+        session.open(session.campaign.id)
+
+
+class WindowCommands:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        self._needs: dict[Command, Needs] = {}
+        add = self._add
+        self.new_character = add(Needs.NOTHING, "New character…", managing.new_character, _KEY.New)
+        self.new_campaign = add(Needs.NOTHING, "New campaign…", managing.new_campaign, "Ctrl+Shift+N")
+        self.samples = [
+            add(Needs.NOTHING, title, partial(managing.add_sample, game=game)) for game, (_, title) in GAMES.items()
+        ]
+        self.bring_in = add(Needs.NOTHING, "Import…", launch.choose_import, _KEY.Open)
+        self.backups = add(Needs.NOTHING, "Backups…", _backups)
+        self.about = add(Needs.NOTHING, "About Haversack", show_about)
+        self.sheet = add(Needs.CHARACTER, "Sheet…", launch.character_sheet, _KEY.Print)
+        self.calculator = add(Needs.CAMPAIGN, "Calculator…", _calculator, "Ctrl+K")
+        self.open_campaign = add(Needs.CAMPAIGN, "Open the campaign", _open_campaign, "Ctrl+0")
+        self.of_character = [
+            self.sheet,
+            add(Needs.CHARACTER, "Compare…", _compare),
+            None,
+            add(Needs.CHARACTER, "Rename character…", managing.rename_character),
+            add(Needs.CHARACTER, "Duplicate character", managing.duplicate_character, "Ctrl+D"),
+            add(Needs.CHARACTER, "Delete character", managing.delete_character),
+            None,
+            add(Needs.CHARACTER, "Copy as plain text", partial(launch.copy_character, markdown=False)),
+            add(Needs.CHARACTER, "Copy as Markdown", partial(launch.copy_character, markdown=True)),
+            add(Needs.CHARACTER, "Export character…", launch.export_character),
+            add(Needs.CHARACTER, "Export inventory…", launch.export_inventory),
+        ]
+        self.of_campaign = [
+            add(Needs.CAMPAIGN, "Party sheet…", launch.party_sheet),
+            add(Needs.CAMPAIGN, "Everyone's sheets…", launch.all_sheets),
+            add(Needs.CAMPAIGN, "Rules reference…", launch.rules_reference),
+            None,
+            add(Needs.CAMPAIGN, "Rename campaign…", managing.rename_campaign),
+            add(Needs.CAMPAIGN, "Delete campaign…", managing.delete_campaign),
+            None,
+            add(Needs.CAMPAIGN, "Export whole campaign…", partial(launch.export_campaign, whole=True)),
+            add(Needs.CAMPAIGN, "Export settings and gear for players…", partial(launch.export_campaign, whole=False)),
+        ]
+
+    def _add(self, needs: Needs, text: str, work: Callable[[QWidget, Session], None], keys: Keys = "") -> Command:
+        command = Command(self._window, text, partial(work, self._window, self._session), keys)
+        self._needs[command] = needs
+        return command
+
+    def follow(self) -> None:
+        """Enable those that suit what is open."""
+        for command, needs in self._needs.items():
+            command.unless("" if needs.is_met(self._session) else needs.value)

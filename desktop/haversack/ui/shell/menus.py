@@ -1,0 +1,79 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+
+from haversack.ui.parts.commands import Command, fill
+from haversack.ui.parts.layout import literal
+from haversack.ui.session import Session
+from haversack.ui.shell.commands import WindowCommands
+from haversack.ui.shell.pages import Page
+from haversack.ui.theme import THEMES, Theme
+
+_KEY = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: Session,
+        commands: WindowCommands,
+        *,
+        page: Callable[[], QWidget | None],
+        undo: Callable[[], None],
+        find: Callable[[], None],
+        theme: Theme,
+        set_theme: Callable[[Theme], None],
+    ) -> None:
+        """`page` gives what fills the middle of the window now."""
+        self.session, self._page = session, page
+        self.undo = Command(window, "Undo", undo, _KEY.Undo)
+        self.redo = Command(window, "Redo", session.redo, _KEY.Redo)
+        bar = window.menuBar()
+        file = fill(bar.addMenu("&File"), (commands.new_character, commands.new_campaign))
+        fill(file.addMenu("Add a sample campaign"), commands.samples)
+        fill(file, (None, commands.bring_in, commands.backups, None, Command(window, "Quit", window.close, "Ctrl+Q")))
+        fill(bar.addMenu("&Edit"), (self.undo, self.redo, None, Command(window, "Find a character", find, _KEY.Find)))
+        themes = QActionGroup(window)
+        for each, text in THEMES.items():
+            choice = themes.addAction(Command(window, f"{text} theme", partial(set_theme, each)))
+            choice.setCheckable(True)
+            choice.setChecked(each == theme)
+        self._tabs = [Command(window, "", partial(self._show_tab, place), f"Ctrl+{place + 1}") for place in range(9)]
+        fill(bar.addMenu("&View"), (*self._tabs, None, *themes.actions()))
+        fill(bar.addMenu("&Character"), commands.of_character)
+        fill(bar.addMenu("Ca&mpaign"), (commands.open_campaign, commands.calculator, None, *commands.of_campaign))
+        self.actions: QMenu = bar.addMenu("&Actions")
+        self.actions.aboutToShow.connect(self._list_actions)
+        fill(bar.addMenu("&Help"), (commands.about,))
+
+    def _show_tab(self, place: int) -> None:
+        if isinstance(page := self._page(), Page):
+            page.tabs.setCurrentIndex(place)
+            page.tabs.setFocus()
+
+    def _list_actions(self) -> None:
+        """Whatever can be done in the tab that is showing."""
+        self.actions.clear()
+        page = self._page()
+        commands = page.tabs.current_view().findChildren(Command) if isinstance(page, Page) else []
+        fill(self.actions, (each for each in commands if len(each.text()) > 1 and each.isVisible()))
+        if self.actions.isEmpty():
+            self.actions.addAction("This tab has no actions").setEnabled(False)
+
+    def follow(self) -> None:
+        session, page = self.session, self._page()
+        for command, verb, steps in (
+            (self.undo, "Undo", session.library.done),
+            (self.redo, "Redo", session.library.undone),
+        ):
+            command.setText(f"{verb}: {literal(steps[-1].label)}" if steps else verb)
+        self.redo.unless("" if session.library.undone else "Nothing has been undone.")
+        names = list(page.tabs.views) if isinstance(page, Page) else []
+        for place, command in enumerate(self._tabs):
+            command.setVisible(place < len(names))
+            command.setText(names[place] if place < len(names) else "")

@@ -1,0 +1,71 @@
+"""The views of the tabs that every game has. Each is imported when it is first shown, to keep the start quick."""
+
+from PySide6.QtWidgets import QWidget
+
+from haversack.ui.session import Session
+
+
+def profile(session: Session) -> QWidget:
+    from haversack.ui.character.profile import Profile
+
+    return Profile(session)
+
+
+def gear(session: Session) -> QWidget:
+    from haversack.ui.character.gear import GearTab
+
+    return GearTab(session)
+
+
+def loadouts(session: Session) -> QWidget:
+    from haversack.ui.character.loadouts import Loadouts
+
+    return Loadouts(session)
+
+
+def ranking(session: Session) -> QWidget:
+    from haversack.ui.character.ranking import Ranking
+
+    return Ranking(session)
+
+
+def ledger(session: Session) -> QWidget:
+    from haversack.ui.character.ledger import Ledger
+
+    return Ledger(session)
+
+
+def notes(session: Session) -> QWidget:
+    from haversack.ui.character.profile import Notes
+
+    return Notes(session)
+
+
+def party(session: Session) -> QWidget:
+    from haversack.ui.campaign.party import Party
+
+    return Party(session)
+
+
+def house_rules(session: Session) -> QWidget:
+    from haversack.ui.campaign.house_rules import HouseRules
+
+    return HouseRules(session)
+
+
+def catalog(session: Session) -> QWidget:
+    from haversack.ui.campaign.catalog import CatalogTab
+
+    return CatalogTab(session)
+
+
+def tracker(session: Session) -> QWidget:
+    from haversack.ui.fighting.tracker import Tracker
+
+    return Tracker(session)
+
+
+def dice_record(session: Session) -> QWidget:
+    from haversack.ui.campaign.dice_record import DiceRecord
+
+    return DiceRecord(session)

@@ -1,0 +1,88 @@
+"""The bases of every view: widgets that follow what is open in the Session."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from haversack.library.library import Campaign
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.values.fields import fields_of
+from haversack.ui.parts.commands import guarded
+from haversack.ui.parts.form import Form
+from haversack.ui.session import Session
+
+
+class View(QWidget):
+    """Follows the library while it is in sight, and catches up when it is next shown."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._stale = True
+        session.changed.connect(self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            with guarded(self):
+                self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._catch_up()
+
+    def refresh(self) -> None:
+        """Show the library as it is now."""
+
+
+class CampaignView(View):
+    """Belongs to the campaign that was open when it was made."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        assert session.campaign
+        self._campaign = session.campaign
+        self.game = session.campaign.game
+
+    @property
+    def campaign(self) -> Campaign:
+        return next((each for each in self.session.campaigns if each.id == self._campaign.id), self._campaign)
+
+    @property
+    def settings(self) -> Any:
+        return self.campaign.settings
+
+    @property
+    def catalog(self) -> Catalog[Any]:
+        return self.session.library.catalog(self.campaign)
+
+
+class CharacterView(CampaignView):
+    """Belongs to the character who was open when it was made, so late typing can never land on another."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.character_id = session.character_id
+        self._character = session.character
+
+    @property
+    def character(self) -> Any:
+        if self.session.character_id == self.character_id:
+            self._character = self.session.character
+        return self._character
+
+    def edit(self, label: str, change: Callable[[Any], Any], typing: bool = False) -> None:
+        with self.session.changing() as library:
+            library.edit(self.character_id, label, change, typing)
+
+    def form_for(self, *names: str, across: int = 1) -> Form:
+        """Some of the character's own fields."""
+        fields = fields_of(self.game.character_type)
+
+        def save(name: str, value: Any) -> None:
+            self.edit(f"Change {fields[name].label}", lambda each: replace(each, **{name: value}), typing=True)
+
+        return Form({name: fields[name] for name in names}, save, across)
