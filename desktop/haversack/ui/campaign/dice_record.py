@@ -31,9 +31,9 @@ class DiceRecord(CampaignView):
         self._show()
 
     def _show(self) -> None:
-        told = (
-            "\n".join([*[f"Rolled again by {roll.neutral}:"] * bool(roll.neutral), *roll.lines, f"({roll.origin})"])
-            for roll in reversed(self.rows.selected)
-        )
+        told = []
+        for roll in reversed(self.rows.selected):
+            heading = [f"Rolled again by {roll.neutral}:"] if roll.neutral else []
+            told.append("\n".join([*heading, *roll.lines, f"({roll.origin})"]))
         self.text.show_text("\n\n".join(told))
         self.copy.unless("" if self.rows.selected else "Select a roll first.")

@@ -36,7 +36,7 @@ class HouseRules(CampaignView):
     def refresh(self) -> None:
         for form in self.forms.values():
             form.sync(self.settings)
-        self.reset.unless("Nothing has been changed." * (self.settings == self.game.settings_type()))
+        self.reset.unless("Nothing has been changed." if self.settings == self.game.settings_type() else "")
 
     def _store(self, label: str, change: Any) -> None:
         with self.session.changing() as library, library.action(label, typing=True):

@@ -73,11 +73,14 @@ class Inventory(CharacterView):
         nothing = "" if gear else "Select something in the list first."
         for command in (self.sell, self.details, self.figures, self.discard):
             command.unless(nothing)
-        self.give.unless(nothing or "There is no other character of this game to give it to." * (not self._takers()))
-        self.split.unless(nothing or "There is only one." * (gear.quantity == 1))
-        self.reload.unless(
-            nothing or ("It takes no ammunition." if not gear.item.shots else "It is full." * (not gear.spent))
+        self.give.unless(
+            nothing or ("" if self._takers() else "There is no other character of this game to give it to.")
         )
+        self.split.unless(nothing or ("There is only one." if gear.quantity == 1 else ""))
+        if gear and not gear.item.shots:
+            self.reload.unless("It takes no ammunition.")
+        else:
+            self.reload.unless(nothing or ("" if gear.spent else "It is full."))
         words = [self.game.describe(gear.item, self.settings), ", ".join(self.tree.details(gear))] if gear else []
         self.about.say(" ".join(f"{sentence(each)}." for each in words if each))
 
@@ -173,13 +176,11 @@ class Inventory(CharacterView):
 
     def _details(self) -> None:
         gear, own = self.tree.gear, fields_of(Gear)
-        names = [
-            "quantity",
-            "brand",
-            "material",
-            *["spent"] * bool(gear.item.shots),
-            *["wear"] * self.game.wears(gear.item),
-        ]
+        names = ["quantity", "brand", "material"]
+        if gear.item.shots:
+            names.append("spent")
+        if self.game.wears(gear.item):
+            names.append("wear")
         fields = {name: own[name] for name in (*names, "broken")}
         start = {name: getattr(gear, name) for name in fields}
         words = "A correction: no money changes hands."

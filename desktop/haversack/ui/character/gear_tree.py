@@ -66,12 +66,15 @@ class GearTree(Rows):
         return entry.gear.label if entry.gear else f"⚠ {entry.problem}" if entry.problem else USES[entry.use]
 
     def details(self, gear: Gear[Any]) -> list[str]:
-        words = ["to buy"] * (gear.id in self.wanted) + inventory.options(gear, self.game.unit)
+        words = ["to buy"] if gear.id in self.wanted else []
+        words += inventory.options(gear, self.game.unit)
         if gear.item.capacity is not None:
             held = self.game.contents_bulk(self.character, gear)
             words.append(f"holds {number(held)} of {number(gear.item.capacity)} {self.game.bulk_unit}")
-        fixed = gear.inside is not None and self.character.owned(gear.inside).item.kind != "container"
-        return words + self.game.condition(gear) + ["fixed"] * fixed
+        words += self.game.condition(gear)
+        if gear.inside is not None and self.character.owned(gear.inside).item.kind != "container":
+            words.append("fixed")
+        return words
 
     def _about(self, entry: Entry) -> str:
         return tip("\n".join([self._name(entry), *(self.details(entry.gear) if entry.gear else ())]))
@@ -86,7 +89,7 @@ class GearTree(Rows):
         if not (gear := entry.gear):
             return ""
         figure = items.price(gear.item, self.game.unit, gear.tech_level, gear.lighten)[:2][which]
-        return working(figure._replace(label=f"{figure.label}{' of one' * (gear.quantity > 1)}"))
+        return working(figure._replace(label=f"{figure.label} of one" if gear.quantity > 1 else figure.label))
 
     def show_gear(self, character: Any, problems: Sequence[Problem], wanted: Collection[int] = ()) -> None:
         self.character, self.wanted = character, wanted
@@ -116,8 +119,8 @@ class GearTree(Rows):
         gear = self.gear
         nothing = "" if gear else "Select something in the list first."
         for use, command in self.moves.items():
-            command.unless(nothing or f"It is {use} already." * (gear.use == use and gear.inside is None))
-        self.packing.unless(nothing or "There is no container or gun for it to go in." * (not self._holders()))
+            command.unless(nothing or (f"It is {use} already." if gear.use == use and gear.inside is None else ""))
+        self.packing.unless(nothing or ("" if self._holders() else "There is no container or gun for it to go in."))
 
     def _move(self, use: str) -> None:
         self.setFocus()  # the button that was pressed is about to be disabled

@@ -20,7 +20,7 @@ class Ledger(CharacterView):
         columns = [
             Col("Date", lambda line: line[0].date, 11),
             Col("What for", lambda line: line[0].what),
-            Col("Amount", lambda line: "+" * (line[0].amount > 0) + money(line[0].amount), 12, right=True),
+            Col("Amount", lambda line: ("+" if line[0].amount > 0 else "") + money(line[0].amount), 12, right=True),
             Col("Balance", lambda line: money(line[1]), 12, right=True),
         ]
         self.rows = Rows("Ledger", columns, empty="No money has come or gone yet. Add some below.")

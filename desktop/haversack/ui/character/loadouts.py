@@ -68,7 +68,9 @@ class Loadouts(CharacterView):
 
     def _look(self, loadout: Any) -> Look:
         active = loadout.name == self.character.active_loadout
-        words = ["active"] * active + [f"{len(loadout.wanted)} to buy"] * bool(loadout.wanted)
+        words = ["active"] if active else []
+        if loadout.wanted:
+            words.append(f"{len(loadout.wanted)} to buy")
         return Look(bold=active, aside=", ".join(words))
 
     @property
@@ -90,10 +92,10 @@ class Loadouts(CharacterView):
         self.figures.show_figures((load.cost, load.weight, *load.figures))
         self.problems.say("\n".join(f"⚠ {each.sentence}" for each in load.problems if not each.gear))
         self.shopping.show_figures((cost._replace(label=f"{counted(len(wanted), 'item')} to buy"), left))
-        short = f"{character.name} is {money(-left.value)} short." * (left.value < 0)
+        short = f"{character.name} is {money(-left.value)} short." if left.value < 0 else ""
         self.buy.unless(short if wanted else "Everything in this loadout is owned already.")
-        self.activate.unless("It is active already." * (name == character.active_loadout))
-        self.delete.unless("A character needs at least one loadout." * (len(character.loadouts) == 1))
+        self.activate.unless("It is active already." if name == character.active_loadout else "")
+        self.delete.unless("A character needs at least one loadout." if len(character.loadouts) == 1 else "")
         self._follow()
 
     def _follow(self) -> None:

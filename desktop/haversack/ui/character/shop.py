@@ -41,7 +41,7 @@ def effects(before: Load, after: Load) -> str:
 
 
 def _times(figure: Figure, quantity: int, *more: Step) -> Figure:
-    steps = [Step(f"{quantity - 1:,} more of the same", figure.value * (quantity - 1))] * (quantity > 1)
+    steps = [Step(f"{quantity - 1:,} more of the same", figure.value * (quantity - 1))] if quantity > 1 else []
     return total(figure.label, (*figure.steps, *steps, *(step for step in more if step.amount)), figure.show)
 
 
@@ -73,7 +73,8 @@ class Shop(CharacterView):
         self.receive = Command(self, "Receive free", lambda: self._acquire("Receive", inventory.receive))
         self.compare = Command(self, "Compare…", self._compare, hint="The selected items, side by side")
         self.list.rows.opened.connect(self.take.trigger)
-        buttons = row(Button(self.take, "primary"), *[Button(self.receive)] * (not loadout), None, Button(self.compare))
+        free = [] if loadout else [Button(self.receive)]
+        buttons = row(Button(self.take, "primary"), *free, None, Button(self.compare))
         self.card = card("", self.name, self.about, self.form, self.price, self.effect, self.problem, buttons)
         self.setLayout(column((self.list, 1), self.card, spacing=6))
 
@@ -109,7 +110,7 @@ class Shop(CharacterView):
     def _present(self, item: Any) -> None:
         self.name.setText(item.name if item else "Choose an item")
         described = self.game.describe(item, self.settings) if item else ""
-        words = [f"{described}." * bool(described), item.notes[:120], sources(item)] if item else []
+        words = [f"{described}." if described else "", item.notes[:120], sources(item)] if item else []
         self.about.setText(" ".join(filter(None, words)))
         self.about.setToolTip(tip(item.notes if item else ""))
         shown = {"quantity"} if item else set()

@@ -72,7 +72,7 @@ class SkillList(QWidget):
 
     @property
     def unsaved(self) -> list[str]:
-        return [f"the {self._noun}'s {self._level.label.lower()}"] * bool(self.problem.text())
+        return [f"the {self._noun}'s {self._level.label.lower()}"] if self.problem.text() else []
 
     def revert(self) -> None:
         for editor, _ in (self.lines or {}).values():

@@ -76,7 +76,7 @@ class Comparison(Dialog):
         clear(self._grid)
         for down, line in enumerate(self.lines):
             self._grid.addWidget(
-                Label("≠ " * line.differs + line.label, "heading" if line.differs else "muted"), down, 0
+                Label(f"≠ {line.label}", "heading") if line.differs else Label(line.label, "muted"), down, 0
             )
             for number, (place, figure) in enumerate(zip(shown, line.figures, strict=True)):
                 self._grid.addWidget(Wordy(figure, line.differs, line.is_best(number)), down, place)

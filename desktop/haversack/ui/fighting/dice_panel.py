@@ -58,7 +58,9 @@ class DicePanel(QWidget):
         self.apply.setVisible(bool(verb))
         self.seed.returnPressed.connect(self.roll.trigger)
         self.faces.returnPressed.connect(self.apply.trigger)
-        buttons = row(Button(self.copy), Button(self.neutral), None, *[Button(self.apply, "primary")] * bool(verb))
+        buttons = row(Button(self.copy), Button(self.neutral), None)
+        if verb:
+            buttons.addWidget(Button(self.apply, "primary"))
         pieces = (row((self.seed, 1), Button(self.roll, "primary")), self.faces, self.prompt, self.problem)
         self.setLayout(column(Label("Dice", "heading"), *pieces, (self.text, 1), buttons, spacing=6))
 
@@ -131,7 +133,8 @@ class DicePanel(QWidget):
             fault = sentence(str(refusal))
         self.prompt.say(self._unfit)
         self.problem.say(fault)
-        self.text.show_text("\n".join([*dice.lines, *[f"({dice.origin})"] * bool(self._again)]), at_end=True)
+        origin = [f"({dice.origin})"] if self._again else []
+        self.text.show_text("\n".join([*dice.lines, *origin]), at_end=True)
         self._follow()
 
     def _finish(self) -> None:

@@ -68,7 +68,7 @@ class Tracker(CampaignView):
 
     def _look(self, line: Any) -> Look:
         up = self._next is not None and line[0].id == self._next.id
-        return Look("muted" if self.rules.is_down(line[0]) else "text", up, aside="to act" * up)
+        return Look("muted" if self.rules.is_down(line[0]) else "text", up, aside="to act" if up else "")
 
     def refresh(self) -> None:
         library, campaign = self.session.library, self.campaign
@@ -93,7 +93,7 @@ class Tracker(CampaignView):
         nothing = "" if fight else "Begin a new fight first."
         for command in (self.add, *self.more):
             command.unless(nothing)
-        self.advance.unless(nothing or "Add some fighters first." * (not fight.fighters))
+        self.advance.unless(nothing or ("" if fight.fighters else "Add some fighters first."))
         self._follow_choice()
         clear(self._forecast)
         with guarded(self):
@@ -103,7 +103,7 @@ class Tracker(CampaignView):
     def _follow_choice(self) -> None:
         nobody = "" if self.rows.current else "Select a fighter first."
         reason = nobody if self.fight and self.fight.turn else "Start the fight first."
-        self.attack.unless(reason or "There is nobody to attack." * (len(self.fight.fighters) < 2))
+        self.attack.unless(reason or ("There is nobody to attack." if len(self.fight.fighters) < 2 else ""))
         self.leave.unless(nobody)
         self.others.setEnabled(not reason)
         self.others.setToolTip(reason)
@@ -168,7 +168,7 @@ class Tracker(CampaignView):
 
     def _log_text(self) -> str:
         """The dice's origin, in brackets, ends each step."""
-        lines = (line + "\n" * (line.startswith("(") and line.endswith(")")) for line in self.fight.log)
+        lines = (f"{line}\n" if line.startswith("(") and line.endswith(")") else line for line in self.fight.log)
         return "\n".join((self.fight.name, "", *lines)).rstrip()
 
     def _export(self) -> None:

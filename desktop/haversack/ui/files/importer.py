@@ -204,10 +204,12 @@ class Importer(Dialog):
         self.skip_faulty.unless("" if faults else "No row is faulty.")
         changes = len(self.preview.changes) if self.preview else 0
         self.ok.setText(f"Import {counted(changes, 'item')}" if changes else "Import")
-        nothing = "Nothing here is new or changed." if self.preview else "The file hasn't been read."
-        self.ok.unless(
-            f"Mend or skip the {counted(faults, 'faulty row')} first." if faults else nothing * (not changes)
-        )
+        if faults:
+            self.ok.unless(f"Mend or skip the {counted(faults, 'faulty row')} first.")
+        elif not self.preview:
+            self.ok.unless("The file hasn't been read.")
+        else:
+            self.ok.unless("" if changes else "Nothing here is new or changed.")
         if self.preview:
             self.problem.say(" ".join(f"Row {line.number}, {fault}" for line in chosen[:1] for fault in line.faults))
 

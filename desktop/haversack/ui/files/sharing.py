@@ -76,7 +76,7 @@ def export_campaign(parent: QWidget, session: Session, whole: bool) -> None:
     def content(path: Path) -> str:
         return codec.pretty(campaign_file.campaign_data(sharing.bundle(session.library, campaign, whole)))
 
-    save_file(parent, session, campaign.name + " rules" * (not whole), _JSON, content)
+    save_file(parent, session, campaign.name if whole else f"{campaign.name} rules", _JSON, content)
 
 
 def copy_character(parent: QWidget, session: Session, markdown: bool) -> None:

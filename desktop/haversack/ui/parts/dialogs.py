@@ -34,7 +34,8 @@ class Dialog(QDialog):
 
     def lay_out(self, *pieces: Piece, buttons: tuple[Piece, ...] = (None,), ok: Button | None = None) -> None:
         close = button(self, "Cancel" if ok else "Close", self.reject)
-        self.setLayout(column(*pieces, self.problem, row(*buttons, close, *[ok] * bool(ok)), margin=12))
+        closing = (close, ok) if ok else (close,)
+        self.setLayout(column(*pieces, self.problem, row(*buttons, *closing), margin=12))
         if ok:
             ok.setDefault(True)
 

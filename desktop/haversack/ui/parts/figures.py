@@ -110,7 +110,8 @@ class Wordy(Value):
     def __init__(self, figure: Figure, differs: bool, best: bool) -> None:
         super().__init__()
         self.show_figure(figure)
-        self.text, self._differs, self._best = figure.text + " ★" * best, differs, best
+        self.text = f"{figure.text} ★" if best else figure.text
+        self._differs, self._best = differs, best
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)

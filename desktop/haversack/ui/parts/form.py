@@ -90,14 +90,16 @@ class Form(QWidget):
         pieces: list[Piece] = [widget if fixed else (widget, 1)]
         pieces += [Label(field.unit, "muted")] if isinstance(field, Number) and field.unit not in ("", "$") else []
         pieces += [source_mark(field.source)] if field.source else []
-        pieces += [(Label(field.help, "muted", wrap=True), 1)] if fixed and self._explain else [None] * fixed
+        if fixed:
+            pieces.append((Label(field.help, "muted", wrap=True), 1) if self._explain else None)
         control = holding(row(*pieces)) if len(pieces) > 1 else widget
         self._parts[name] = [control]
         large = isinstance(field, Pairs | ChartText) or isinstance(editor, editors.PageEditor)
         if isinstance(field, Flag) or (large and len(self.editors) == 1):
             self._grid.addWidget(control, down, left, 1, 2)
         else:
-            caption = Label(field.label + ", $" * (isinstance(field, Number) and field.unit == "$"))
+            is_money = isinstance(field, Number) and field.unit == "$"
+            caption = Label(f"{field.label}, $" if is_money else field.label)
             caption.setToolTip(tip(field.help))
             self._parts[name].append(caption)
             self._grid.addWidget(caption, down, left)

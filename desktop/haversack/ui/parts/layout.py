@@ -113,7 +113,8 @@ def evenly(*sides: QLayout, shares: Sequence[int] = ()) -> QBoxLayout:
 def card(title: str, *pieces: Piece) -> QFrame:
     frame = QFrame()
     frame.setObjectName("card")
-    frame.setLayout(column(*[Label(title, "heading")] * bool(title), *pieces, margin=10, spacing=6))
+    heading = [Label(title, "heading")] if title else []
+    frame.setLayout(column(*heading, *pieces, margin=10, spacing=6))
     return frame
 
 

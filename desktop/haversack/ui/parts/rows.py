@@ -149,7 +149,9 @@ class Rows(QTableView):
         if self.columns[place].order:
             self._order = (place, self._order == (place, False))
             arrow = " ▾" if self._order[1] else " ▴"
-            self._model.columns = [c._replace(title=c.title + arrow * (n == place)) for n, c in enumerate(self.columns)]
+            columns = list(self.columns)
+            columns[place] = columns[place]._replace(title=columns[place].title + arrow)
+            self._model.columns = columns
             self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
             self.reordered.emit()
 

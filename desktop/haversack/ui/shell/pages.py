@@ -26,7 +26,10 @@ class Page(CampaignView):
         self.tabs = LazyTabs(session, tabs)
         self._title, self._about = Line("", "title"), Line("", "muted")
         head = row((column(self._title, self._about, spacing=0), 1), *buttons)
-        self.setLayout(row((column(head, (self.tabs, 1), spacing=4), 1), *[side] * bool(side), spacing=12))
+        body = row((column(head, (self.tabs, 1), spacing=4), 1), spacing=12)
+        if side:
+            body.addWidget(side)
+        self.setLayout(body)
         session.show_loadout.connect(self._show_loadout)
         session.show_tab.connect(self._turn_to)
 

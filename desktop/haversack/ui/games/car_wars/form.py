@@ -47,5 +47,5 @@ class PedestrianForm(CharacterView):
         self.state.show_figures((left._replace(words=f"{left.value} of {DP}"), state))
         attacks, to_hit, damage = arms.martial(character, arms.FISTS)
         words = f"Martial Arts: {attacks} attacks a turn, {to_hit:+} to hit, {damage:+} damage."
-        self.martial.say(words * (MARTIAL_ARTS in character.skills))
+        self.martial.say(words if MARTIAL_ARTS in character.skills else "")
         self.form.sync(character)

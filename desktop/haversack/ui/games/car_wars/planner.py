@@ -34,9 +34,9 @@ _FIELDS: dict[str, Field] = {
 
 
 def kit_words(option: Option) -> str:
-    words = [inventory.described(gear, "lb") + " (owned)" * bool(gear.id) for gear in option.gear]
+    words = [inventory.described(gear, "lb") + (" (owned)" if gear.id else "") for gear in option.gear]
     armed = any(planner.slot(gear.item) == "weapon" for gear in option.gear)
-    return ", ".join(["Bare hands"] * (not armed) + words)
+    return ", ".join(words if armed else ["Bare hands", *words])
 
 
 class Planner(CharacterView):
@@ -89,9 +89,8 @@ class Planner(CharacterView):
         fields = {"name": Choice("Item", same(item.name for item in items if planner.slot(item)))}
 
         def limit(name: str) -> None:
-            self.wishes = {
-                each: [n for n in names if n != name] + [name] * (each == key) for each, names in self.wishes.items()
-            }
+            self.wishes = {each: [n for n in names if n != name] for each, names in self.wishes.items()}
+            self.wishes[key].append(name)
             self.refresh()
 
         start = self.rows.current.gear[0].item.name if self.rows.current and self.rows.current.gear else ""

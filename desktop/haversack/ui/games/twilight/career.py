@@ -27,7 +27,7 @@ class Career(CharacterView):
         super().__init__(session)
         self.background = Label("", wrap=True)
         columns = [
-            Col("Term", lambda line: line[1].name + " (officer)" * line[1].officer),
+            Col("Term", lambda line: line[1].name + (" (officer)" if line[1].officer else "")),
             Col("Skills gained", lambda line: _gains(line[1])),
         ]
         self.rows = Rows("Terms", columns, lambda line: line[0], empty="No terms yet.")

@@ -94,13 +94,14 @@ class DayTab(CampaignView):
 
     def _follow_choice(self) -> None:
         off = "" if self.settings.routines else "Routines are switched off under House rules."
-        self.routine.unless(off or "Select a character first." * (not self.party.current))
+        self.routine.unless(off or ("" if self.party.current else "Select a character first."))
         for command in (self.vehicle, self.scrap):
             command.unless("" if self.vehicles.current else "Select a vehicle first.")
         roll = self.rolls.current[1] if self.rolls.current else None
-        self.again.unless(
-            "Select a roll first." if roll is None else "It has been rolled again already." * bool(roll.neutral)
-        )
+        if roll is None:
+            self.again.unless("Select a roll first.")
+        else:
+            self.again.unless("It has been rolled again already." if roll.neutral else "")
 
     def _post(self, markdown: bool) -> str:
         return (
