@@ -9,11 +9,16 @@ from PySide6.QtWidgets import QApplication
 from haversack_resources import FOLDER
 
 Theme = Literal["system", "light", "dark"]
+Colour = Literal[
+    "window", "base", "tint", "text", "muted", "faint", "line", "accent", "primary", "chosen", "bad", "bad_tint", "mark"
+]
+LabelStyle = Literal["", "title", "heading", "muted", "mark", "problem"]
+ButtonStyle = Literal["", "primary", "quiet"]
 
 ICONS = FOLDER / "icons"
 THEMES: dict[Theme, str] = {"system": "&System", "light": "&Light", "dark": "&Dark"}
 
-_COLOURS = {
+_COLOURS: dict[Colour, tuple[str, str]] = {  # light, dark
     "window": ("#f3f1ec", "#1d2024"),
     "base": ("#ffffff", "#282c32"),
     "tint": ("#f6f4f0", "#31363d"),
@@ -29,7 +34,7 @@ _COLOURS = {
     "mark": ("#855700", "#e6bb6a"),
 }
 _Role = QPalette.ColorRole
-_ROLES = {
+_ROLES: dict[Colour, tuple[QPalette.ColorRole, ...]] = {
     "window": (_Role.Window,),
     "base": (_Role.Base, _Role.Button, _Role.ToolTipBase, _Role.Light),
     "tint": (_Role.AlternateBase, _Role.Midlight),
@@ -99,10 +104,10 @@ QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 QProgressBar { background: @line; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: @accent; border-radius: 3px; }
 """
-_in_use: dict[str, QColor] = {}
+_in_use: dict[Colour, QColor] = {}
 
 
-def colour(name: str) -> QColor:
+def colour(name: Colour) -> QColor:
     return _in_use[name]
 
 
@@ -129,10 +134,10 @@ def apply_theme(theme: Theme) -> None:
             palette.setColor(role, colours[name])
             if name == "text":
                 palette.setColor(QPalette.ColorGroup.Disabled, role, colours["faint"])
-    values = {name: each.name() for name, each in colours.items()}
+    values: dict[str, str] = {name: each.name() for name, each in colours.items()}
     values |= {name: f'"{ICONS.as_posix()}/{name}.png"' for name in ("down", "up", "tick")}
     sheet = _SHEET
-    for name in sorted(values, key=len, reverse=True):
-        sheet = sheet.replace(f"@{name}", values[name])
+    for key in sorted(values, key=len, reverse=True):
+        sheet = sheet.replace(f"@{key}", values[key])
     app.setPalette(palette)
     app.setStyleSheet(sheet)

@@ -12,6 +12,7 @@ from haversack.rules.gear.catalog import Catalog
 from haversack.rules.values.fields import fields_of
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.form import Form
+from haversack.ui.parts.types import FieldValue
 from haversack.ui.session import Session
 
 
@@ -82,7 +83,7 @@ class CharacterView(CampaignView):
         """Some of the character's own fields."""
         fields = fields_of(self.game.character_type)
 
-        def save(name: str, value: Any) -> None:
+        def save(name: str, value: FieldValue) -> None:
             self.edit(f"Change {fields[name].label}", lambda each: replace(each, **{name: value}), typing=True)
 
         return Form({name: fields[name] for name in names}, save, across)

@@ -21,6 +21,7 @@ from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import tip
 from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.theme import Colour
 
 GEAR_TYPE = "application/x-haversack-gear"
 _MOVES = {"wielded": ("Wield", "W"), "worn": ("Wear", "E"), "carried": ("Carry", "C"), "stored": ("Store", "S")}
@@ -39,7 +40,7 @@ def _of_gear(text: Callable[[Any], str]) -> Callable[[Entry], str]:
     return lambda entry: text(entry.gear) if entry.gear else ""
 
 
-class GearTree(Rows):
+class GearTree(Rows[Entry]):
     def __init__(
         self, name: str, game: AnyGame, put: Callable[[int, str], None], pack: Callable[[int, int], None]
     ) -> None:
@@ -81,7 +82,7 @@ class GearTree(Rows):
 
     def _look(self, entry: Entry) -> Look:
         if entry.gear:
-            shade = "mark" if entry.gear.id in self.wanted else "muted" if entry.use == "stored" else "text"
+            shade: Colour = "mark" if entry.gear.id in self.wanted else "muted" if entry.use == "stored" else "text"
             return Look(shade, indent=entry.depth + 1, aside=", ".join(self.details(entry.gear)))
         return Look("bad", indent=1, band="bad_tint") if entry.problem else Look("muted", bold=True, band="tint")
 

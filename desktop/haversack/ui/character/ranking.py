@@ -29,8 +29,7 @@ class Ranking(CharacterView):
         self.range = range_form(self.game)
         self.form.edited.connect(self.refresh)
         self.range.edited.connect(self.refresh)
-        self.job, self.problem = Job(), note("problem")
-        self.job.finished.connect(self._show)
+        self.job, self.problem = Job(self._show), note("problem")
         self.job.failed.connect(self.problem.say)
         self.lists = {"weapon": self._list("Weapons", "Hurts"), "armor": self._list("Armor", "Is hurt")}
         self.keep = Command(self, "Make a loadout of the selected two", self._keep)

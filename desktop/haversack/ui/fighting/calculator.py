@@ -24,7 +24,7 @@ class Attacks(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.attacker = SidePicker(session, self.campaign, "Attacker", session.character_id)
-        self.defender = SidePicker(session, self.campaign, "Defender", avoid=[self.attacker.combo.value])
+        self.defender = SidePicker(session, self.campaign, "Defender", avoid=[self.attacker.combo.require()])
         self.panel = AttackPanel(session, self.campaign)
         self.attacker.changed.connect(self.refresh)
         self.defender.changed.connect(self.refresh)

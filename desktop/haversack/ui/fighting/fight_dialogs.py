@@ -96,7 +96,7 @@ class FightAttack(Dialog):
         self.open()
 
     def _prepared(self, fight: Any, attack: Any) -> tuple[Any, ...]:
-        sides = fight.fighter(self.attacker_id), fight.fighter(self.target.value)
+        sides = fight.fighter(self.attacker_id), fight.fighter(self.target.require())
         return fight, *sides, self.rules.prepared(fight, *sides, attack, self.view.settings)
 
     def _step(self, attack: Any, fight: Any, dice: Thrower) -> Any:
@@ -115,7 +115,7 @@ class FightAttack(Dialog):
             self.panel.meet(
                 Meeting(
                     fight.fighter(self.attacker_id).character,
-                    fight.fighter(self.target.value).character,
+                    fight.fighter(self.target.require()).character,
                     lambda attack, dice: self._step(attack, fight, dice),
                     self._apply,
                     prepare=lambda attack: self._prepared(fight, attack)[-1],

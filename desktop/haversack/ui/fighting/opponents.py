@@ -72,7 +72,7 @@ class SidePicker(QWidget):
     ) -> None:
         super().__init__()
         self.session, self.campaign = session, campaign
-        self.combo = Combo(name)
+        self.combo = Combo[str](name)
         self._list()
         keys = list(self.combo.options)
         after = keys.index(session.character_id) if session.character_id in keys else 0
@@ -107,13 +107,13 @@ class SidePicker(QWidget):
     @property
     def saved_as(self) -> str | None:
         self._list()  # a view may hear of a deletion before this does
-        key: str = self.combo.value
+        key = self.combo.require()
         return None if key.startswith(_QUICK) else key
 
     @property
     def character(self) -> Any:
         if saved_as := self.saved_as:
             return self.session.library.character(saved_as)
-        name, game = self.combo.value.removeprefix(_QUICK), self.campaign.game
+        name, game = self.combo.require().removeprefix(_QUICK), self.campaign.game
         made = self.session.opponents.get(game.id, {}).get(name)
         return made or replace(game.new_character(name, self.campaign.settings), ledger=())

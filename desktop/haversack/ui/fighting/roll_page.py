@@ -34,7 +34,7 @@ class RollPage(CampaignView):
         character = self.who.character
         self.skill.offer(dict(self.skills(character)))
         try:
-            self.show_roll(character, self.skill.value, self.form.values())
+            self.show_roll(character, self.skill.require(), self.form.values())
         except Refused as refusal:
             self.odds.show_refusal(sentence(str(refusal)))
             self.dice.offer(None, None, None, str(refusal))

@@ -43,10 +43,10 @@ class Tracker(CampaignView):
         self.by_hand = QCheckBox("Type in ties and other dice")
         self.by_hand.setToolTip("Ask for the dice thrown at the table, in place of rolling them.")
         self.new = Command(self, "New fight…", self._new)
-        self.add = Command(self, "Add fighters…", lambda: AddFighters(self, self.chooser.value))
+        self.add = Command(self, "Add fighters…", lambda: AddFighters(self, self.chooser.require()))
         self.advance = Command(self, "Start the fight", self._advance, "Ctrl+Return")
         verb = "Declare an attack…" if self.rules.declares else "Attack…"
-        self.attack = Command(self, verb, lambda: FightAttack(self, self.chooser.value, self.rows.current[0].id))
+        self.attack = Command(self, verb, lambda: FightAttack(self, self.chooser.require(), self.rows.require()[0].id))
         self.rows.opened.connect(self.attack.trigger)
         self.others = menu_button("Other actions")
         self.leave = Command(self, "Take out of the fight", self._leave)
@@ -107,7 +107,7 @@ class Tracker(CampaignView):
         self.leave.unless(nobody)
         self.others.setEnabled(not reason)
         self.others.setToolTip(reason)
-        self._list_moves(None if reason else self.rows.current[0])
+        self._list_moves(None if reason else self.rows.require()[0])
 
     def _list_moves(self, fighter: Any) -> None:
         menu: QMenu = self.others.menu()
@@ -127,7 +127,7 @@ class Tracker(CampaignView):
         raise Refused("That can no longer be done.")
 
     def _play(self, label: str, step: Step, show_dice: bool = False) -> None:
-        fight_id, fight = self.chooser.value, self.fight
+        fight_id, fight = self.chooser.require(), self.fight
 
         def play(dice: NarratedDice | None = None) -> None:
             with self.session.changing() as library:
@@ -160,11 +160,11 @@ class Tracker(CampaignView):
 
     def _leave(self) -> None:
         with self.session.changing() as library:
-            fights.leave(library, self.campaign, self.chooser.value, self.rows.current[0].id)
+            fights.leave(library, self.campaign, self.chooser.require(), self.rows.require()[0].id)
 
     def _delete(self) -> None:
         with self.session.changing() as library:
-            library.delete_record(self.chooser.value, f"Delete the fight {self.fight.name}")
+            library.delete_record(self.chooser.require(), f"Delete the fight {self.fight.name}")
 
     def _log_text(self) -> str:
         """The dice's origin, in brackets, ends each step."""

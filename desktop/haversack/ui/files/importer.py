@@ -24,9 +24,10 @@ from haversack.ui.parts.layout import Label, Transcript, clear, column, evenly, 
 from haversack.ui.parts.layout import Line as OneLine
 from haversack.ui.parts.rows import Col, Look, Rows
 from haversack.ui.session import Session
+from haversack.ui.theme import Colour
 
 _MARKS = {None: "Work it out", ".": "Point: 1,250.50", ",": "Comma: 1.250,50"}
-_SHADES = {FAULTY: "bad", SKIPPED: "muted", gear_list.SAME: "muted"}
+_SHADES: dict[str, Colour] = {FAULTY: "bad", SKIPPED: "muted", gear_list.SAME: "muted"}
 
 
 def _amount(line: Line, name: str, show: Any) -> str:
@@ -67,8 +68,7 @@ class Importer(Dialog):
         self.faulty.toggled.connect(self._list)
         self.summary, self.warnings = Label("Reading…", "heading"), Transcript("Warnings")
         self.warnings.setFixedHeight(5 * self.fontMetrics().height())
-        self.job, self._saving = Job(), QProgressBar(textVisible=False)
-        self.job.finished.connect(self._finished)
+        self.job, self._saving = Job(self._finished), QProgressBar(textVisible=False)
         self.job.failed.connect(self._failed)
         self.mend = Command(self, "Mend the row…", self._mend)
         self.skip = Command(self, "Skip", self._skip)
@@ -224,7 +224,7 @@ class Importer(Dialog):
 
     def _mend(self) -> None:
         assert self.grid
-        line, grid = self.rows.current, self.grid
+        line, grid = self.rows.require(), self.grid
         cells = dict(enumerate(grid.rows[line.index]))
         fields = {
             str(n): Text(title, 20_000)

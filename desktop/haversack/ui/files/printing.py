@@ -43,9 +43,8 @@ class Preview(Dialog):
         usual = "letter" if QLocale().name() == "C" or QLocale().name().endswith(("US", "CA", "MX")) else "a4"
         self.paper.choose(session.library.preferences().get("paper", usual))
         self.paper.currentIndexChanged.connect(self._render)
-        zoom.currentIndexChanged.connect(lambda: self.view.setZoomMode(zoom.value))
-        self.job, self.status = Job(), Line("", "muted")
-        self.job.finished.connect(self._show)
+        zoom.currentIndexChanged.connect(lambda: self.view.setZoomMode(zoom.require()))
+        self.job, self.status = Job(self._show), Line("", "muted")
         self.job.failed.connect(self.problem.say)
         self.commands = (
             Command(self, "Print…", self._print, "Ctrl+P"),
@@ -59,7 +58,7 @@ class Preview(Dialog):
         self.open()
 
     def _render(self) -> None:
-        paper, pages = self.paper.value, self.pages
+        paper, pages = self.paper.require(), self.pages
 
         def work(progress: Progress) -> bytes:
             return render(pages(), paper, progress)
@@ -76,7 +75,7 @@ class Preview(Dialog):
         self._buffer.open(QBuffer.OpenModeFlag.ReadOnly)
         self.document.load(self._buffer)
         self.status.setText(counted(self.document.pageCount(), "page"))
-        self.session.prefer(paper=self.paper.value)
+        self.session.prefer(paper=self.paper.require())
         for command in self.commands:
             command.unless("")
 
@@ -91,7 +90,7 @@ class Preview(Dialog):
     def _print(self) -> None:
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         sizes = QPageSize.PageSizeId
-        printer.setPageSize(QPageSize(sizes.A4 if self.paper.value == "a4" else sizes.Letter))
+        printer.setPageSize(QPageSize(sizes.A4 if self.paper.require() == "a4" else sizes.Letter))
         printer.setDocName(self.name)
         dialog = QPrintDialog(printer, self)
         dialog.setMinMax(1, self.document.pageCount())

@@ -9,7 +9,7 @@ from haversack.rules.values.blocks import Bars, Diagram, Gauge
 from haversack.rules.values.working import chance
 from haversack.ui.parts.figures import draw_fitted, scaled, working
 from haversack.ui.parts.layout import CENTRE, LEFT, RIGHT
-from haversack.ui.theme import colour
+from haversack.ui.theme import Colour, colour
 
 
 class Painted(QWidget):
@@ -30,7 +30,7 @@ class Painted(QWidget):
         raise NotImplementedError
 
 
-def bar(painter: QPainter, box: QRectF, shade: str) -> None:
+def bar(painter: QPainter, box: QRectF, shade: Colour) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(shade))
     painter.drawRoundedRect(box, 2, 2)
@@ -93,7 +93,7 @@ class LoadGauge(Painted):
         for place, (low, high) in enumerate(zip((0, *edges), edges, strict=False)):
             bar(painter, QRectF(place * wide, 2, wide - 2, 11), "line")
             if value > low:
-                shade = "bad" if value > edges[-1] else "mark" if value > edges[0] else "accent"
+                shade: Colour = "bad" if value > edges[-1] else "mark" if value > edges[0] else "accent"
                 bar(
                     painter,
                     QRectF(place * wide, 2, (wide - 2) * min(1, float((value - low) / (high - low))), 11),

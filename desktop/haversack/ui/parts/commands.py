@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QPushButton, QWidget
 
 from haversack.rules.values.errors import Refused
 from haversack.ui.parts.layout import tip
+from haversack.ui.theme import ButtonStyle
 
 Keys = str | QKeySequence.StandardKey
 
@@ -59,9 +60,7 @@ class Command(QAction):
 
 
 class Button(QPushButton):
-    """`style` is primary or quiet."""
-
-    def __init__(self, command: Command, style: str = "") -> None:
+    def __init__(self, command: Command, style: ButtonStyle = "") -> None:
         super().__init__()
         self.command = command
         self.setObjectName(style)
@@ -76,7 +75,7 @@ class Button(QPushButton):
         self.setToolTip(self.command.explanation)
 
 
-def button(owner: QWidget, text: str, work: Callable[[], object], style: str = "", hint: str = "") -> Button:
+def button(owner: QWidget, text: str, work: Callable[[], object], style: ButtonStyle = "", hint: str = "") -> Button:
     return Button(Command(owner, text, work, hint=hint), style)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
@@ -14,6 +13,7 @@ from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Piece, column, note, row, scrolling
 from haversack.ui.parts.tab_order import move_focus
+from haversack.ui.parts.types import FieldValue
 
 
 class Dialog(QDialog):
@@ -49,7 +49,7 @@ class Prompt(Dialog):
         title: str,
         verb: str,
         fields: Mapping[str, Field],
-        start: Mapping[str, Any],
+        start: Mapping[str, FieldValue],
         work: Callable[..., object],
         words: str = "",
         outcome: Callable[..., str] | None = None,

@@ -1,7 +1,7 @@
 """A widget for each kind of Field."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar, Generic
 from weakref import WeakSet
 
 from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QTimer, Signal
@@ -12,6 +12,7 @@ from shiboken6 import isValid
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field, Names, Number, Whole, without_controls
 from haversack.ui.parts.layout import literal
+from haversack.ui.parts.types import FieldValue, T
 
 PAUSE = 500  # milliseconds without a key, after which typing is saved
 _UNSET = object()
@@ -21,12 +22,12 @@ def decimal_mark() -> str:
     return "," if QLocale().decimalPoint() == "," else "."
 
 
-class Combo(QComboBox):
-    """Holds any Python values."""
+class Combo(QComboBox, Generic[T]):
+    """A combo box whose options are Python values, each with a label."""
 
-    def __init__(self, name: str, options: Mapping[Any, str] | None = None, letters: int = 8) -> None:
+    def __init__(self, name: str, options: Mapping[T, str] | None = None, letters: int = 8) -> None:
         super().__init__()
-        self.options: dict[Any, str] = {}
+        self.options: dict[T, str] = {}
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
@@ -34,7 +35,7 @@ class Combo(QComboBox):
         self.setMinimumContentsLength(letters)
         self.offer(options or {})
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def offer(self, options: Mapping[T, str]) -> None:
         """The choice stays if it is still offered."""
         if list(options.items()) != list(self.options.items()):
             was = self.value
@@ -46,12 +47,20 @@ class Combo(QComboBox):
             self.blockSignals(blocked)
 
     @property
-    def value(self) -> Any:
+    def value(self) -> T | None:
         return list(self.options)[self.currentIndex()] if self.currentIndex() >= 0 else None
 
-    def choose(self, value: Any) -> None:
-        if value in self.options:
-            self.setCurrentIndex(list(self.options).index(value))
+    def require(self) -> T:
+        """The value, where there must be one."""
+        if self.currentIndex() < 0:
+            raise Refused(f"{self.accessibleName()}: there is nothing to choose.")
+        return list(self.options)[self.currentIndex()]
+
+    def choose(self, value: T | None) -> None:
+        for place, option in enumerate(self.options):
+            if option == value:
+                self.setCurrentIndex(place)
+                return
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(500, self.view().sizeHintForColumn(0) + 30))
@@ -95,29 +104,29 @@ class Editor(QObject):
     def __init__(self, field: Field, widget: QWidget) -> None:
         super().__init__(widget)
         self.field, self.widget = field, widget
-        self._stored: Any = _UNSET
+        self._stored: FieldValue = _UNSET
         self._setting = False
         self._pause: QTimer | None = None
         widget.setAccessibleName(field.label)
 
-    def value(self) -> Any:
+    def value(self) -> FieldValue:
         raise NotImplementedError
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         raise NotImplementedError
 
     @property
     def empty(self) -> bool:
         return isinstance(self.widget, QLineEdit) and not self.widget.text()
 
-    def set(self, value: Any) -> None:
+    def set(self, value: FieldValue) -> None:
         self._stored, self._setting = value, True
         try:
             self._show(value)
         finally:
             self._setting = False
 
-    def sync(self, value: Any) -> bool:
+    def sync(self, value: FieldValue) -> bool:
         """Follow a change in the stored value, without disturbing what is being typed. True if it changed."""
         if self in self._typing or (self._stored is not _UNSET and value == self._stored):
             return False
@@ -180,10 +189,10 @@ class LineEditor(Editor):
         elif isinstance(field, Names):
             self.widget.setPlaceholderText("; ".join(field.allowed) or "With ; between them")
 
-    def value(self) -> Any:
+    def value(self) -> FieldValue:
         return self.field.read(without_controls(self.widget.text()), decimal_mark())
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         text = self.field.show(value)
         self.widget.setText(text.replace(".", decimal_mark()) if isinstance(self.field, Number) else text)
         self.widget.setCursorPosition(0)
@@ -197,12 +206,12 @@ class PageEditor(Editor):
         self.widget.setTabChangesFocus(True)
         self.widget.textChanged.connect(self._typed)
 
-    def value(self) -> Any:
+    def value(self) -> FieldValue:
         # toPlainText would turn no-break spaces into ordinary ones.
         text = self.widget.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
         return self.field.checked(without_controls(text))
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         self.widget.setPlainText(value)
 
 
@@ -219,10 +228,10 @@ class WholeEditor(Editor):
         if not self.widget.lineEdit().isModified():  # an arrow, not a digit
             self.settle()
 
-    def value(self) -> Any:
+    def value(self) -> FieldValue:
         return self.field.checked(self.widget.value())
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         self.widget.setValue(value)
 
 
@@ -236,21 +245,21 @@ class FlagEditor(Editor):
     def value(self) -> bool:
         return self.widget.isChecked()
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         self.widget.setChecked(value)
 
 
 class ChoiceEditor(Editor):
-    widget: Combo
+    widget: Combo[FieldValue]
 
-    def __init__(self, field: Field, options: Mapping[Any, str]) -> None:
+    def __init__(self, field: Field, options: Mapping[FieldValue, str]) -> None:
         super().__init__(field, Combo(field.label, options))
         self.widget.currentIndexChanged.connect(self._picked)
 
-    def value(self) -> Any:
+    def value(self) -> FieldValue:
         return self.widget.value
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         self.widget.choose(value)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -14,6 +13,7 @@ from haversack.rules.values.names import sentence
 from haversack.ui.parts import editors
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.layout import Label, Piece, holding, note, row, tip
+from haversack.ui.parts.types import FieldValue
 
 
 def editor_for(field: Field) -> Editor:
@@ -57,7 +57,7 @@ class Form(QWidget):
     def __init__(
         self,
         fields: Mapping[str, Field],
-        save: Callable[[str, Any], object] | None = None,
+        save: Callable[[str, FieldValue], object] | None = None,
         across: int = 1,
         explain: bool = False,
     ) -> None:
@@ -138,7 +138,7 @@ class Form(QWidget):
             else:
                 self.complain(name, "")
 
-    def values(self, names: Collection[str] | None = None) -> dict[str, Any]:
+    def values(self, names: Collection[str] | None = None) -> dict[str, FieldValue]:
         """Of these fields, or else of those that are shown. The first bad one is refused."""
         found = {}
         for name, editor in self.editors.items():
@@ -160,7 +160,7 @@ class Form(QWidget):
                 sound = False
         return sound
 
-    def _each(self, source: object) -> Iterable[tuple[str, Any]]:
+    def _each(self, source: object) -> Iterable[tuple[str, FieldValue]]:
         if isinstance(source, Mapping):
             return ((name, source[name]) for name in self.editors if name in source)
         return ((name, getattr(source, name)) for name in self.editors)

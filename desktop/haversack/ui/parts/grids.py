@@ -1,7 +1,6 @@
 """Editors for a campaign's tables: pairs of names, and charts that are read with dice."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtGui import QKeyEvent
@@ -21,6 +20,7 @@ from haversack.rules.values.fields import Pairs
 from haversack.ui.parts.editors import Combo, Editor, same
 from haversack.ui.parts.layout import LEFT, Label, captioned, column, holding
 from haversack.ui.parts.rows import Index
+from haversack.ui.parts.types import FieldValue
 
 HINT = "Type in the last row to add one. Delete removes a row."
 
@@ -99,10 +99,10 @@ class PairsEditor(Editor):
         super().__init__(field, holding(column(self.grid, Label(HINT, "muted", wrap=True), spacing=4)))
         self.grid.cellChanged.connect(self._picked)
 
-    def value(self) -> Any:
+    def value(self) -> FieldValue:
         return self.field.checked(self.grid.pairs)
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         self.grid.show_pairs(value)
 
 
@@ -119,11 +119,11 @@ class ChartEditor(Editor):
         self.dice.textChanged.connect(self._typed)
         self.dice.editingFinished.connect(self.settle)
 
-    def value(self) -> Any:
+    def value(self) -> FieldValue:
         rows = "; ".join(f"{rolls}: {result}" for rolls, result in self.grid.pairs)
         return self.field.checked(f"{self.dice.text()} | {rows}")
 
-    def _show(self, value: Any) -> None:
+    def _show(self, value: FieldValue) -> None:
         chart = read_chart(value, self.field.dice)
         self.dice.setText(str(chart.dice) if chart.dice.sides != 6 else str(chart.dice).replace("d", "d6"))
         self.grid.show_pairs((row.span, row.result) for row in chart.rows)

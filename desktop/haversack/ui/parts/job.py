@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from threading import Event, Thread
-from typing import Any
+from typing import Generic
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -12,16 +12,17 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from haversack.rules.values.errors import Cancelled, Progress, Refused
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.layout import row
+from haversack.ui.parts.types import T
 
 PATIENCE = 0.2  # seconds before progress is shown
 
 
-class _Run(Thread):
-    def __init__(self, work: Callable[[Progress], Any]) -> None:
+class _Run(Thread, Generic[T]):
+    def __init__(self, work: Callable[[Progress], T]) -> None:
         super().__init__(daemon=True)
         self.work, self.stop = work, Event()
         self.began, self.share = time.monotonic(), 0.0
-        self.result: Any = None
+        self.result: T  # there once the work has ended without an error
         self.error: Exception | None = None
 
     def _progress(self, done: int, of: int) -> None:
@@ -36,21 +37,22 @@ class _Run(Thread):
             self.error = error
 
 
-class Job(QWidget):
+class Job(QWidget, Generic[T]):
     """The work must touch neither widgets nor the library. Starting more drops what was running."""
 
-    finished = Signal(object)
     failed = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, on_result: Callable[[T], object]) -> None:
+        """`on_result` is called on the window's thread."""
         super().__init__()
+        self._on_result = on_result
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Progress")
         self._stop = Command(self, "Stop", self._stopped)
         self._stop.setVisible(False)
         self.setLayout(row((self.bar, 1), Button(self._stop)))
         self.hide()
-        self._run: _Run | None = None
+        self._run: _Run[T] | None = None
         self._watch = QTimer(self, interval=15)
         self._watch.timeout.connect(self._look)
         # Each call from Qt into Python waits this long for the worker to yield, and one repaint makes hundreds.
@@ -60,7 +62,7 @@ class Job(QWidget):
     def running(self) -> bool:
         return self._run is not None
 
-    def start(self, work: Callable[[Progress], Any]) -> None:
+    def start(self, work: Callable[[Progress], T]) -> None:
         self.cancel()
         self._run = _Run(work)
         self.destroyed.connect(lambda _=None, stop=self._run.stop: stop.set())
@@ -94,4 +96,4 @@ class Job(QWidget):
         elif run.error:
             raise run.error
         else:
-            self.finished.emit(run.result)
+            self._on_result(run.result)

@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from haversack.ui.theme import LabelStyle
+
 Piece = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair has a stretch; None is empty space
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -36,9 +38,7 @@ def literal(text: str) -> str:
 
 
 class Label(QLabel):
-    """`style` is a name in the theme: title, heading, muted, mark or problem."""
-
-    def __init__(self, text: str = "", style: str = "", wrap: bool = False) -> None:
+    def __init__(self, text: str = "", style: LabelStyle = "", wrap: bool = False) -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)
@@ -54,7 +54,7 @@ class Label(QLabel):
             self.setVisible(bool(text))
 
 
-def note(style: str = "muted") -> Label:
+def note(style: LabelStyle = "muted") -> Label:
     """A paragraph that is hidden until it is given something to `say`."""
     label = Label("", style, wrap=True)
     label.hide()

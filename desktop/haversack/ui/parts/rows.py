@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby, islice
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -25,11 +25,13 @@ from PySide6.QtWidgets import (
 )
 
 from haversack.rules.values.blocks import Table
+from haversack.rules.values.errors import Refused
 from haversack.ui.parts.charts import draw_empty
 from haversack.ui.parts.commands import fill
 from haversack.ui.parts.figures import scaled
 from haversack.ui.parts.layout import LEFT, RIGHT, WRAPPED, tip
-from haversack.ui.theme import colour
+from haversack.ui.parts.types import Sortable, T
+from haversack.ui.theme import Colour, colour
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -39,30 +41,30 @@ PAD = 6
 _LEFT, _RIGHT = int(LEFT), int(RIGHT)
 
 
-class Col(NamedTuple):
+class Col(NamedTuple, Generic[T]):
     title: str
-    text: Callable[[Any], str]
+    text: Callable[[T], str]
     letters: int = 0  # its width; 0 shares out what is left
     right: bool = False
-    order: Callable[[Any], Any] | None = None
-    tip: Callable[[Any], str] | None = None
+    order: Callable[[T], Sortable] | None = None
+    tip: Callable[[T], str] | None = None
 
 
 class Look(NamedTuple):
-    shade: str = "text"
+    shade: Colour = "text"
     bold: bool = False
     indent: int = 0
     aside: str = ""  # fainter words after the first cell's
-    band: str = ""  # the colour behind a heading, or, if it isn't bold, behind a sentence that runs right across
+    band: Colour | None = None  # behind a heading, or, if it isn't bold, behind a sentence that runs right across
 
 
 PLAIN = Look()
 
 
-class _Model(QAbstractTableModel):
-    def __init__(self, rows: "Rows", columns: Sequence[Col]) -> None:
+class _Model(QAbstractTableModel, Generic[T]):
+    def __init__(self, rows: QTableView, columns: Sequence[Col[T]]) -> None:
         super().__init__(rows)
-        self.items: Sequence[Any] = ()
+        self.items: Sequence[T] = ()
         self.columns = columns
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -79,7 +81,7 @@ class _Model(QAbstractTableModel):
             return column.text(item)
         return column.tip(item) if column.tip else tip(column.text(item))
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | int | None:
         if orientation == Qt.Orientation.Vertical or role not in (_DISPLAY, _ALIGNMENT):
             return None
         column = self.columns[section]
@@ -106,7 +108,7 @@ class _Lettering:
         return self._laid[text, room]
 
 
-class Rows(QTableView):
+class Rows(QTableView, Generic[T]):
     chosen = Signal()
     reordered = Signal()
     opened = Signal()  # by Enter or a double click
@@ -114,15 +116,15 @@ class Rows(QTableView):
     def __init__(
         self,
         name: str,
-        columns: Sequence[Col],
-        key: Callable[[Any], Hashable] = lambda item: item,
-        look: Callable[[Any], Look] = lambda item: PLAIN,
+        columns: Sequence[Col[T]],
+        key: Callable[[T], Hashable] = lambda item: item,
+        look: Callable[[T], Look] = lambda item: PLAIN,
         empty: str = "",
         many: bool = False,
     ) -> None:
         super().__init__()
         self.key, self.look, self.empty = key, look, empty
-        self.items: Sequence[Any] = ()
+        self.items: Sequence[T] = ()
         self.columns = columns
         self._order: tuple[int, bool] | None = None
         self._model = _Model(self, columns)
@@ -155,12 +157,12 @@ class Rows(QTableView):
             self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
             self.reordered.emit()
 
-    def ordered(self, items: Sequence[Any]) -> Sequence[Any]:
+    def ordered(self, items: Sequence[T]) -> Sequence[T]:
         """As the user has asked, by clicking a heading."""
         order = self.columns[self._order[0]].order if self._order else None
         return sorted(items, key=order, reverse=self._order[1]) if order and self._order else items
 
-    def show_items(self, items: Sequence[Any], keep: bool = True) -> None:
+    def show_items(self, items: Sequence[T], keep: bool = True) -> None:
         """With `keep`, the selection and the scrolling stay."""
         keys = {self.key(item) for item in self.selected} if keep else set()
         top = self.verticalScrollBar().value() if keep else 0
@@ -201,12 +203,18 @@ class Rows(QTableView):
         return [range(span.top(), span.bottom() + 1) for span in map(spans.at, range(spans.count()))]
 
     @property
-    def selected(self) -> list[Any]:
+    def selected(self) -> list[T]:
         return [self.items[place] for place in sorted(set().union(*self._spans()))]
 
     @property
-    def current(self) -> Any:
+    def current(self) -> T | None:
         return next(iter(self.selected), None)
+
+    def require(self) -> T:
+        """The current item, for a command that is only enabled while there is one."""
+        if (item := self.current) is None:
+            raise Refused("Select something in the list first.")
+        return item
 
     def select(self, key: Hashable) -> None:
         place = next((place for place, item in enumerate(self.items) if self.key(item) == key), None)
@@ -261,11 +269,13 @@ class Rows(QTableView):
                 box = QRect(0, self.rowViewportPosition(place), wide, self.rowHeight(place))
                 self._paint_row(painter, self.items[place], box, edges, any(place in span for span in chosen))
 
-    def _paint_row(self, painter: QPainter, item: Any, box: QRect, edges: list[tuple[int, int]], chosen: bool) -> None:
+    def _paint_row(self, painter: QPainter, item: T, box: QRect, edges: list[tuple[int, int]], chosen: bool) -> None:
         look = self.look(item)
         lettering, indent = self._lettering[look.bold], 14 * look.indent
-        if chosen or look.band:
-            painter.fillRect(box, colour("chosen" if chosen else look.band))
+        if chosen:
+            painter.fillRect(box, colour("chosen"))
+        elif look.band:
+            painter.fillRect(box, colour(look.band))
         painter.setFont(lettering.font)
         painter.setPen(colour(look.shade))
         if look.band and not look.bold:
@@ -283,11 +293,11 @@ class Rows(QTableView):
             painter.drawStaticText(edges[0][0] + used, top, self._lettering[0].lay(look.aside, edges[0][1] - used)[0])
 
 
-def cell(place: int) -> Callable[[Sequence[Any]], str]:
+def cell(place: int) -> Callable[[Sequence[object]], str]:
     return lambda cells: str(cells[place])
 
 
-def table_view(table: Table) -> Rows:
+def table_view(table: Table) -> Rows[Sequence[object]]:
     texts = zip((each.title for each in table.columns), *table.rows, strict=True)
     metrics = QFontMetrics(QApplication.font())
     widths = [

@@ -1,5 +1,7 @@
 """The campaigns and their characters, with search."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu
 
@@ -11,7 +13,11 @@ from haversack.ui.session import Session
 from haversack.ui.shell.commands import WindowCommands
 from haversack.ui.view import View
 
-_Entry = tuple[str, str, str]  # an id, a name, and a campaign's game
+
+class _Entry(NamedTuple):
+    id: str
+    name: str
+    game: str = ""  # only a campaign has one
 
 
 class Roster(View):
@@ -22,11 +28,17 @@ class Roster(View):
         self.search.setAccessibleName("Search characters")
         self.search.textChanged.connect(self.refresh)
         self.search.returnPressed.connect(self._open_first)
-        self.rows = Rows(
+        self.rows = Rows[_Entry](
             "Campaigns and characters",
-            [Col("", lambda entry: entry[1], tip=lambda entry: tip("\n".join(filter(None, entry[1:]))))],
-            key=lambda entry: entry[0],
-            look=lambda entry: Look(bold=True) if entry[2] else Look(indent=1),
+            [
+                Col(
+                    "",
+                    lambda entry: entry.name,
+                    tip=lambda entry: tip("\n".join(filter(None, (entry.name, entry.game)))),
+                )
+            ],
+            key=lambda entry: entry.id,
+            look=lambda entry: Look(bold=True) if entry.game else Look(indent=1),
         )
         self.rows.horizontalHeader().hide()
         self.rows.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
@@ -44,7 +56,7 @@ class Roster(View):
         if self._listed != (wanted, session.roster, session.campaigns):
             self._listed = (wanted, session.roster, session.campaigns)
             self._list(wanted)
-        if (self.rows.current or [""])[0] != session.open_id:
+        if self.rows.current is None or self.rows.current.id != session.open_id:
             self.rows.select(session.open_id)
         self._following = False
 
@@ -52,25 +64,25 @@ class Roster(View):
         members: dict[str, list[_Entry]] = {}
         for each in self.session.roster:
             if not wanted or wanted in fold(f"{each.name} {each.player}"):
-                members.setdefault(each.campaign_id, []).append((each.id, each.name, ""))
+                members.setdefault(each.campaign_id, []).append(_Entry(each.id, each.name))
         entries: list[_Entry] = []
         for campaign in self.session.campaigns:
             if campaign.id in members or wanted in fold(campaign.name):
-                entries += [(campaign.id, campaign.name, campaign.game.title), *members.get(campaign.id, ())]
+                entries += [_Entry(campaign.id, campaign.name, campaign.game.title), *members.get(campaign.id, ())]
         self.rows.empty = "Nobody has that name." if wanted else "Your campaigns and characters will be listed here."
         self.rows.show_items(entries)
 
     def _open(self) -> None:
         if self.rows.current and not self._following:
-            self.session.open(self.rows.current[0])
+            self.session.open(self.rows.current.id)
 
     def _open_first(self) -> None:
-        if first := next((entry for entry in self.rows.items if not entry[2]), None):
-            self.session.open(first[0])
+        if first := next((entry for entry in self.rows.items if not entry.game), None):
+            self.session.open(first.id)
 
     def _offer(self, at: QPoint) -> None:
         place = self.rows.rowAt(at.y())
-        if place >= 0 and self.rows.items[place][0] != self.session.open_id:
+        if place >= 0 and self.rows.items[place].id != self.session.open_id:
             return  # the menu acts on what is open, and that row couldn't be opened
         menu = fill(QMenu(self), self.commands.of_character if self.session.character else self.commands.of_campaign)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

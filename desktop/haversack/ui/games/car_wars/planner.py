@@ -51,8 +51,7 @@ class Planner(CharacterView):
         self._soon.timeout.connect(self.refresh)
         for signal in (self.opponent.changed, self.form.edited, self.free.edited):
             signal.connect(self._soon.start)
-        self.job, self.problem, self.limits = Job(), note("problem"), Line("", "muted")
-        self.job.finished.connect(self._show)
+        self.job, self.problem, self.limits = Job(self._show), note("problem"), Line("", "muted")
         self.job.failed.connect(self._refused)
         self.chart = Frontier()
         columns = [
@@ -139,6 +138,6 @@ class Planner(CharacterView):
         self.why.setText("\n".join(f"• {each}" for each in reasons))
 
     def _keep(self) -> None:
-        name, gear = f"Against {self.opponent.character.name}", self.rows.current.gear
+        name, gear = f"Against {self.opponent.character.name}", self.rows.require().gear
         self.edit(f"Make the loadout {name}", lambda character: loadouts.from_plan(character, name, gear))
         self.session.show_loadout.emit(self.character.loadouts[-1].name)

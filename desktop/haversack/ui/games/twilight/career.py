@@ -88,5 +88,5 @@ class Career(CharacterView):
         Prompt(self, "Add a term", "Add", fields, {f"gain{n}": 1 for n in range(GAINS)}, add, words, across=2)
 
     def _remove(self) -> None:
-        place, term = self.rows.current
+        place, term = self.rows.require()
         self.edit(f"Remove the term {term.name}", lambda soldier: creation.remove_term(soldier, place))

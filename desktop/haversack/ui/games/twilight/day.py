@@ -125,7 +125,7 @@ class DayTab(CampaignView):
             yield day
 
     def _set_routine(self) -> None:
-        who, soldier = self.party.current
+        who, soldier = self.party.require()
         fields: dict[str, Field] = {hours: Choice(f"{hours} h", same(ACTIVITIES)) for hours in PERIODS}
         fields["maintains"] = Choice(
             "Maintains", {"": "Whichever needs it most"} | same(v.name for v in self.diary.vehicles)
@@ -155,7 +155,7 @@ class DayTab(CampaignView):
         Prompt(self, "Vehicle", "Save", fields, start, lambda **values: self._put_vehicle(old, Vehicle(**values)))
 
     def _reroll(self) -> None:
-        place, roll = self.rolls.current
+        place, roll = self.rolls.require()
 
         def again(name: str) -> None:
             dice = SeededDice()
