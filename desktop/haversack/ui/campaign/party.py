@@ -1,10 +1,11 @@
 """The Party tab: everyone in the campaign at a glance."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from haversack.library.library import Listing
 from haversack.rules.values.amounts import money
-from haversack.rules.values.blocks import Load
+from haversack.rules.values.errors import Refused
 from haversack.ui.campaign import managing
 from haversack.ui.files import launch
 from haversack.ui.parts.commands import button
@@ -16,21 +17,29 @@ from haversack.ui.view import CampaignView
 
 
 class Member(NamedTuple):
-    id: str
-    character: Any
-    load: Load
+    """The cells that need the whole character."""
+
+    money: str = "—"
+    carried: str = "—"
+    carried_working: str = ""
+    protection: str = "—"
+    problems: str = ""
 
 
 class Party(CampaignView):
+    """Lists the roster, and reads a character only when their row is drawn."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        columns = [
-            Col("Name", lambda each: each.character.name, 22),
-            Col("Player", lambda each: each.character.player, 12),
-            Col("Money", lambda each: money(each.character.money), 10, True),
-            Col("Carried", lambda each: each.load.weight.text, 10, True, tip=lambda each: working(each.load.weight)),
-            Col("Protection", lambda each: self.game.protection(each.character)),
-            Col("Broken rules", lambda each: " ".join(p.sentence for p in each.load.problems) or "None", 18),
+        self._members: dict[str, Member] = {}
+        member = self._member
+        columns: list[Col[Listing]] = [
+            Col("Name", lambda each: each.name, 22),
+            Col("Player", lambda each: each.player, 12),
+            Col("Money", lambda each: member(each).money, 10, True),
+            Col("Carried", lambda each: member(each).carried, 10, True, tip=lambda each: member(each).carried_working),
+            Col("Protection", lambda each: member(each).protection),
+            Col("Broken rules", lambda each: member(each).problems, 18),
         ]
         empty = "Nobody is in this campaign yet. Choose “New character”."
         self.rows = Rows("Party", columns, lambda each: each.id, empty=empty)
@@ -44,8 +53,24 @@ class Party(CampaignView):
         self.setLayout(column(self.rows, row(new, None, *buttons)))
 
     def refresh(self) -> None:
-        game, settings, everyone = self.game, self.settings, self.session.library.characters(self.campaign.id)
-        self.rows.show_items([Member(key, each, game.load(each, settings)) for key, each in everyone.items()])
+        self._members.clear()
+        campaign_id = self.campaign.id
+        self.rows.show_items([each for each in self.session.roster if each.campaign_id == campaign_id])
+
+    def _member(self, listing: Listing) -> Member:
+        if listing.id not in self._members:
+            self._members[listing.id] = self._read(listing.id)
+        return self._members[listing.id]
+
+    def _read(self, character_id: str) -> Member:
+        try:
+            character = self.session.library.character(character_id)
+            load = self.game.load(character, self.settings)
+        except Refused as refusal:  # damaged, or just deleted elsewhere; painting must go on
+            return Member(problems=str(refusal))
+        problems = " ".join(each.sentence for each in load.problems) or "None"
+        protection = self.game.protection(character)
+        return Member(money(character.money), load.weight.text, working(load.weight), protection, problems)
 
     def _open(self) -> None:
         if self.rows.current:

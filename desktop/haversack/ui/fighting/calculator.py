@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.library import fights
 from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.values.errors import Progress
+from haversack.rules.values.working import Figure
 from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
 from haversack.ui.fighting.opponents import SidePicker
 from haversack.ui.parts.commands import Button, Command, button
@@ -51,10 +53,13 @@ class Attacks(CampaignView):
 
         why_not = "Both sides are the same character." if first else "Neither side is a saved character."
         self.panel.meet(Meeting(one, two, run, None, why_not) if first == second else Meeting(one, two, run, apply))
-        self.panel.odds.show_duel(
-            f"{one.name} in a melee duel with {two.name}, any guns put away",
-            self.game.face_off(one, two, self.settings),
-        )
+        game, settings = self.game, self.settings
+
+        def duel(progress: Progress) -> list[Figure]:
+            return game.face_off(one, two, settings)
+
+        title = f"{one.name} in a melee duel with {two.name}, any guns put away"
+        self.panel.odds.duel.solve(title, (one, two, settings), duel)
 
 
 class Calculator(Dialog):

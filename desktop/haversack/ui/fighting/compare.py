@@ -12,12 +12,14 @@ from haversack.rules.gear import inventory, loadouts
 from haversack.rules.reports.carrying import equipped
 from haversack.rules.reports.comparison import Line, compare
 from haversack.rules.values.amounts import money
+from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.working import Figure, in_unit, stated
 from haversack.ui.fighting.opponents import SidePicker, range_form
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Combo, Editor
 from haversack.ui.parts.figures import Wordy
+from haversack.ui.parts.job import CachedJob
 from haversack.ui.parts.layout import Label, captioned, card, clear, column, row, scrolling
 from haversack.ui.session import Session
 
@@ -33,6 +35,10 @@ class Comparison(Dialog):
         assert session.campaign
         self.campaign, self.sides = session.campaign, sides
         self.lines: list[Line] = []
+        self._places: list[int] = []  # the columns that are in use
+        self.job = CachedJob(self._show, "Compare them")
+        self.job.started.connect(self._clear)
+        self.job.failed.connect(self.problem.say)
         compared = [session.character_id, *(each.id for each in session.roster if each.name in start)]
         self.opponent = SidePicker(session, self.campaign, "Opponent", avoid=compared)
         self.opponent.changed.connect(self._fill)
@@ -58,27 +64,42 @@ class Comparison(Dialog):
             row((captioned("Against", self.opponent), 1), (self.range, 1), spacing=16),
             heads,
             (table, 1),
-            buttons=(key, None),
+            buttons=(key, (self.job, 1), None, self.job.again),
         )
         self._fill()
         self.open()
 
     def _fill(self) -> None:
-        self.problem.say("")
         with guarded(self):
-            self._compare(self.range.values().get("distance"))
+            try:
+                self._compare(self.range.values().get("distance"))
+            except Refused:
+                self.job.forget()
+                raise
 
     def _compare(self, distance: Fraction | None) -> None:
-        shown = {place: self.sides[each.value]() for place, each in enumerate(self.choosers, 1) if each.value}
-        characters, extras = zip(*shown.values(), strict=True)
-        self.lines = [Line(figures[0].label, figures) for figures in zip(*extras, strict=True)]
-        self.lines += compare(self.campaign.game, characters, self.opponent.character, self.campaign.settings, distance)
+        chosen = {place: each.value for place, each in enumerate(self.choosers, 1) if each.value}
+        characters, extras = zip(*(self.sides[name]() for name in chosen.values()), strict=True)
+        game, opponent, settings = self.campaign.game, self.opponent.character, self.campaign.settings
+
+        def work(progress: Progress) -> list[Line]:
+            lines = [Line(figures[0].label, figures) for figures in zip(*extras, strict=True)]
+            return lines + compare(game, characters, opponent, settings, distance)
+
+        self._places = list(chosen)
+        self.job.start_for((chosen, opponent, distance), work)
+
+    def _clear(self) -> None:
+        self.problem.say("")
+        self.lines = []
         clear(self._grid)
-        for down, line in enumerate(self.lines):
-            self._grid.addWidget(
-                Label(f"≠ {line.label}", "heading") if line.differs else Label(line.label, "muted"), down, 0
-            )
-            for number, (place, figure) in enumerate(zip(shown, line.figures, strict=True)):
+
+    def _show(self, lines: list[Line]) -> None:
+        self.lines = lines
+        for down, line in enumerate(lines):
+            label = Label(f"≠ {line.label}", "heading") if line.differs else Label(line.label, "muted")
+            self._grid.addWidget(label, down, 0)
+            for number, (place, figure) in enumerate(zip(self._places, line.figures, strict=True)):
                 self._grid.addWidget(Wordy(figure, line.differs, line.is_best(number)), down, place)
 
 

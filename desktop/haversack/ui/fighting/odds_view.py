@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.rules.values.blocks import Bars, Table
 from haversack.rules.values.working import Figure
+from haversack.ui.fighting.duel_view import DuelView
 from haversack.ui.parts.charts import BarChart
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import Label, card, clear, column, note, scrolling
@@ -16,10 +17,9 @@ class OddsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title, self.problem, self.notes = Label("", "heading", wrap=True), note("problem"), note()
-        self.figures, self.duel = Tiles(4), Tiles(4)
-        self.duel_title = note("heading")
+        self.figures, self.duel = Tiles(4), DuelView()
         self._charts = column()
-        pieces = (self.title, self.problem, self.figures, self._charts, self.notes, self.duel_title, self.duel)
+        pieces = (self.title, self.problem, self.figures, self._charts, self.notes, self.duel)
         self.setLayout(column(scrolling(column(*pieces, None))))
 
     def show_odds(
@@ -44,7 +44,3 @@ class OddsView(QWidget):
     def show_refusal(self, words: str) -> None:
         self.show_odds("This can't be done", ())
         self.problem.say(words)
-
-    def show_duel(self, title: str, figures: Sequence[Figure]) -> None:
-        self.duel_title.say(title if figures else "")
-        self.duel.show_figures(figures)

@@ -40,6 +40,7 @@ class _Run(Thread, Generic[T]):
 class Job(QWidget, Generic[T]):
     """The work must touch neither widgets nor the library. Starting more drops what was running."""
 
+    started = Signal()
     failed = Signal(str)
 
     def __init__(self, on_result: Callable[[T], object]) -> None:
@@ -69,6 +70,7 @@ class Job(QWidget, Generic[T]):
         self._stop.setVisible(True)
         self._run.start()
         self._watch.start()
+        self.started.emit()
 
     def cancel(self) -> None:
         if self._run:
@@ -97,3 +99,35 @@ class Job(QWidget, Generic[T]):
             raise run.error
         else:
             self._on_result(run.result)
+
+
+class CachedJob(Job[T]):
+    """A job that isn't run again while its inputs are the same, even if it was stopped.
+
+    Its owner lays out `again`, a button that is shown after a stop or a refusal.
+    """
+
+    def __init__(self, on_result: Callable[[T], object], again: str) -> None:
+        super().__init__(on_result)
+        self._inputs: object = None
+        self._work: Callable[[Progress], T] | None = None
+        self.again = Button(Command(self, again, self._restart))
+        self.again.hide()
+        self.failed.connect(self.again.show)
+
+    def start_for(self, inputs: object, work: Callable[[Progress], T]) -> None:
+        """`inputs` is all that the result depends on."""
+        if self._work is None or inputs != self._inputs:
+            self._inputs, self._work = inputs, work
+            self._restart()
+
+    def forget(self) -> None:
+        """Drop the work, so that the next `start_for` runs whatever its inputs."""
+        self.cancel()
+        self.again.hide()
+        self._work = None
+
+    def _restart(self) -> None:
+        if self._work:
+            self.again.hide()
+            self.start(self._work)
