@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
 
 from haversack.library import campaigns, safekeeping, sharing
+from haversack.library.errors import LibraryTrouble
 from haversack.rules.games.registry import GAMES
 from haversack.rules.gear import inventory
 from haversack.ui.application import catch_errors
@@ -199,3 +200,21 @@ def test_every_tab_fits_a_small_screen_and_names_its_controls(app, game):
     app.click("Calculator")
     assert not unnamed(app)
     app.click("Close")
+
+
+def test_a_first_short_sitting_leaves_a_backup(dog_boy, library_path):
+    assert not safekeeping.listing(library_path)
+    dog_boy.quit()
+    assert [each.reason for each in safekeeping.listing(library_path)] == ["daily"]
+
+
+def test_a_backup_that_fails_does_not_stop_the_closing(dog_boy, monkeypatch):
+    tried = []
+
+    def fail(path):
+        tried.append(path)
+        raise LibraryTrouble("The disk is full.")
+
+    monkeypatch.setattr(safekeeping, "back_up_if_due", fail)
+    assert dog_boy.window.close()
+    assert tried == [dog_boy.session.library.path]

@@ -40,6 +40,24 @@ def catch_errors(window: Window) -> None:
     sys.excepthook = caught
 
 
+def stop_on_signals(window: Window) -> None:
+    """Ctrl+C, a kill or a closed terminal saves what is being typed, and then ends the program."""
+
+    def stop() -> None:
+        if window.session.busy:
+            QTimer.singleShot(50, window, stop)
+            return
+        window.shut_down()
+        QApplication.exit()
+
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        stops.append(signal.SIGHUP)
+    for each in stops:
+        # A handler runs between any two lines of Python, so it leaves the work to the event loop.
+        signal.signal(each, lambda *_: QTimer.singleShot(0, window, stop))
+
+
 def _opened(path: Path, smoke_test: bool) -> Library | None:
     while True:
         try:
@@ -71,12 +89,10 @@ def run(path: Path, smoke_test: bool) -> int:
         return 2
     window = Window(Session(library, game_ui))
     catch_errors(window)
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+    stop_on_signals(window)
     window.painted.connect(window.close if smoke_test else window.settle_in)
     window.show()
     gc.freeze()  # or every full collection would walk all that the imports made, and drop a frame
-    gc.enable()
     status = app.exec()
     window.session.library.close()
     return status

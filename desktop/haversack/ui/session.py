@@ -65,6 +65,11 @@ class Session(QObject):
         if not self._busy and self.library.changed_outside():
             self.refresh()
 
+    @property
+    def busy(self) -> bool:
+        """Whether a change is under way. A long one lets events through, to show its progress."""
+        return self._busy
+
     def stop(self) -> None:
         self._watch.stop()
 

@@ -11,7 +11,7 @@ def open_window(library: str | None, smoke_test: bool) -> int:
     if obstacle := system.obstacle():
         print(f"haversack: {obstacle}", file=sys.stderr)
         return 2
-    gc.disable()  # starting makes many objects and no garbage; the collector is back on once the window is up
+    gc.disable()  # starting makes many objects and no garbage; afterwards the window's Collector does the work
     import haversack.library.library  # noqa: F401 (SQLAlchemy takes far less memory if it is imported before Qt)
     from haversack.ui.application import run
 

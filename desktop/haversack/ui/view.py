@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
 from haversack.rules.gear.catalog import Catalog
-from haversack.rules.values.fields import fields_of
+from haversack.rules.values.fields import Text, fields_of
+from haversack.ui.parts.clashes import reconciled
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.types import FieldValue
@@ -84,6 +85,14 @@ class CharacterView(CampaignView):
         fields = fields_of(self.game.character_type)
 
         def save(name: str, value: FieldValue) -> None:
-            self.edit(f"Change {fields[name].label}", lambda each: replace(each, **{name: value}), typing=True)
+            field, base = fields[name], form.editors[name].stored
 
-        return Form({name: fields[name] for name in names}, save, across)
+            def change(character: Any) -> Any:
+                # This runs under the write lock, so no other window can slip in between the look and the save.
+                kept = reconciled(field, base, value, getattr(character, name)) if isinstance(field, Text) else value
+                return replace(character, **{name: kept})
+
+            self.edit(f"Change {field.label}", change, typing=True)
+
+        form = Form({name: fields[name] for name in names}, save, across)
+        return form

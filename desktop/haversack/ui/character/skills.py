@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
+from haversack.library.errors import LibraryTrouble
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Field
 from haversack.rules.values.names import match, sentence
@@ -65,10 +66,17 @@ class SkillList(QWidget):
     def _settled(self, name: str, editor: Editor) -> None:
         try:
             with about(name):
-                self._set_level(name, editor.value())
+                self._save(name, editor)
             self.problem.say("")
         except Refused as refusal:
             self.problem.say(f"Not saved. {refusal}")
+
+    def _save(self, name: str, editor: Editor) -> None:
+        try:
+            self._set_level(name, editor.value())
+        except LibraryTrouble:
+            editor.retry_later()
+            raise
 
     @property
     def unsaved(self) -> list[str]:

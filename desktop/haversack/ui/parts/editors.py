@@ -15,6 +15,7 @@ from haversack.ui.parts.layout import literal
 from haversack.ui.parts.types import FieldValue, T
 
 PAUSE = 500  # milliseconds without a key, after which typing is saved
+FIRST_RETRY, LAST_RETRY = 1000, 16_000  # milliseconds between tries at a save, doubling from one to the other
 _UNSET = object()
 
 
@@ -100,11 +101,15 @@ class Editor(QObject):
     edited = Signal()
     settled = Signal()
     _typing: ClassVar["WeakSet[Editor]"] = WeakSet()
+    _settling_all: ClassVar[bool] = False
 
     def __init__(self, field: Field, widget: QWidget) -> None:
         super().__init__(widget)
         self.field, self.widget = field, widget
-        self._stored: FieldValue = _UNSET
+        self.stored: FieldValue = _UNSET  # what was saved when the typing began
+        self.held = False  # what is typed was refused, and a change from outside mustn't wipe it
+        self._latest: FieldValue = _UNSET  # what is saved now, as far as is known
+        self._retry = FIRST_RETRY
         self._setting = False
         self._pause: QTimer | None = None
         widget.setAccessibleName(field.label)
@@ -120,7 +125,8 @@ class Editor(QObject):
         return isinstance(self.widget, QLineEdit) and not self.widget.text()
 
     def set(self, value: FieldValue) -> None:
-        self._stored, self._setting = value, True
+        self.stored = self._latest = value
+        self.held, self._setting = False, True
         try:
             self._show(value)
         finally:
@@ -128,37 +134,60 @@ class Editor(QObject):
 
     def sync(self, value: FieldValue) -> bool:
         """Follow a change in the stored value, without disturbing what is being typed. True if it changed."""
-        if self in self._typing or (self._stored is not _UNSET and value == self._stored):
+        self._latest = value
+        if self in self._typing or self.held or (self.stored is not _UNSET and value == self.stored):
             return False
         try:
-            shown = self._stored is not _UNSET and self.value() == value
+            shown = self.stored is not _UNSET and self.value() == value
         except Refused:
             shown = False
         if shown:
-            self._stored = value
+            self.stored = value
         else:
             self.set(value)
         return True
 
     def revert(self) -> None:
-        if self._stored is not _UNSET:
-            self.set(self._stored)
+        """Give up what was typed, for what is saved."""
+        self._typing.discard(self)
+        if self._latest is not _UNSET:
+            self.set(self._latest)
+
+    def clashed(self, theirs: FieldValue) -> None:
+        """Note a value that was saved elsewhere during the typing, and that the user has been shown."""
+        self._latest = theirs
+
+    def insist(self) -> None:
+        """Save what is typed, even over the value that it clashed with."""
+        if self.held:
+            self.stored = self._latest
+            self._typing.add(self)
+        self.settle()
+
+    def retry_later(self) -> None:
+        """Keep a value that the library couldn't take, and settle again: after a while, or with `settle_all`."""
+        self._settle_after(self._retry)
+        self._retry = min(2 * self._retry, LAST_RETRY)
 
     def _picked(self) -> None:
         if not self._setting:
+            self._typing.discard(self)  # this takes the place of any retry
             self.edited.emit()
             self.settled.emit()
 
     def _typed(self) -> None:
-        if self._setting:
-            return
+        if not self._setting:
+            self._retry = FIRST_RETRY
+            self._settle_after(PAUSE)
+            self.edited.emit()
+
+    def _settle_after(self, milliseconds: int) -> None:
         if self._pause is None:
-            self._pause = QTimer(self, singleShot=True, interval=PAUSE)
+            self._pause = QTimer(self, singleShot=True)
             self._pause.timeout.connect(self.settle)
             self.widget.installEventFilter(self)
-        self._pause.start()
+        self._pause.start(milliseconds)
         self._typing.add(self)
-        self.edited.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
@@ -172,9 +201,15 @@ class Editor(QObject):
 
     @classmethod
     def settle_all(cls) -> None:
-        for editor in list(cls._typing):
-            if isValid(editor):
-                editor.settle()
+        if Editor._settling_all:  # each save asks for this, so saves that fail would retry each other over and over
+            return
+        Editor._settling_all = True
+        try:
+            for editor in list(cls._typing):
+                if isValid(editor):
+                    editor.settle()
+        finally:
+            Editor._settling_all = False
 
 
 class LineEditor(Editor):
@@ -183,7 +218,7 @@ class LineEditor(Editor):
     def __init__(self, field: Field) -> None:
         super().__init__(field, QLineEdit())
         self.widget.textChanged.connect(self._typed)
-        self.widget.returnPressed.connect(self.settle)
+        self.widget.returnPressed.connect(self.insist)
         if isinstance(field, Number):
             self.widget.setFixedWidth(self.widget.fontMetrics().horizontalAdvance("0") * 9 + 16)
         elif isinstance(field, Names):
@@ -212,7 +247,13 @@ class PageEditor(Editor):
         return self.field.checked(without_controls(text))
 
     def _show(self, value: FieldValue) -> None:
+        """The cursor stays, since the text may change under someone who has only paused."""
+        position, top = self.widget.textCursor().position(), self.widget.verticalScrollBar().value()
         self.widget.setPlainText(value)
+        cursor = self.widget.textCursor()
+        cursor.setPosition(min(position, self.widget.document().characterCount() - 1))
+        self.widget.setTextCursor(cursor)
+        self.widget.verticalScrollBar().setValue(top)
 
 
 class WholeEditor(Editor):

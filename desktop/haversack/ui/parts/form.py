@@ -6,11 +6,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from haversack.library.errors import LibraryTrouble
 from haversack.rules.chance.dice_fields import ChartText
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import MARKS, SOURCES, Choice, Field, Flag, Number, Pairs, Text, Whole
 from haversack.rules.values.names import sentence
 from haversack.ui.parts import editors
+from haversack.ui.parts.clashes import Clash
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.layout import Label, Piece, holding, note, row, tip
 from haversack.ui.parts.types import FieldValue
@@ -130,13 +132,24 @@ class Form(QWidget):
                 problem.say("")
 
     def _settled(self, name: str) -> None:
-        if self._save:
-            try:
-                self._save(name, self.editors[name].value())
-            except Refused as refusal:
-                self.complain(name, f"Not saved. {sentence(str(refusal))}")
-            else:
-                self.complain(name, "")
+        if not self._save:
+            return
+        editor = self.editors[name]
+        base, editor.held = editor.stored, False
+        try:
+            value = editor.value()
+            self._save(name, value)
+        except Refused as refusal:
+            editor.held = isinstance(editor.field, Text)
+            if isinstance(refusal, Clash):
+                editor.clashed(refusal.theirs)
+            elif isinstance(refusal, LibraryTrouble):
+                editor.retry_later()
+            self.complain(name, f"Not saved. {sentence(str(refusal))}")
+        else:
+            if editor.stored is base:  # a view that is out of sight hasn't followed the save
+                editor.stored = value
+            self.complain(name, "")
 
     def values(self, names: Collection[str] | None = None) -> dict[str, FieldValue]:
         """Of these fields, or else of those that are shown. The first bad one is refused."""

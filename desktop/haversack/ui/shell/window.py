@@ -1,5 +1,7 @@
 """The main window: the roster, the open character or campaign, and the load."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
@@ -17,6 +19,7 @@ from haversack.library.errors import LibraryTrouble
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import listed, sentence
 from haversack.ui.character.skills import SkillList
+from haversack.ui.parts.collector import Collector
 from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.dialogs import tell
 from haversack.ui.parts.editors import Editor
@@ -38,6 +41,7 @@ class Window(QMainWindow):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        Collector(self)
         self.session = session
         session.setParent(self)
         session.may_leave = self._may_leave
@@ -46,7 +50,7 @@ class Window(QMainWindow):
         apply_theme(self.theme)
         self.page: QWidget | None = None
         self._tabs: dict[bool, str] = {}  # the last tab of a character, and of a campaign
-        self._painted = self._warned = False
+        self._painted = self._warned = self._stopping = False
         self._fault: QDialog | None = None
         self.commands = WindowCommands(self, session)
         self.roster = Roster(session, self.commands)
@@ -164,9 +168,12 @@ class Window(QMainWindow):
         self._back_up()
 
     def _back_up(self) -> None:
+        with guarded(self):
+            self._back_up_if_due()
+
+    def _back_up_if_due(self) -> None:
         if self.session.campaigns and not self.session.library.file.read_only:
-            with guarded(self):
-                safekeeping.back_up_if_due(self.session.library.path)
+            safekeeping.back_up_if_due(self.session.library.path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -203,15 +210,24 @@ class Window(QMainWindow):
 
     def _may_leave(self) -> bool:
         """Typing that couldn't be saved holds the user back once."""
-        unsaved = [label for form in self._unsaved() for label in form.unsaved]
-        if unsaved and not self._warned:
+        forms = self._unsaved()
+        unsaved = [label for form in forms for label in form.unsaved]
+        if unsaved and not (self._warned or self._stopping):
             self.refused(
                 Refused(f"What you typed under {listed(unsaved)} isn't saved. Mend it, or leave again to give it up.")
             )
             self._warned = True
             return False
+        for form in forms:
+            form.revert()  # or it would be tried again after it was given up
         self._dismiss()
         return True
+
+    def shut_down(self) -> None:
+        """Save what is being typed and close without asking, as when the system says to stop."""
+        self._close_dialogs()
+        self._stopping = True
+        self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if focused := self.focusWidget():
@@ -221,3 +237,5 @@ class Window(QMainWindow):
             return
         self.session.stop()
         self.session.prefer(open=self.session.open_id, geometry=bytes(self.saveGeometry().toHex().data()).decode())
+        with suppress(Refused, OSError):  # the next start tries again, and has a window to say why it failed
+            self._back_up_if_due()

@@ -1,0 +1,56 @@
+"""Garbage collection on the window's thread only.
+
+Python collects on whichever thread happens to allocate. On a Job's thread that would destroy Qt objects, which belong
+to the window's. So automatic collection is off while a window exists, and a timer does the work.
+"""
+
+import gc
+import sys
+
+from PySide6.QtCore import QObject, QTimer
+
+INTERVAL = 50  # milliseconds
+YOUNG = 700  # new objects that are worth a collection
+MIDDLE = 10_000  # objects through the youngest generation, after which the next is collected too
+GROWTH = 1.25  # of the heap, before a full collection: that is slow, so it must be rare
+
+
+class Collector(QObject):
+    """Takes over from the automatic collector until its parent is destroyed."""
+
+    _living = 0
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        Collector._living += 1
+        self.destroyed.connect(lambda: Collector._release())
+        self._since_middle = 0
+        self._heap = sys.getallocatedblocks()  # at its least since the last full collection
+        self._timer = QTimer(self, interval=INTERVAL)
+        self._timer.timeout.connect(self._collect)
+        self._timer.start()
+
+    @staticmethod
+    def _release() -> None:
+        Collector._living -= 1
+        if not Collector._living:
+            gc.enable()
+
+    def _collect(self) -> None:
+        """Goes by objects and not by ticks, so that it keeps up with a job and costs nothing while idle."""
+        young = gc.get_count()[0]
+        if young < YOUNG:
+            return
+        self._since_middle += young
+        if self._since_middle < MIDDLE:
+            gc.collect(0)
+            return
+        self._since_middle = 0
+        gc.collect(1)
+        heap = sys.getallocatedblocks()
+        if heap > GROWTH * self._heap:
+            gc.collect()
+            self._heap = sys.getallocatedblocks()
+        else:
+            self._heap = min(self._heap, heap)
