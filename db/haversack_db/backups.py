@@ -1,17 +1,20 @@
 """Copies of a library, kept in a folder beside it."""
 
+import os
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
-from haversack_db.trouble import explained
+from haversack.exchange.files import replacing, sync_folder
+from haversack_db import snapshots, stamps
+from haversack_db.trouble import DAMAGED, Trouble, explained
 
 KEPT = 10  # of each reason, so that daily backups never push out the one from before an upgrade
-DAILY, MANUAL, UPGRADE, RESTORE = "daily", "manual", "before-upgrade", "before-restore"
-_STAMP = "%Y%m%d-%H%M%S-%f"
+DAILY, MANUAL, UPGRADE, RESTORE, RESCUE = "daily", "manual", "before-upgrade", "before-restore", "rescued"
+_TIME = "%Y%m%d-%H%M%S-%f"
 
 
 class Backup(NamedTuple):
@@ -24,26 +27,24 @@ def folder(library: Path) -> Path:
     return library.with_name(f"{library.name}.backups")
 
 
-def read_only_uri(path: Path) -> str:
-    """Without a log beside it the file is whole, and SQLite needn't make any files of its own to read it."""
-    logged = path.with_name(f"{path.name}-wal").exists()
-    return f"{path.resolve().as_uri()}?mode=ro{'' if logged else '&immutable=1'}"
+def aside_name(library: Path) -> Path:
+    """A new name under which to keep a file that is in the way."""
+    return library.with_name(f"{library.name}.set-aside-{datetime.now().strftime(_TIME)}")
 
 
-def copy(source: Path, target: Path) -> None:
-    """A consistent copy, even while others write. It appears whole or not at all."""
-    partial = target.with_name(f".{uuid4().hex}.partial")
-    with explained(target):
-        try:
-            with (
-                closing(sqlite3.connect(read_only_uri(source), uri=True, timeout=30)) as old,
-                closing(sqlite3.connect(partial)) as new,
-            ):
-                old.backup(new)
-                new.execute("PRAGMA journal_mode = DELETE")
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+def save(
+    source: sqlite3.Connection,
+    target: Path,
+    like: os.stat_result,
+    put: Callable[[Path, Path], object] = Path.replace,
+) -> None:
+    """Write a database as one file, whole or not at all, and as private as the file it is `like`."""
+    with explained(target), replacing(target, like, put) as partial, closing(sqlite3.connect(partial)) as new:
+        # No journal, log or flush: a copy that fails is thrown away, and `replacing` flushes one that doesn't.
+        new.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        snapshots.copy_pages(source, new)
+        new.executescript("PRAGMA journal_mode = DELETE")
+        stamps.advance(new, partial.stat())
 
 
 def listing(library: Path) -> list[Backup]:
@@ -52,42 +53,36 @@ def listing(library: Path) -> list[Backup]:
     for path in folder(library).glob("*_*.sqlite"):
         stamp, _, reason = path.stem.partition("_")
         try:
-            found.append(Backup(datetime.strptime(stamp, _STAMP), reason, path))
+            found.append(Backup(datetime.strptime(stamp, _TIME), reason, path))
         except ValueError:
             continue  # not one of ours
     return sorted(found, reverse=True)
 
 
-def make(library: Path, reason: str) -> Path:
-    target = folder(library) / f"{datetime.now().strftime(_STAMP)}_{reason}.sqlite"
+def keep(
+    source: sqlite3.Connection, library: Path, reason: str, like: os.stat_result, spare: Path | None = None
+) -> Path:
+    """Add a database to the library's backups, and drop the oldest of its kind other than `spare`."""
+    target = folder(library) / f"{datetime.now().strftime(_TIME)}_{reason}.sqlite"
     with explained(library):
-        target.parent.mkdir(exist_ok=True)
-        copy(library, target)
+        if not target.parent.is_dir():
+            target.parent.mkdir(exist_ok=True)
+            sync_folder(library.parent)
+        save(source, target, like)
         for old in [backup for backup in listing(library) if backup.reason == reason][KEPT:]:
-            old.path.unlink(missing_ok=True)
+            if old.path not in (target, spare):
+                old.path.unlink(missing_ok=True)
     return target
+
+
+def make(library: Path, reason: str, spare: Path | None = None) -> Path:
+    """Back up the file at this path. A damaged one is refused, or it would push out a good backup."""
+    with explained(library), closing(snapshots.of_file(library)) as snapshot:
+        if snapshot.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise Trouble(library, DAMAGED)
+        return keep(snapshot, library, reason, library.stat(), spare)
 
 
 def due(library: Path) -> bool:
     since = datetime.now() - timedelta(hours=20)
     return not any(backup.reason == DAILY and backup.made > since for backup in listing(library))
-
-
-def write_over(backup: Path, library: Path) -> None:
-    """Through SQLite, so that other open windows see one clean change."""
-    with (
-        explained(library),
-        closing(sqlite3.connect(read_only_uri(backup), uri=True)) as old,
-        closing(sqlite3.connect(library, timeout=30)) as live,
-    ):
-        old.backup(live)
-
-
-def set_aside(library: Path) -> Path:
-    """Keep an unusable library, with its log, under another name."""
-    aside = library.with_name(f"{library.name}.set-aside-{datetime.now().strftime(_STAMP)}")
-    with explained(library):
-        for ending in ("", "-wal", "-shm"):
-            if (part := library.with_name(library.name + ending)).exists():
-                part.rename(aside.with_name(aside.name + ending))
-    return aside

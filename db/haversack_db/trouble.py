@@ -10,9 +10,12 @@ from sqlalchemy.exc import DBAPIError
 
 READ_ONLY = "is read-only, so nothing can be saved in it. Allow writing to it, or save a copy somewhere else."
 DAMAGED = "is damaged or isn't a Haversack library. It has been left as it is. Restore a backup."
+NEWER = "was made by a newer Haversack, and has been left as it is. Update Haversack."
+EMPTY = "is empty."
+BUSY = "is being kept busy by another program. Try again in a moment, or close that program."
 _FULL = "can't be written: the disk is full or failing. Free some space, or save a copy somewhere else."
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "is being kept busy by another program. Try again in a moment.",
+    sqlite3.SQLITE_BUSY: BUSY,
     sqlite3.SQLITE_READONLY: READ_ONLY,
     sqlite3.SQLITE_PERM: READ_ONLY,
     sqlite3.SQLITE_FULL: _FULL,
@@ -26,6 +29,12 @@ _CAUSES = {
 class Trouble(Exception):
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"The library {path} {cause}")
+        self.cause = cause
+
+    @property
+    def is_in_contents(self) -> bool:
+        """Whether the fault is in what the file holds, and not in its disk, permissions or locks."""
+        return self.cause in (DAMAGED, NEWER, EMPTY)
 
 
 class Conflict(Exception):
@@ -49,5 +58,5 @@ def explained(path: Path) -> Iterator[None]:
             raise Trouble(path, _CAUSES.get(code, DAMAGED)) from error
         raise
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EFBIG)
+        full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
         raise Trouble(path, _FULL if full else f"can't be used: {error.strerror} ({error.filename}).") from error

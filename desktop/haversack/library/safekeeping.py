@@ -1,19 +1,24 @@
 """Backing up and restoring, whether or not the library will open."""
 
+from contextlib import closing
 from pathlib import Path
 
+from haversack.exchange.files import check_target
 from haversack.library.errors import storage_errors
+from haversack.library.library import Library
 from haversack.rules.values.errors import Refused
-from haversack_db import backups
+from haversack_db import backups, restoring
 from haversack_db.backups import Backup
-from haversack_db.library_file import LibraryFile
-from haversack_db.trouble import Trouble
+from haversack_db.library_file import checked_snapshot
+from haversack_db.snapshots import SIDE_FILES, beside
+from haversack_db.trouble import Trouble, explained
 
 REASONS = {
     backups.DAILY: "Daily",
     backups.MANUAL: "Made by you",
     backups.UPGRADE: "Before an upgrade",
     backups.RESTORE: "Before a restore",
+    backups.RESCUE: "Rescued when its file was lost",
 }
 
 
@@ -27,34 +32,55 @@ def back_up(library: Path) -> None:
 
 
 def back_up_if_due(library: Path) -> None:
+    """Make the daily backup, unless there is one.
+
+    A library with no campaign gets none: it would use up the day's turn, and the first work would go without.
+    """
     with storage_errors():
-        if backups.due(library):
+        if library.is_file() and backups.due(library) and _has_campaigns(library):
             backups.make(library, backups.DAILY)
 
 
-def save_copy(library: Path, target: Path) -> None:
-    if target.exists() and target.samefile(library):
-        raise Refused("That is the library itself. Choose another name for the copy.")
-    with storage_errors():
-        backups.copy(library, target)
+def _has_campaigns(library: Path) -> bool:
+    with explained(library), closing(checked_snapshot(library)) as snapshot:
+        return snapshot.execute("SELECT 1 FROM campaign LIMIT 1").fetchone() is not None
+
+
+def loss(library: Library) -> str:
+    """What has become of an open library's file, or nothing if it is still in place."""
+    try:
+        library.file.check()
+    except Trouble as trouble:
+        return str(trouble)
+    return ""
+
+
+def save_copy(library: Library, target: Path) -> None:
+    """Save what the open library holds, even if its file is gone."""
+    lost = loss(library)  # asked first, because it clears away the lost file's log
+    with storage_errors(), explained(target):
+        real = check_target(target)
+        if real.exists() and library.path.exists() and real.samefile(library.path):
+            whose = "the file that took the library's place" if lost else "the library itself"
+            raise Refused(f"That is {whose}. Choose another name for the copy.")
+        # SQLite would apply the other library's log to the copy.
+        if real.name.endswith(SIDE_FILES) or any(beside(real, ending).exists() for ending in SIDE_FILES):
+            raise Refused(
+                f"{target} belongs to a library that is open, or wasn't closed properly. "
+                "Choose another name for the copy."
+            )
+        library.file.save_copy(real)
 
 
 def restore(library: Path, backup: Path) -> str:
-    """Nothing is thrown away: the answer says where the library as it was has gone."""
-    with storage_errors():
-        LibraryFile(backup, read_only=True).close()
+    """Put a backup's contents in the library. Nothing is thrown away: the answer says where the old ones are."""
+    with storage_errors(), closing(checked_snapshot(backup)) as contents:
         try:
-            LibraryFile(library, read_only=True).close()
-        except Trouble:
-            aside = backups.set_aside(library)
-            backups.copy(backup, library)
-            return f"The file that wouldn't open is kept as {aside.name}."
-        # Making this backup may rotate out the very one being restored, so that is read from a copy.
-        held = library.with_name(f"{library.name}.restoring")
-        backups.copy(backup, held)
-        try:
-            backups.make(library, backups.RESTORE)
-            backups.write_over(held, library)
-        finally:
-            held.unlink()
+            checked_snapshot(library).close()
+        except Trouble as trouble:
+            if not trouble.is_in_contents and not restoring.is_missing(library):
+                raise
+            aside = restoring.replace_file(contents, library, backup)
+            return f"The file that wouldn't open is kept as {aside.name}." if aside else "The library is back in place."
+        restoring.write_over(contents, library, backup)
     return "The library as it was is kept among the backups."

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import safekeeping
+from haversack.library.library import Library
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog, FileChooser
 from haversack.ui.parts.editors import Editor
@@ -18,9 +19,11 @@ _KINDS = ["Haversack libraries (*.sqlite)"]
 class Backups(Dialog):
     """Accepted when there is a library to open at `path`."""
 
-    def __init__(self, parent: QWidget | None, path: Path, trouble: str = "") -> None:
+    def __init__(self, parent: QWidget | None, path: Path, trouble: str = "", library: Library | None = None) -> None:
+        """Give the open `library`, or else the `trouble` that keeps it from opening."""
         super().__init__(parent, "Haversack can't open its library" if trouble else "Backups", (660, 420))
         self.path, self.outcome = path, ""
+        loss = safekeeping.loss(library) if library else ""
         columns = [
             Col("Made", lambda each: f"{each.made:%Y-%m-%d %H:%M:%S}", 20),
             Col("Why", lambda each: safekeeping.REASONS.get(each.reason, each.reason)),
@@ -33,12 +36,19 @@ class Backups(Dialog):
             button(self, "Restore from a file…", self._restore_file),
             button(self, "Use another library…", self._other),
         ]
-        if not trouble:
-            buttons += [button(self, "Back up now", self._back_up), button(self, "Save a copy…", self._copy)]
+        if library:
+            if not loss:
+                buttons.append(button(self, "Back up now", self._back_up))
+            buttons.append(button(self, "Save a copy…", lambda: self._copy(library)))
+        self._saved = path
+        self._carry_on = button(self, "Carry on in the copy", lambda: self._use(self._saved))
         words = f"Backups of {path} are made daily, and before an upgrade or a restore. Restoring throws nothing away."
         restore = (Button(self.restore, "primary"), None)
-        self.lay_out(cause, Label(words, wrap=True), self.rows, row(*buttons, None), self._news, buttons=restore)
-        cause.say(trouble)
+        news = row((self._news, 1), self._carry_on)
+        self.lay_out(cause, Label(words, wrap=True), self.rows, row(*buttons, None), news, buttons=restore)
+        self._carry_on.hide()
+        cause.say(trouble or loss)
+        self._library = library
         self._list()
 
     def _list(self) -> None:
@@ -50,36 +60,46 @@ class Backups(Dialog):
         self.restore.unless("" if self.rows.current else "Choose a backup first.")
 
     def _restore(self, backup: Path) -> None:
+        self._let_go_if_lost()
         self.outcome = f"Restored. {safekeeping.restore(self.path, backup)}"
         self.accept()
 
     def _restore_file(self) -> None:
         FileChooser(self, "Restore from a file", _KINDS, self._restore)
 
+    def _let_go_if_lost(self) -> None:
+        """Have the open library check its file, so that a lost one's log is never read with the file now there."""
+        if self._library:
+            safekeeping.loss(self._library)
+
     def _back_up(self) -> None:
+        self._let_go_if_lost()
         safekeeping.back_up(self.path)
         self._list()
 
-    def _copy(self) -> None:
+    def _copy(self, library: Library) -> None:
         def save(target: Path) -> None:
-            safekeeping.save_copy(self.path, target)
+            safekeeping.save_copy(library, target)
             self._news.say(f"A copy is saved as {target}.")
+            self._saved = target
+            self._carry_on.show()
 
         FileChooser(self, "Save a copy of the library", _KINDS, save, "Haversack library.sqlite")
 
-    def _other(self) -> None:
-        def use(path: Path) -> None:
-            self.path, self.outcome = path, f"Using {path} until you quit."
-            self.accept()
+    def _use(self, path: Path) -> None:
+        self._let_go_if_lost()
+        self.path, self.outcome = path, f"Using {path} until you quit."
+        self.accept()
 
-        chooser = FileChooser(self, "Choose a library, or name a new one", _KINDS, use, "library.sqlite")
+    def _other(self) -> None:
+        chooser = FileChooser(self, "Choose a library, or name a new one", _KINDS, self._use, "library.sqlite")
         chooser.setOption(FileChooser.Option.DontConfirmOverwrite)
         chooser.setLabelText(FileChooser.DialogLabel.Accept, "Use")
 
 
 def show_backups(parent: QWidget, session: Session) -> None:
     Editor.settle_all()
-    dialog = Backups(parent, session.library.path)
+    dialog = Backups(parent, session.library.path, library=session.library)
 
     def reopen() -> None:
         session.switch_to(dialog.path)

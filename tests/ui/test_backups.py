@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows doesn't let an open library be deleted")
+
+
+def test_work_carries_on_in_a_copy_of_a_deleted_library(dog_boy, library_path, tmp_path):
+    app = dog_boy
+    app.type("Player", "Before")
+    library_path.unlink()
+    app.type("Player", "Refused")
+    assert "deleted or moved" in app.words
+    app.menu("File", "Backups")
+    assert "deleted or moved" in app.words
+    app.click("Save a copy")
+    app.file("copy.sqlite")
+    app.click("Carry on in the copy")
+    assert app.session.library.path == tmp_path / "copy.sqlite"
+    assert app.character.player == "Before"
+    app.type("Player", "After")
+    assert app.saved("Dog Boy").player == "After"
+
+
+def test_a_deleted_library_is_restored_from_its_rescue(dog_boy, library_path):
+    app = dog_boy
+    app.type("Player", "Before")
+    library_path.unlink()
+    app.menu("File", "Backups")
+    app.pick("Backups", "Rescued")
+    app.click("Restore the selected")
+    assert (app.saved("Dog Boy").player, library_path.exists()) == ("Before", True)
+    app.type("Player", "After")
+    assert app.saved("Dog Boy").player == "After"
