@@ -4,11 +4,16 @@ import io
 import json
 from pathlib import Path
 
+from msgspec.structs import replace
 from pypdf import PdfReader
 
-from haversack.exchange.character_file import game_of, read_character
+from haversack.exchange.character_file import read_character
+from haversack.exchange.file_shape import game_of
 from haversack.library import built_in
 from haversack.rules.games.registry import game_named
+from haversack.rules.gear import loadouts
+from haversack.rules.gear.inventory import new_inventory
+from haversack.rules.gear.kits import loose_kit
 from haversack.rules.values import codec
 
 CAR_WARS, TWILIGHT, CITY = map(game_named, ("car-wars", "twilight-2000", "welcome-to-the-city"))
@@ -91,7 +96,7 @@ def catalog(game, settings=None):
 
 
 def made(data):
-    data = codec.decode(json.dumps(FILES[data] if isinstance(data, str) else data))
+    data = codec.parse(json.dumps(FILES[data] if isinstance(data, str) else data))
     game = game_of(data)
     return read_character(data, catalog(game), game.settings_type())
 
@@ -108,12 +113,28 @@ def worker(*gear, name="Hand", physical=2, **more):
     return made(typed(CITY, name, *gear, traits={"Mental": 2, "Physical": physical, "Social": 1}, **more))
 
 
-def new_gear(name, game=CAR_WARS, **more):
-    return game.new_gear(catalog(game).find(name), game.settings_type(), **more)
+def new_stack(name, game=CAR_WARS, **more):
+    return game.new_stack(catalog(game).find(name), game.settings_type(), **more)
 
 
 def gear_named(character, name):
-    return next(gear for gear in character.gear if gear.item.name == name)
+    return next(gear for gear in character.inventory.stacks if gear.item.name == name)
+
+
+def loadout_named(character, name):
+    return next(loadout for loadout in character.inventory.loadouts if loadout.name == name)
+
+
+def with_only(character, stacks, game=CAR_WARS):
+    """Using these stacks, and owning nothing else."""
+    kit = loose_kit("Kit", ((stack, game.usual_use(stack)) for stack in stacks))
+    return character.having(new_inventory(kit.stacks, kit.places))
+
+
+def layout(inventory, loadout_id=None):
+    """What a loadout has and where, with no ids, so that two inventories can be compared."""
+    equipped = loadouts.as_equipped(inventory, loadout_id or inventory.active_id)
+    return [(depth, equipped.place(stack).use, replace(stack, id=0)) for depth, stack in equipped.tree()]
 
 
 def pdf_pages(source):

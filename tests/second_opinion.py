@@ -114,7 +114,7 @@ def duel(a, b, lead):
 
 def side_of(character):
     def first(*kinds):
-        return next((gear.item for gear in character.gear if gear.item.kind in kinds), None)
+        return next((gear.item for gear in character.inventory.stacks if gear.item.kind in kinds), None)
 
     skills = character.skills
     return Side(

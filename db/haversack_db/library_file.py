@@ -20,7 +20,7 @@ from haversack_db.models import Base
 from haversack_db.trouble import BUSY, DAMAGED, EMPTY, NEWER, READ_ONLY, Trouble, error_code, explained
 from haversack_db.watch import Loss, Watch
 
-REVISIONS = ("0001", "0002")  # known without importing Alembic, which is slow; a test keeps this true
+REVISIONS = ("0001", "0002", "0003")  # known without importing Alembic, which is slow; a test keeps this true
 
 
 APPLICATION_ID = 0x48565253

@@ -8,20 +8,34 @@ class Base(DeclarativeBase):
     id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
 
 
-class Campaign(Base):
+class Documented:
+    """A JSON document, and the version of the format that it is written in."""
+
+    document: Mapped[str]
+    version: Mapped[int] = mapped_column(server_default="1")
+
+
+class Campaign(Documented, Base):
     __tablename__ = "campaign"
     name: Mapped[str] = mapped_column(unique=True)
     game: Mapped[str]
-    document: Mapped[str]
 
 
-class Character(Base):
+class Character(Documented, Base):
     __tablename__ = "character"
     __table_args__ = (UniqueConstraint("campaign_id", "name"),)
     campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"))
     name: Mapped[str]
     player: Mapped[str]
-    document: Mapped[str]
+    # New at each change of the character, their ledger or their portrait, so a reader can tell cheaply.
+    stamp: Mapped[str] = mapped_column(server_default="")
+
+
+class LedgerPage(Documented, Base):
+    """A run of ledger lines. Apart from the character, so that a purchase writes only the last page."""
+
+    __tablename__ = "ledger_page"
+    character_id: Mapped[str] = mapped_column(ForeignKey("character.id"), index=True)
 
 
 class Portrait(Base):
@@ -37,19 +51,17 @@ class Preference(Base):
     value: Mapped[str]
 
 
-class CatalogItem(Base):
+class CatalogItem(Documented, Base):
     """A campaign's own item, or its version of a built-in one."""
 
     __tablename__ = "catalog_item"
     campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"), index=True)
-    document: Mapped[str]
 
 
-class Record(Base):
+class Record(Documented, Base):
     """A campaign's fights, kits, dice rolls and diary."""
 
     __tablename__ = "record"
     campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"), index=True)
     kind: Mapped[str]
     name: Mapped[str]
-    document: Mapped[str]

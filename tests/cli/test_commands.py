@@ -132,3 +132,9 @@ def test_with_no_display_it_points_to_the_commands():
     assert done.returncode == 2
     assert "no display" in done.stderr
     assert "haversack --help" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["Bowie Knife", "Bowie Knife (fixed)"])
+def test_a_fixed_bayonet_is_chosen_by_its_name(run, name):
+    write("rifle.json", typed(CAR_WARS, "Rifleman", wields("Rifle", contents=[carries("Bayonet")])))
+    assert run("odds", "rifle.json", "mei.json", "--weapon", name, "--json").json["needs"] == 10

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from haversack.exchange import files
+from haversack.exchange.upgrades.chain import VERSION
 from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, FILES, NOWAK, carries, picture, typed, wears, write
 
@@ -19,7 +20,7 @@ MEI = FILES["mei"]
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (MEI | {"haversack": 2}, "newer"),
+        (MEI | {"haversack": VERSION + 1}, "newer"),
         (MEI | {"skils": {}}, 'Did you mean "skills"'),
         (MEI | {"gear": [carries("Knife", quantity=-1)]}, "Quantity"),
         (MEI | {"gear": [carries("Knife", quantty=1)]}, '"quantity"'),

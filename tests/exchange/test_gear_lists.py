@@ -6,19 +6,18 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
 from haversack.exchange import gear_export, gear_list, tables
 from haversack.library import built_in
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import fold
-from tests.cast import CAR_WARS, CITY, TWILIGHT, carries, catalog, pedestrian, wears, wields
+from tests.cast import CAR_WARS, CITY, TWILIGHT, carries, catalog, layout, pedestrian, wears, wields
 
 
-def preview(content, game=CAR_WARS, changes=None, **layout):
+def preview(content, game=CAR_WARS, changes=None, **choices):
     grid = tables.from_bytes(content.encode() if isinstance(content, str) else content, game)
     known = built_in.catalog(game, game.settings_type(), changes)
-    return gear_list.preview(grid, gear_list.guess_layout(grid, game)._replace(**layout), game, known)
+    return gear_list.preview(grid, gear_list.guess_layout(grid, game)._replace(**choices), game, known)
 
 
 def figures(found):
@@ -210,5 +209,7 @@ def test_a_formula_stays_text():
 def test_an_inventory_comes_back_unchanged(ending):
     suit = wears("Armor D", tech_level=7, lighten=3, brand="=Hide")
     owner = pedestrian(suit, wields("Rifle", spent=4), wears("Backpack", contents=[carries("Knife", quantity=2)]))
-    grid = tables.from_bytes(gear_export.as_file(gear_export.inventory_rows(CAR_WARS, owner), ending), CAR_WARS)
-    assert replace(owner, gear=tuple(gear_export.read_inventory(grid, CAR_WARS, catalog(CAR_WARS)))) == owner
+    grid = tables.from_bytes(
+        gear_export.as_file(gear_export.inventory_rows(CAR_WARS, owner.inventory), ending), CAR_WARS
+    )
+    assert layout(gear_export.read_inventory(grid, CAR_WARS, catalog(CAR_WARS))) == layout(owner.inventory)

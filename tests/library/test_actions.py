@@ -7,11 +7,11 @@ from haversack.exchange.campaign_file import campaign_data
 from haversack.library import campaigns, catalogs, fights, sharing
 from haversack.library.library import Library
 from haversack.rules.chance.throws import TypedDice
-from haversack.rules.gear import inventory
+from haversack.rules.characters import trade
 from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused
 from haversack_db.store import TABLES
-from tests.cast import CAR_WARS, CITY, TWILIGHT, gear_named, made, new_gear
+from tests.cast import CAR_WARS, CITY, TWILIGHT, gear_named, made, new_stack
 
 
 def everything(library):
@@ -27,7 +27,7 @@ def test_undo_and_redo_retrace_every_kind_of_action(library):
     campaign = sharing.add_sample(library, CAR_WARS)
     dog, mei = id_of(library, "Dog Boy"), id_of(library, "Mei")
     for action in (
-        lambda: library.edit(dog, "Buy", lambda each: inventory.buy(each, new_gear("Axe"), "lb")),
+        lambda: library.edit(dog, "Buy", lambda each: trade.buy(each, new_stack("Axe"))),
         lambda: campaigns.give(library, dog, mei, gear_named(library.character(dog), "Backpack").id, 1),
         lambda: catalogs.save_item(library, campaign, CAR_WARS.item_type(name="Lamp")),
         lambda: fights.new_fight(library, campaign, "Brawl"),
@@ -50,7 +50,7 @@ def test_a_refused_action_changes_nothing(library):
     before = everything(library)
     with pytest.raises(Refused, match="short"), library.action("Both"):
         campaigns.add_character(library, campaign, made("jones"))
-        library.edit(id_of(library, "Mei"), "", lambda each: inventory.buy(each, new_gear("Laser Rifle"), "lb"))
+        library.edit(id_of(library, "Mei"), "", lambda each: trade.buy(each, new_stack("Laser Rifle")))
     assert (everything(library), len(library.done)) == (before, 1)
 
 
@@ -93,16 +93,17 @@ def test_a_shared_campaign_arrives_whole_with_its_fights_linked(library, game):
     fight_id = fights.new_fight(library, campaign, "Brawl")
     fights.join(library, campaign, fight_id, [(each, key) for key, each in library.characters(campaign.id).items()])
     text = codec.pretty(campaign_data(sharing.bundle(library, campaign, whole=True)))
-    copy = sharing.add_bundle(library, sharing.read_bundle(codec.decode(text)))
-    assert list(library.characters(copy.id).values()) == list(library.characters(campaign.id).values())
+    copy = sharing.add_bundle(library, sharing.read_bundle(codec.parse(text)))
+    one, other = ([replace(each, id="") for each in library.characters(key).values()] for key in (copy.id, campaign.id))
+    assert one == other
     assert library.catalog(copy).find("lamp").name == "Lamp"
-    (fight,) = library.records(copy, "fight").values()
+    (fight,) = library.records(copy, game.fight_records).values()
     assert {each.saved_as for each in fight.fighters} == set(library.characters(copy.id))
 
 
 def test_settling_an_attack_writes_to_both_sides(library):
     campaign = sharing.add_sample(library, CAR_WARS)
     sides = [(library.character(key), key) for key in (id_of(library, "Deputy Okafor"), id_of(library, "Mei"))]
-    fights.settle(library, campaign, sides, CAR_WARS.attack_type(range=F(2)), TypedDice([6, 6, 6]))
+    fights.apply_attack(library, campaign, sides, CAR_WARS.attack_type(range=F(2)), TypedDice([6, 6, 6]))
     deputy, mei = (library.character(key) for _, key in sides)
     assert (gear_named(deputy, "Heavy Pistol").spent, mei.wounds) == (1, 2)

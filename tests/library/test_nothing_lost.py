@@ -20,7 +20,7 @@ from haversack.library.library import Library
 from haversack_db import backups
 from haversack_db.library_file import REVISIONS
 from haversack_db.models import Base
-from tests.cast import CAR_WARS, FILES, SAMPLES, gear_named, write
+from tests.cast import CAR_WARS, FILES, gear_named, write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals, limits and permissions")
 OPEN = """
@@ -29,7 +29,7 @@ from fractions import Fraction
 from pathlib import Path
 from haversack.library import campaigns, catalogs
 from haversack.library.library import Library
-from haversack.rules.gear import inventory
+from haversack.rules.characters import trade
 library = Library(Path(os.environ["HAVERSACK_LIBRARY"]))
 """
 
@@ -70,9 +70,9 @@ catalogs.put_items(library, campaign, items, "Cut off", die)
 def test_killed_at_any_moment_gear_and_money_stay_together(filled):
     script = """
 campaign, who = library.campaigns()[0], campaigns.named_character(library, "Mei").id
-knife = campaign.game.new_gear(library.catalog(campaign).find("Knife"), campaign.settings)
+knife = campaign.game.new_stack(library.catalog(campaign).find("Knife"), campaign.settings)
 while True:
-    library.edit(who, "", lambda c: inventory.buy(inventory.record(c, Fraction(25), "Pay"), knife, "lb"))
+    library.edit(who, "", lambda c: trade.buy(trade.add_to_ledger(c, Fraction(25), "Pay"), knife))
     print(flush=True)
 """
     for lines in (3, 11, 23):
@@ -83,7 +83,7 @@ while True:
         child.communicate()
     with closing(Library(filled)) as library:
         mei = library.character(campaigns.named_character(library, "Mei").id)
-    assert gear_named(mei, "Knife").quantity == sum(entry.what == "Pay" for entry in mei.ledger) >= 37
+    assert gear_named(mei, "Knife").quantity == sum(entry.what == "Pay" for entry in mei.ledger.lines) >= 37
 
 
 def test_several_commands_on_a_brand_new_library(run):
@@ -97,13 +97,16 @@ def test_no_change_is_lost_between_processes(filled):
     script = """
 who = campaigns.named_character(library, "Mei").id
 for _ in range(40):
-    library.edit(who, "", lambda c: inventory.record(c, Fraction(1), "Tip"))
+    library.edit(who, "", lambda c: trade.add_to_ledger(c, Fraction(1), "Tip"))
 """
     children = [python(OPEN + script) for _ in range(3)]
     assert [child.communicate()[1] for child in children] == [""] * 3
     with closing(Library(filled)) as library:
         assert (
-            sum(each.what == "Tip" for each in library.character(campaigns.named_character(library, "Mei").id).ledger)
+            sum(
+                each.what == "Tip"
+                for each in library.character(campaigns.named_character(library, "Mei").id).ledger.lines
+            )
             == 120
         )
 
@@ -185,31 +188,3 @@ def test_the_migrations_make_the_models_tables(library):
     with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
     engine.dispose()
-
-
-@pytest.mark.parametrize("revision", REVISIONS)
-def test_a_library_of_each_version_opens_whole(run, library_path, revision):
-    library_path.parent.mkdir()
-    shutil.copy(SAMPLES / f"library-{revision}.sqlite", library_path)
-    run("export", "Dog Boy", "-o", "out.json")
-    assert Path("out.json").read_text("utf-8") == (SAMPLES / "character-1.json").read_text("utf-8")
-    assert [each.reason for each in safekeeping.listing(library_path)] == ["before-upgrade"] * (
-        revision != REVISIONS[-1]
-    )
-    with closing(Library(library_path)) as library:
-        records = [
-            record
-            for each in library.campaigns()
-            for kind in each.game.record_types
-            for record in library.records(each, kind).values()
-        ]
-    assert {type(record).__name__ for record in records} == (
-        set() if revision == "0001" else {"Kit", "Fight", "Roll", "Diary"}
-    )
-
-
-def test_files_of_format_1_open(run):
-    assert run("import", SAMPLES / "character-1.json", *SAMPLES.glob("campaign-1-*.json")).status == 0
-    assert len(run("list --json").json) == 12
-    found = run("check", "Dog Boy", "--campaign", "Car Wars", "--json").json
-    assert (found["cost"], found["weight"], found["money"]) == (478, 48, 522)

@@ -214,3 +214,17 @@ def test_a_duel_that_nobody_can_win():
     assert hopeless.stalemate == 0 < hopeless.a_wins == hopeless.b_wins
     feather = {"item": "Feather", "use": "wielded", "figures": {"kind": "melee", "to_hit": 20}}
     assert duel(pedestrian(feather), pedestrian(feather), RULES).stalemate == 1
+
+
+@pytest.mark.parametrize("guard", [wears("Armor G"), wears("Body Armor"), wears("Impact Armor"), wields("Shield K")])
+def test_broken_armor_and_shields_stop_nothing(guard):
+    whole, broken = pedestrian(guard), pedestrian(guard | {"broken": True})
+    assert (
+        odds(made("dog-boy"), broken)["damage"]
+        == odds(made("dog-boy"))["damage"]
+        != odds(made("dog-boy"), whole)["damage"]
+    )
+    assert (
+        odds(TARGET, broken, weapon=COLLISION, speed=20)["damage"] == odds(TARGET, weapon=COLLISION, speed=20)["damage"]
+    )
+    assert "broken, and stops nothing" in CAR_WARS.protection(broken)

@@ -74,4 +74,9 @@ def test_the_forecast_equals_playing_every_throw():
 
 def test_ranking_keeps_to_the_budget():
     found = rank(CITY, "weapon", made("thug"), worker(damage_rank=2), catalog(CITY).on_sale, F(250), RULES)
-    assert (found[0].gear.name, found[0].odds.value, len(found)) == ("Pistol", F(7, 8), 5)
+    assert (found[0].stack.name, found[0].odds.value, len(found)) == ("Pistol", F(7, 8), 5)
+
+
+def test_broken_armor_stops_nothing():
+    assert combat.armor(worker(wears("Riot Gear", broken=True))) == (0, 0)
+    assert combat.armor(worker(wears("Riot Gear", broken=True), wears("Stab Vest"))) == (2, 6)

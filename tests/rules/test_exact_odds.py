@@ -14,10 +14,10 @@ from haversack.rules.games.car_wars.model import CarWarsAttack, HouseRules
 from haversack.rules.games.car_wars.planner import Wishes, plan, slot
 from haversack.rules.games.twilight import body
 from haversack.rules.games.twilight.model import TwilightAttack
-from haversack.rules.gear.item import most_lightening, tech_levels
+from haversack.rules.gear.tech import most_lightening, tech_levels
 from haversack.rules.values.errors import Cancelled, Refused
 from tests import second_opinion
-from tests.cast import CAR_WARS, CITY, TWILIGHT, catalog, made, pedestrian, soldier, wears, wields
+from tests.cast import CAR_WARS, CITY, TWILIGHT, catalog, made, pedestrian, soldier, wears, wields, with_only
 
 RULES, STOCK = HouseRules(), catalog(CAR_WARS).on_sale
 
@@ -105,18 +105,18 @@ def test_a_seed_always_gives_the_same_dice():
 
 def every_kit(character, items, wishes, rules):
     choices = []
-    for part, use in (("weapon", "wielded"), ("armor", "worn"), ("shield", "wielded")):
+    for part in ("weapon", "armor", "shield"):
         choices.append([None])
         for item in (each for each in items if slot(each) == part):
             for level in tech_levels(item, rules.tech_level) or [None]:
                 pounds = range(most_lightening(item, level) + 1)
-                choices[-1] += [CAR_WARS.new_gear(item, rules, level, lighten, use=use) for lighten in pounds]
+                choices[-1] += [CAR_WARS.new_stack(item, rules, level, lighten) for lighten in pounds]
     for kit in product(*choices):
-        gear = tuple(replace(each, id=number) for number, each in enumerate(filter(None, kit), 1))
+        gear = list(filter(None, kit))
         if sum(each.cost for each in gear) <= wishes.budget:
-            load = CAR_WARS.load(as_equipped := replace(character, gear=gear), rules)
+            load = CAR_WARS.load(equipped := with_only(character, gear), rules)
             if not load.problems and (wishes.max_weight is None or load.weight.value <= wishes.max_weight):
-                yield as_equipped, load
+                yield equipped, load
 
 
 @settings(max_examples=20)

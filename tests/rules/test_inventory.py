@@ -6,11 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from haversack.rules.gear import ammunition, inventory, loadouts
-from haversack.rules.gear.item import Item, price
+from haversack.rules.characters import ammunition, trade
+from haversack.rules.gear import arranging, kits, loadouts
+from haversack.rules.gear.inventory import USES, Place
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.modifiers import Add, Become, Modifier
+from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.validation import checked_character
 from haversack.rules.values.errors import Refused
-from tests.cast import CAR_WARS, TWILIGHT, carries, gear_named, new_gear, pedestrian, soldier, wears, wields
+from haversack.rules.values.working import Step
+from tests.cast import CAR_WARS, TWILIGHT, carries, gear_named, new_stack, pedestrian, soldier, wears, wields
 
 RULES = CAR_WARS.settings_type()
 
@@ -20,106 +25,185 @@ def test_200_items_of_a_tenth_of_a_pound_weigh_exactly_20():
     assert (load.weight.value, load.facts["encumbrance_level"]) == (20, 0)
 
 
+def names(stacks):
+    return [stack.label for stack in stacks]
+
+
+def id_of(owner, name):
+    return gear_named(owner, name).id
+
+
+def with_loadout(owner, name, copy=False):
+    """The character, and the new loadout's id."""
+    inventory = loadouts.create(owner.inventory, name, owner.inventory.active_id if copy else None)
+    return owner.having(inventory), inventory.loadouts[-1].id
+
+
 def test_owning_ten_and_buying_two_more_costs_two():
-    after = inventory.buy(
-        pedestrian(carries("Gas Mask", quantity=10), money=100), new_gear("Gas Mask", quantity=2), "lb"
-    )
-    assert (after.money, [gear.quantity for gear in after.gear]) == (40, [12])
+    after = trade.buy(pedestrian(carries("Gas Mask", quantity=10), money=100), new_stack("Gas Mask", quantity=2))
+    assert (after.money, names(after.inventory.stacks)) == (40, ["12 × Gas Mask"])
 
 
 def test_a_purchase_beyond_the_purse_counts_its_shots():
     with pytest.raises(Refused, match=r"costs \$108: \$8 short"):
-        inventory.buy(pedestrian(money=100), new_gear("Heavy Pistol"), "lb")
+        trade.buy(pedestrian(money=100), new_stack("Heavy Pistol"))
 
 
 def test_a_percentage_rule():
     radio = Item(
         name="Radio", cost=F(200), weight=F(4), tech_level=8, tech_rule="percent", cost_step=F(-10), weight_step=F(25)
     )
-    cost, weight, _ = price(radio, "lb", 6)
-    assert (cost.value, weight.value, cost.explained) == (160, 6, "Radio $200; Tech level 6, not 8 -$40")
+    figures = Stack(item=radio, tech_level=6).figures()
+    assert (figures.cost.value, figures.weight.value) == (160, 6)
+    assert figures.cost.explained == "Radio $200; Tech level 6, not 8 -$40"
+
+
+def test_modifiers_apply_in_order_and_keep_their_working():
+    polish = Modifier("Polished", (Add("cost", 8), Become("protects", 5)))
+    figures = new_stack("Armor G", level=4, lighten=26).figures(polish)
+    assert (figures.item.cost, figures.item.weight, figures.item.protects, figures.listed.protects) == (460, 10, 5, 4)
+    assert (
+        figures.cost.explained == "Armor G $200; Tech level 4, not 8 -$8; Lightened by 26 lb at $10 +$260; Polished +$8"
+    )
+    assert figures.steps["protects"] == (Step("Polished", 1),)
 
 
 def test_selling_a_container_spills_it_and_giving_one_does_not():
     owner = pedestrian(wears("Backpack", contents=[carries("Knife", quantity=2)]))
-    sold = inventory.sell(owner, 1, 1, 25, "lb")
-    assert (sold.money, [(gear.label, gear.inside) for gear in sold.gear]) == (10, [("2 × Knife", None)])
-    giver, taker = inventory.give(owner, pedestrian(carries("Axe")), 1, 1, "lb")
-    assert not giver.gear
-    assert [gear.label for gear in taker.contents(gear_named(taker, "Backpack").id)] == ["2 × Knife"]
+    sold = trade.sell(owner, id_of(owner, "Backpack"), 1, 25)
+    assert (sold.money, names(sold.inventory.in_use("carried"))) == (10, ["2 × Knife"])
+    giver, taker = trade.give(owner, pedestrian(carries("Axe")), id_of(owner, "Backpack"), 1)
+    assert (giver.inventory.stacks, giver.inventory.active.places) == ((), {})
+    assert names(taker.inventory.contents(id_of(taker, "Backpack"))) == ["2 × Knife"]
 
 
 def test_a_container_cannot_hold_itself():
     owner = pedestrian(wears("Backpack", contents=[carries("Battle Vest")]))
     with pytest.raises(Refused, match="inside itself"):
-        inventory.pack(owner, 1, 2)
+        arranging.pack(owner.inventory, id_of(owner, "Backpack"), id_of(owner, "Battle Vest"))
+
+
+def test_an_id_is_never_used_again():
+    owner, seen = pedestrian(money=1000), set()
+    for _ in range(10):
+        owner, raid = with_loadout(trade.buy(owner, new_stack("Axe")), "Raid")
+        seen |= {id_of(owner, "Axe"), raid}
+        owner = trade.discard(owner, id_of(owner, "Axe"), 1)
+        owner = owner.having(loadouts.delete(owner.inventory, raid))
+    assert len(seen | {line.id for line in owner.ledger.lines}) == 20 + 21
 
 
 def test_rounds_keep_their_weight_from_box_to_magazine_to_gun():
     owner = soldier(wields("M16A2", spent=30), carries("M16 Magazine", spent=30), carries("5.56mm Round", quantity=40))
+    gun, magazine, box = owner.inventory.by_id
     weight = TWILIGHT.load(owner, TWILIGHT.settings_type()).weight.value
-    owner = ammunition.reload(ammunition.reload(owner, 2), 1)
-    assert (owner.owned(1).rounds, owner.owned(2).rounds, owner.owned(3).quantity) == (30, 0, 10)
+    owner = ammunition.reload(ammunition.reload(owner, magazine), gun)
+    assert (owner.owned(gun).rounds, owner.owned(magazine).rounds, owner.owned(box).quantity) == (30, 0, 10)
     assert TWILIGHT.load(owner, TWILIGHT.settings_type()).weight.value == weight
+    assert "Loaded with 30 × 5.56mm Round" in owner.owned(gun).figures().weight.explained
+
+
+def test_a_reload_never_mixes_kinds_of_round():
+    launcher = wields("Grenade Launcher", spent=4, ammunition="Smoke Grenade")
+    owner = pedestrian(launcher, carries("Explosive Grenade", quantity=3), carries("Smoke Grenade"))
+    owner = ammunition.reload(owner, id_of(owner, "Grenade Launcher"))
+    loaded = gear_named(owner, "Grenade Launcher")
+    assert (loaded.rounds, loaded.ammunition.name) == (2, "Smoke Grenade")
+    assert names(owner.inventory.stacks) == ["Grenade Launcher", "3 × Explosive Grenade"]
+    with pytest.raises(Refused, match="part full of Smoke Grenade"):
+        ammunition.reload(owner, loaded.id)
 
 
 def test_a_loadouts_shopping_list_is_bought_whole_or_not_at_all():
-    owner = loadouts.create(pedestrian(wields("Knife"), money=240), "Raid")
-    owner = loadouts.want(
-        loadouts.want(owner, "Raid", new_gear("Replica Sword", use="wielded")), "Raid", new_gear("Backpack")
-    )
+    owner, raid = with_loadout(pedestrian(wields("Knife"), money=240), "Raid")
+    inventory = loadouts.want(owner.inventory, raid, new_stack("Replica Sword"), Place(use="wielded"))
+    owner = owner.having(loadouts.want(inventory, raid, new_stack("Backpack")))
     with pytest.raises(Refused, match=r"\$1 short"):
-        loadouts.buy_all(inventory.record(owner, F(-1), "Toll"), "Raid", "lb")
-    bought = loadouts.buy_all(owner, "Raid", "lb")
-    assert (bought.money, [gear.name for gear in bought.carried()]) == (0, ["Knife"])
-    assert [gear.name for gear in loadouts.activate(bought, "Raid").carried()] == ["Replica Sword", "Backpack"]
+        trade.buy_all(trade.add_to_ledger(owner, F(-1), "Toll"), raid)
+    bought = trade.buy_all(owner, raid)
+    assert (bought.money, names(bought.inventory.carried)) == (0, ["Knife"])
+    assert names(loadouts.activate(bought.inventory, raid).carried) == ["Replica Sword", "Backpack"]
+
+
+def test_buying_more_leaves_another_loadout_as_it_was():
+    owner, raid = with_loadout(pedestrian(carries("Knife"), money=100), "Raid")
+    owner = owner.having(loadouts.put(owner.inventory, raid, id_of(owner, "Knife"), "wielded"))
+    owner = trade.buy(owner, new_stack("Knife", quantity=3))
+    assert names(owner.inventory.carried) == ["Knife", "3 × Knife"]
+    assert names(owner.in_loadout(raid).inventory.carried) == ["Knife"]
+
+
+def test_stacks_join_only_if_every_loadout_has_them_together():
+    owner, raid = with_loadout(pedestrian(carries("Knife"), carries("Knife", use="stored")), "Raid")
+    first, second = owner.inventory.by_id
+    assert names(arranging.put(owner.inventory, second, "carried").stacks) == ["2 × Knife"]
+    apart = loadouts.put(owner.inventory, raid, first, "carried")
+    assert names(arranging.put(apart, second, "carried").stacks) == ["Knife", "Knife"]
+
+
+def test_a_gun_takes_one_bayonet_whether_owned_or_wanted():
+    owner = pedestrian(wields("Rifle"), carries("Bowie Knife"))
+    rifle, knife = owner.inventory.by_id
+    everyday = owner.inventory.active_id
+    inventory = loadouts.want(owner.inventory, everyday, new_stack("Bowie Knife"))
+    wanted = inventory.active.wanted[0].id
+    with pytest.raises(Refused, match="bayonet on the shopping list"):
+        arranging.pack(loadouts.pack(inventory, everyday, wanted, rifle), knife, rifle)
+    with pytest.raises(Refused, match="bayonet fixed"):
+        loadouts.pack(arranging.pack(inventory, knife, rifle), everyday, wanted, rifle)
+
+
+def test_a_pack_that_holds_something_in_any_loadout_stays_one():
+    owner, raid = with_loadout(pedestrian(wears("Backpack")), "Raid", copy=True)
+    pack = gear_named(owner, "Backpack")
+    inventory = loadouts.want(owner.inventory, raid, new_stack("Knife"), Place(inside=pack.id))
+    with pytest.raises(Refused, match='has things in it in the loadout "Raid"'):
+        arranging.update(inventory, replace(pack, quantity=2))
 
 
 def test_a_kit_uses_what_is_owned():
-    kit = loadouts.as_kit(pedestrian(wields("Axe"), carries("Knife", quantity=3)), "Everyday", "Logger")
-    taker, name = loadouts.from_kit(pedestrian(carries("Knife", use="stored")), kit)
-    assert [gear.label for gear in loadouts.named(taker, name).wanted] == ["Axe", "2 × Knife"]
+    logger = pedestrian(wields("Axe"), carries("Knife", quantity=3)).inventory
+    kit = kits.from_loadout(logger, logger.active_id, "Logger")
+    taken = kits.take_up(pedestrian(carries("Knife", use="stored")).inventory, kit)
+    assert (taken.loadouts[-1].name, names(taken.loadouts[-1].wanted)) == ("Logger", ["Axe", "2 × Knife"])
 
 
 STOCK = ["Backpack", "Knife", "Rifle", "Bowie Knife", "Armor B"]
-STEPS = st.tuples(
-    st.integers(0, 11),
-    st.integers(0, 50),
-    st.integers(0, 50),
-    st.sampled_from(["wielded", "worn", "carried", "stored"]),
-)
+STEPS = st.tuples(st.integers(0, 11), st.integers(0, 50), st.integers(0, 50), st.sampled_from(list(USES)))
 
 
 @given(st.lists(STEPS, max_size=40))
 def test_any_sequence_of_actions_leaves_a_sound_character_and_balanced_books(steps):
-    owner = loadouts.create(pedestrian(wears("Backpack"), carries("Knife", quantity=3), money=2000), "Raid", "Everyday")
+    owner, _ = with_loadout(pedestrian(wears("Backpack"), carries("Knife", quantity=3), money=2000), "Raid", copy=True)
 
     def worth(character):
-        return character.money + sum(gear.cost for gear in character.gear)
+        return sum(line.amount for line in character.ledger.lines) + sum(
+            each.cost for each in character.inventory.stacks
+        )
 
     start = worth(owner)
     for kind, one, two, use in steps:
-        name = owner.loadouts[two % 2].name
-        ids = [gear.id for gear in loadouts.as_equipped(owner, name).gear] or [0]
+        loadout = owner.inventory.loadouts[two % 2].id
+        ids = list(owner.in_loadout(loadout).inventory.by_id) or [0]
         first, second = ids[one % len(ids)], ids[two % len(ids)]
-        item = new_gear(STOCK[one % 5], quantity=1 + two % 2)
-        item = replace(item, spent=item.item.shots)
-        actions = [
-            (inventory.buy, item, "lb"),
-            (inventory.buy, item, "lb"),
-            (inventory.sell, first, 1, 100, "lb"),
-            (inventory.put, first, use),
-            (inventory.pack, first, second),
-            (inventory.split, first, 1),
-            (loadouts.activate, name),
-            (loadouts.want, name, item),
-            (loadouts.unwant, name, first),
-            (loadouts.place, name, first, use),
-            (loadouts.pack, name, first, second),
-            (loadouts.buy_all, name, "lb"),
+        stack = new_stack(STOCK[one % 5], quantity=1 + two % 2)
+        stack = replace(stack, spent=stack.item.shots)
+        trades = [(trade.buy, stack), (trade.buy, stack), (trade.sell, first, 1, 100), (trade.buy_all, loadout)]
+        moves = [
+            (arranging.put, first, use),
+            (arranging.pack, first, second),
+            (arranging.split, first, 1),
+            (loadouts.activate, loadout),
+            (loadouts.want, loadout, stack),
+            (loadouts.unwant, loadout, first),
+            (loadouts.put, loadout, first, use),
+            (loadouts.pack, loadout, first, second),
         ]
+        action, *arguments = (trades + moves)[kind]
         with suppress(Refused):
-            owner = actions[kind][0](owner, *actions[kind][1:])
+            owner = (
+                action(owner, *arguments) if kind < len(trades) else owner.having(action(owner.inventory, *arguments))
+            )
         assert worth(owner) == start
-        for loadout in owner.loadouts:
-            checked_character(CAR_WARS, loadouts.as_equipped(owner, loadout.name), RULES)
+        assert owner.money == sum(line.amount for line in owner.ledger.lines)
+        assert checked_character(CAR_WARS, owner, RULES) == owner

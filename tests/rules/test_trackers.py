@@ -5,7 +5,7 @@ import pytest
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.fighting.fight import Fight
 from haversack.rules.values.errors import Refused
-from tests.cast import CAR_WARS, TWILIGHT, carries, made, pedestrian, soldier, wields
+from tests.cast import CAR_WARS, TWILIGHT, carries, gear_named, made, pedestrian, soldier, wields
 
 
 class Table:
@@ -79,7 +79,7 @@ def test_a_bayonet_acts_in_melee_order():
     rifleman = pedestrian(wields("Rifle", contents=[carries("Bayonet")]), skills={"Blades": 3})
     table = Table(CAR_WARS, rifleman, made("jones"))
     assert table.row(1).startswith("-2 missile")
-    table.attack(1, 2, 1, 2, weapon=2)
+    table.attack(1, 2, 1, 2, weapon=gear_named(rifleman, "Bowie Knife").id)
     table.next()
     assert table.row(1).startswith("9 |")
 
@@ -106,4 +106,4 @@ def test_another_action_loses_the_aim():
 def test_a_gun_must_be_readied():
     table = Table(TWILIGHT, soldier(wields("M9"), carries("Uzi")), soldier())
     with pytest.raises(Refused, match="isn't in hand"):
-        table.attack(1, 2, weapon=2, range=F(5))
+        table.attack(1, 2, weapon=gear_named(table.fight.fighter(1).character, "Uzi").id, range=F(5))

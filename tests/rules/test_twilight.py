@@ -65,7 +65,11 @@ def test_tasks():
 def test_armor_removes_dice_and_leaves_bruises():
     nowak = made("sergeant")
     firer, hit = strike(nowak, nowak, [12, 4, 5], range=F(10))
-    assert (hit.damage, firer.gear[0].rounds, firer.experience) == ({"chest": 6}, 5, {"Small Arms (Pistol)": 1})
+    assert (hit.damage, firer.inventory.stacks[0].rounds, firer.experience) == (
+        {"chest": 6},
+        5,
+        {"Small Arms (Pistol)": 1},
+    )
     assert strike(nowak, nowak, [1, 4], range=F(40))[1].damage == {"chest": 2}
     assert strike(nowak, nowak, [2, 7, 3, 4], range=F(10))[1].damage == {"right leg": 14}
     chart = RefereeRules(hit_chart="1d4 | 1-3: head; 4: chest")
@@ -85,7 +89,8 @@ def test_encumbrance(kg, state):
 
 
 def test_29_stun_leaves_nothing_and_30_leaves_1_on_each():
-    assert unarmed.end_match(soldier(stun=29)) == soldier()
+    fresh = soldier()
+    assert unarmed.end_match(replace(fresh, stun=29)) == fresh
     assert unarmed.end_match(soldier(stun=30)).damage == dict.fromkeys(LOCATIONS[:5], 1)
 
 
@@ -106,7 +111,7 @@ def test_creation():
     officer = creation.add_term(soldier(), Term(name="Infantry", officer=True, skills={"leadership": 2}), RULES)
     assert (officer.money, officer.skills) == (10_000, {"Leadership": 2})
     assert [each.value for each in body.derived(officer, RULES)] == [21, 72, 28, 1]
-    assert creation.remove_term(officer, 0).skills == {}
+    assert creation.remove_term(officer, 0, officer.terms[0]).skills == {}
 
 
 def test_conversion():
@@ -147,7 +152,11 @@ def test_a_day_of_foraging_and_maintenance():
     log = " ".join(line for _, lines in day.diary.logs[0].sections for line in lines)
     assert "Truck ends the week 2 hours short" in log
     assert "Foraging rises to 1" in log
-    assert (day.party["p"].fatigue, sum(gear.weight for gear in day.party["p"].gear), day.diary.day) == (0, 1, 8)
+    assert (day.party["p"].fatigue, sum(gear.weight for gear in day.party["p"].inventory.stacks), day.diary.day) == (
+        0,
+        1,
+        8,
+    )
 
 
 def test_the_log_tells_of_fights_and_ends_an_open_match():
@@ -186,3 +195,8 @@ def test_a_neutral_reroll_keeps_both_and_takes_back_the_rise():
         (2, 19),
         "Neutral",
     )
+
+
+def test_broken_armor_stops_nothing():
+    target = soldier(wears("Kevlar Vest", broken=True))
+    assert strike(made("sergeant"), target, [12, 4, 5, 5], range=F(10))[1].damage == {"chest": 10}

@@ -36,7 +36,7 @@ def test_every_sample_and_referees_page_fits_one_side(library, game, paper, widt
         sheet.party_page(game, party, campaign.settings, "Party"),
         sheet.reference_page(game, campaign.settings, ""),
     ]
-    pages.append(sheet.packing_list(game, party[0], party[0].active_loadout, campaign.settings))
+    pages.append(sheet.packing_list(game, party[0], party[0].inventory.active_id, campaign.settings))
     reader = PdfReader(io.BytesIO(render(pages, paper)))
     assert (len(reader.pages), int(reader.pages[0].mediabox.width)) == (len(pages), width)
 

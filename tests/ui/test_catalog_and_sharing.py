@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from tests.cast import gear_named
+from tests.cast import gear_named, layout
 
 
 @pytest.fixture
@@ -95,13 +95,13 @@ def test_dropped_files_ask_about_names_and_never_overwrite(dog_boy):
     app.type("Name", "Twin", then="Return")
     app.wait_for(lambda: app.dialogs)
     app.click("Import")
-    assert (app.saved("Twin").gear, app.saved("Dog Boy")) == (original.gear, original)
+    assert (app.saved("Twin").inventory, app.saved("Dog Boy")) == (original.inventory, original)
     assert (app.session.campaign.name, len(app.session.roster)) == ("Boise Back Streets (2)", 6)
     app.menu("File", "New character")
     app.type("Name", "Heir", then="Return")
     app.drop(Path("dog.xlsx").resolve())
     app.click("Add to the gear")
-    assert app.character.gear == original.gear
+    assert layout(app.character.inventory) == layout(original.inventory)
 
 
 def test_a_character_copies_as_markdown(dog_boy):

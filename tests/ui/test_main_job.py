@@ -77,9 +77,9 @@ def test_gear_moves_by_dragging_and_by_keys(dog_boy):
     app = dog_boy
     app.tab("Gear")
     app.drag("Inventory", "Lucky Hubcap", "Backpack")
-    assert gear_named(app.character, "Lucky Hubcap").inside == gear_named(app.character, "Backpack").id
+    assert app.character.inventory.holder(gear_named(app.character, "Lucky Hubcap")).name == "Backpack"
     app.drag("Inventory", "Gas Mask", "Stored")
-    assert gear_named(app.character, "Gas Mask").use == "stored"
+    assert app.character.inventory.place(gear_named(app.character, "Gas Mask")).use == "stored"
     app.pick("Inventory", "2 × Knife")
     app.press("W")
     assert "Too many hands" in app.words
@@ -107,14 +107,18 @@ def test_sell_give_discard_and_undo_them_all(dog_boy):
     app.pick("Inventory", "Gas Mask")
     app.press("Del")
     app.click("Discard")
-    assert (app.figure("Money"), gear_named(app.saved("Mei"), "Knife").quantity, len(app.character.gear)) == (
+    assert (
+        app.figure("Money"),
+        gear_named(app.saved("Mei"), "Knife").quantity,
+        len(app.character.inventory.stacks),
+    ) == (
         "$547",
         1,
         5,
     )
     app.type("Search the shop", "axe", then="")
     app.press("Ctrl+Z")
-    assert (app.find("Search the shop").text(), len(app.character.gear)) == ("", 5)
+    assert (app.find("Search the shop").text(), len(app.character.inventory.stacks)) == ("", 5)
     for _ in range(3):
         app.press("Ctrl+Z")
     assert (app.character, app.saved("Mei")) == before

@@ -160,5 +160,11 @@ def test_the_start_imports_nothing_heavy(library):
     )
     loaded = set(done.stdout.split())
     assert "haversack.ui.shell.window" in loaded
-    heavy = {"reportlab", "openpyxl", "PySide6.QtPdf", "haversack.ui.character.gear", "haversack.ui.games.twilight"}
+    heavy = {
+        "reportlab",
+        "openpyxl",
+        "PySide6.QtPdf",
+        "haversack.ui.character.inventory.stacks",
+        "haversack.ui.games.twilight",
+    }
     assert not loaded & heavy

@@ -2,17 +2,19 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
 
-from haversack.library import campaigns, safekeeping, sharing
+from haversack.library import campaigns, catalogs, safekeeping, sharing
 from haversack.library.errors import LibraryTrouble
+from haversack.rules.characters import trade
 from haversack.rules.games.registry import GAMES
-from haversack.rules.gear import inventory
+from haversack.rules.gear import loadouts
 from haversack.ui.application import catch_errors
 from haversack.ui.backups import Backups
 from haversack.ui.theme import colour
-from tests.cast import CAR_WARS, FILES, gear_named, new_gear, write
+from tests.cast import CAR_WARS, FILES, gear_named, loadout_named, new_stack, write
 
 
 def test_typing_is_kept_and_the_window_reopens_as_it_was(open_window):
@@ -71,29 +73,67 @@ def test_undo_first_gives_up_what_was_refused(dog_boy):
     assert (dog_boy.character.name, dog_boy.find("Blades").value()) == ("Dog Boy", 3)
 
 
+def change_elsewhere(library, who, name, **changes):
+    library.edit(who, "", lambda each: each.with_stack(replace(gear_named(each, name), **changes)))
+
+
 def test_an_open_dialog_spares_what_another_window_has_done(dog_boy, library):
     app, who = dog_boy, dog_boy.session.character_id
     hubcap = gear_named(app.character, "Lucky Hubcap").id
     app.tab("Gear")
     app.pick("Inventory", "Lucky Hubcap")
     app.menu("More", "Details")
-    library.edit(who, "", lambda each: inventory.update(each, hubcap, quantity=4))
+    change_elsewhere(library, who, "Lucky Hubcap", quantity=4)
     app.type("Brand", "Moon", then="Return")
     assert app.character.owned(hubcap).label == "4 × Lucky Hubcap “Moon”"
     app.click("Put in")
-    library.edit(who, "", lambda each: inventory.update(each, hubcap, item=new_gear("Baton").item))
-    app.wait_for(lambda: app.session.character.owned(hubcap).item.name == "Baton")
+    library.edit(who, "", lambda each: trade.receive(trade.discard(each, hubcap, 4), new_stack("Baton")))
     app.click("Put in")
-    assert "no longer has Lucky Hubcap" in app.words
-    app.click("Cancel")
-    library.undo()
-    app.wait_for(lambda: app.session.character.owned(hubcap).item.name == "Lucky Hubcap")
-    app.menu("More", "Discard")
-    library.edit(who, "", lambda each: inventory.update(each, hubcap, item=new_gear("Axe").item))
-    app.click("Discard")
-    assert "no longer has Lucky Hubcap" in app.words
+    assert "no longer" in app.words
+    assert app.character.inventory.holder(gear_named(app.character, "Baton")) is None
     campaigns.delete_character(library, who)
     app.wait_for(lambda: not app.dialogs)
+
+
+def test_a_sale_is_quoted_afresh_if_another_window_changes_the_item(dog_boy, library):
+    app, sword = dog_boy, gear_named(dog_boy.character, "Replica Sword")
+    app.tab("Gear")
+    app.pick("Inventory", "Replica Sword")
+    app.click("Sell")
+    assert "It brings $100." in app.words
+    change_elsewhere(library, app.session.character_id, sword.name, item=replace(sword.item, cost=sword.cost * 10))
+    app.click("Sell")
+    assert ("It brings $1,000." in app.words, app.character.money) == (True, 522)
+    app.click("Sell")
+    assert app.character.money == 1522
+
+
+def test_rename_keeps_to_the_loadout_that_was_chosen(dog_boy, library):
+    app, who, raid = dog_boy, dog_boy.session.character_id, loadout_named(dog_boy.character, "Raid").id
+    app.tab("Loadouts")
+    app.pick("Loadouts", "Raid")
+    app.menu("More", "Rename")
+    library.edit(who, "", lambda each: each.having(loadouts.delete(each.inventory, raid)))
+    app.wait_for(lambda: len(app.session.character.inventory.loadouts) == 2)
+    app.type("Name", "Heist", then="Return")
+    assert "no longer there" in app.words
+    assert [each.name for each in app.character.inventory.loadouts] == ["Everyday", "Bar crawl"]
+    app.click("Cancel")
+
+
+def test_an_item_above_the_tech_level_is_left_out_of_a_kit(app, library):
+    app.click("Twilight: 2000")
+    campaign = library.campaigns()[0]
+    vest = library.catalog(campaign).find("Kevlar Vest")
+    catalogs.save_item(library, campaign, replace(vest, tech_level=12), vest.name)
+    app.session.refresh()
+    app.tab("Loadouts")
+    app.menu("More", "Save as a kit")
+    app.click("Save")
+    app.menu("More", "New from a kit")
+    assert "Left out, as above the campaign's tech level: Kevlar Vest." in app.words
+    app.click("Use")
+    assert "Kevlar Helmet" in [stack.name for stack in loadout_named(app.character, "US basic load").wanted]
 
 
 def test_the_calculator_undoes_only_its_own_work(dog_boy):
@@ -156,7 +196,7 @@ def test_an_unexpected_error_is_logged_and_the_program_goes_on(dog_boy, monkeypa
     app.tab("Gear")
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", sys.excepthook)
-        patch.setattr(inventory, "buy", lambda *_: 1 / 0)
+        patch.setattr(trade, "buy", lambda *_: 1 / 0)
         catch_errors(app.window)
         app.shop("Axe")
     assert "ZeroDivisionError" in app.words

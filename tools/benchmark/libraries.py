@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from haversack.library import campaigns, catalogs, sharing
 from haversack.library.library import Library
-from haversack.rules.gear import inventory
+from haversack.rules.characters import trade
 from tests.cast import CAR_WARS
 
 WORDS = ("Steel", "Folding", "Heavy", "Pocket", "Field", "Lamp", "Rope", "Saw", "Radio", "Tarp", "Flask", "Winch")
@@ -45,6 +45,6 @@ def build(path, size):
         for number in range(size.characters - len(samples)):
             campaigns.add_character(library, campaign, replace(samples[number % len(samples)], name=f"Extra {number}"))
         shopper = campaigns.named_character(library, "Dog Boy").id
-        library.edit(shopper, "", lambda character: inventory.record(character, Fraction(10**6), "Windfall"))
+        library.edit(shopper, "", lambda character: trade.add_to_ledger(character, Fraction(10**6), "Windfall"))
         library.put("preference", {"open": {"value": shopper}})
     return path

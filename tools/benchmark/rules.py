@@ -5,19 +5,18 @@ import random
 from fractions import Fraction
 from itertools import product
 
-from msgspec.structs import replace
 from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
 from haversack.rules.chance import dice, throws
 from haversack.rules.games.car_wars import blow, duel
 from haversack.rules.games.car_wars.planner import Wishes, plan, slot
-from haversack.rules.gear.item import most_lightening, tech_levels
+from haversack.rules.gear.tech import most_lightening, tech_levels
 from haversack.rules.reports.sheet import character_page
 from haversack.sheets.lettering import REGULAR
 from haversack.sheets.pdf import render
 from tests import second_opinion
-from tests.cast import CAR_WARS, catalog, made
+from tests.cast import CAR_WARS, catalog, made, with_only
 from tools.benchmark.report import at_most, faster, line, medians, shown, timed
 
 RULES, BUDGET, SAMPLE = CAR_WARS.settings_type(), Fraction(1000), 2000
@@ -46,15 +45,14 @@ def _duel(one, two):
 def _kits(items):
     parts = {"weapon": [None], "armor": [None], "shield": [None]}
     for item in filter(slot, items):
-        use = "worn" if slot(item) == "armor" else "wielded"
         for level in tech_levels(item, RULES.tech_level) or [None]:
             pounds = range(most_lightening(item, level) + 1)
-            parts[slot(item)] += [CAR_WARS.new_gear(item, RULES, level, each, use=use) for each in pounds]
+            parts[slot(item)] += [CAR_WARS.new_stack(item, RULES, level, each) for each in pounds]
     kits = (tuple(filter(None, kit)) for kit in product(*parts.values()))
     return [
         kit
         for kit in kits
-        if sum(g.cost for g in kit) <= BUDGET and sum(g.item.hands for g in kit if g.use == "wielded") <= 2
+        if sum(g.cost for g in kit) <= BUDGET and sum(g.item.hands for g in kit if slot(g.item) != "armor") <= 2
     ]
 
 
@@ -63,10 +61,7 @@ def duels_and_plans():
         _duel(*pair)
     items, pike = catalog(CAR_WARS).on_sale, made("pike")
     kits = _kits(items)
-    sample = [
-        replace(pike, gear=tuple(replace(gear, id=number) for number, gear in enumerate(kit, 1)))
-        for kit in random.Random(1).sample(kits, SAMPLE)
-    ]
+    sample = [with_only(pike, kit) for kit in random.Random(1).sample(kits, SAMPLE)]
     opponent = made("dog-boy")
     every = timed(lambda: [duel.duel(each, opponent, RULES) for each in sample]) * len(kits) / SAMPLE
     (ours,) = medians(5, cold(lambda: plan(pike, opponent, items, Wishes(BUDGET), RULES)))

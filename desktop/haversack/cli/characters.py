@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from haversack.cli.context import Context, columns, with_working
 from haversack.exchange import files
 from haversack.exchange.campaign_file import is_campaign
-from haversack.exchange.character_file import character_data, game_of, read_character
+from haversack.exchange.character_file import character_data, read_character
+from haversack.exchange.file_shape import game_of
 from haversack.rules.reports.sheet import character_page
 from haversack.rules.values import codec
 from haversack.rules.values.amounts import money
@@ -51,7 +51,7 @@ def bring_in(context: Context, given: Namespace) -> None:
 
     read = [(name, files.read_json(Path(name))) for name in given.files]
     library, chosen = context.library, context.campaign
-    added: list[dict[str, Any]] = []
+    added: list[dict[str, str]] = []
     lines = []
     with library.action("Import"):
         for name, data in read:
@@ -66,7 +66,7 @@ def bring_in(context: Context, given: Namespace) -> None:
                     campaign = chosen or campaigns.default_campaign(library, game)
                     character = read_character(data, library.catalog(campaign), campaign.settings)
                     names = [library.character(campaigns.add_character(library, campaign, character)).name]
-                    taken = f" The name {character.name} was taken." * (names[0] != character.name)
+                    taken = f" The name {character.name} was taken." if names[0] != character.name else ""
                     lines.append(f"Added {names[0]} to {campaign.name}.{taken}")
             added += [{"name": each, "game": game.id, "campaign": campaign.name} for each in names]
     context.answer(added, lines)

@@ -6,15 +6,18 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from haversack.exchange import files
-from haversack.exchange.character_file import game_of, read_character
+from haversack.exchange.character_file import read_character
+from haversack.exchange.file_shape import game_of
 from haversack.library import built_in
 from haversack.library.location import library_path
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
 from haversack.rules.games.registry import DEFAULT_GAME, game_named
 from haversack.rules.gear.catalog import Catalog
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.game import Game
 from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.names import quote
@@ -25,9 +28,9 @@ if TYPE_CHECKING:
 
 
 class Found(NamedTuple):
-    character: Any
-    game: AnyGame
-    settings: Any
+    character: Character
+    game: Game
+    settings: Settings
     campaign: "Campaign | None"
 
 
@@ -59,19 +62,19 @@ class Context:
 
         return named_campaign(self.library, self.given.campaign)
 
-    def game(self, name: str | None) -> AnyGame:
+    def game(self, name: str | None) -> Game:
         game = game_named(name) if name else self.campaign.game if self.campaign else game_named(DEFAULT_GAME)
         self.settings(game)
         return game
 
-    def settings(self, game: AnyGame) -> Any:
+    def settings(self, game: Game) -> Settings:
         if self.campaign and self.campaign.game is not game:
             raise Refused(
                 f"The campaign {quote(self.campaign.name)} is for {self.campaign.game.title}, not {game.title}."
             )
         return self.campaign.settings if self.campaign else game.settings_type()
 
-    def catalog(self, game: AnyGame, campaign: "Campaign | None" = None) -> Catalog[Any]:
+    def catalog(self, game: Game, campaign: "Campaign | None" = None) -> Catalog:
         campaign = campaign or self.campaign
         return self.library.catalog(campaign) if campaign else built_in.catalog(game, self.settings(game))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from haversack.cli.context import Context, columns, with_working
 from haversack.exchange import files, gear_export, gear_list, tables
-from haversack.rules.gear import item as items
+from haversack.rules.gear.tech import level_on_sale
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import SOURCES, Whole
@@ -21,14 +21,23 @@ def price(context: Context, given: Namespace) -> None:
         level = Whole("", optional=True).read(given.tech_level or "")
     with about("--lighten"):
         lighten = Whole("", unit=game.unit).read(given.lighten)
-    found = items.price(item, game.unit, items.level_on_sale(item, level, settings.tech_level), lighten)
+    found = game.new_stack(item, settings, level, lighten).figures()
     cost, weight = (
         None if item.cost is None else found.cost.value,
         None if item.weight is None else found.weight.value,
     )
     context.answer(
-        {"name": item.name, "cost": cost, "weight": weight, "tech_level": found.tech_level, "source": item.source},
-        [f"{item.name} ({SOURCES[item.source].lower()}). {game.describe(item, settings)}", *with_working(found[:2])],
+        {
+            "name": item.name,
+            "cost": cost,
+            "weight": weight,
+            "tech_level": level_on_sale(item, level, settings.tech_level),
+            "source": item.source,
+        },
+        [
+            f"{item.name} ({SOURCES[item.source].lower()}). {game.describe(item, settings)}",
+            *with_working((found.cost, found.weight)),
+        ],
     )
 
 
@@ -43,8 +52,9 @@ def import_catalog(context: Context, given: Namespace) -> None:
         preview = gear_list.preview(table, layout, game, context.catalog(game, campaign))
         faults = [f"Row {row.number}, {fault}" for row in preview.rows for fault in row.faults]
         if faults:
-            more = [f"And {len(faults) - MOST_FAULTS_SHOWN:,} more."] * (len(faults) > MOST_FAULTS_SHOWN)
-            more += ["Say it with --decimal point or --decimal comma."] * any("decimal mark" in each for each in faults)
+            more = [f"And {len(faults) - MOST_FAULTS_SHOWN:,} more."] if len(faults) > MOST_FAULTS_SHOWN else []
+            if any("decimal mark" in each for each in faults):
+                more.append("Say it with --decimal point or --decimal comma.")
             raise Refused("\n  ".join(["Nothing was imported. Mend these rows:", *faults[:MOST_FAULTS_SHOWN], *more]))
     if not given.dry_run:
         with context.library.action("Import"):

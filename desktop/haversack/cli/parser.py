@@ -4,7 +4,6 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from haversack import __version__
 from haversack.rules.values.errors import Refused
@@ -55,37 +54,32 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     parser.add_argument("--smoke-test", action="store_true", help="open the window, and quit once it is painted")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
-    def command(
-        name: str, work: str, words: str, *characters: str, under: object = commands
-    ) -> argparse.ArgumentParser:
+    def command(name: str, words: str, *characters: str, under: object = commands) -> argparse.ArgumentParser:
         assert isinstance(under, argparse._SubParsersAction)
         one: argparse.ArgumentParser = under.add_parser(
             name, help=words, description=f"{words.capitalize()}.", parents=[common], allow_abbrev=False
         )
-        one.set_defaults(work=work)
         for each in characters:
             one.add_argument(each, metavar=each.upper(), help=_CHARACTER)
         return one
 
-    command("check", "characters.check", "totals and broken rules", "character")
-    price = command("price", "gear.price", "the cost and weight of one purchase")
+    command("check", "totals and broken rules", "character")
+    price = command("price", "the cost and weight of one purchase")
     price.add_argument("item", metavar="ITEM")
     price.add_argument("--tech-level", metavar="N")
     price.add_argument("--lighten", metavar="LB", default="0")
-    sheet = command("sheet", "characters.sheet", "character sheets, in one PDF")
+    sheet = command("sheet", "character sheets, in one PDF")
     sheet.add_argument("characters", metavar="CHARACTER", nargs="+", help=_CHARACTER)
     sheet.add_argument("--paper", type=str.lower, choices=("letter", "a4"), default="letter")
-    command("import", "characters.bring_in", "add character or campaign files to the library").add_argument(
-        "files", metavar="FILE", nargs="+"
-    )
-    export = command("export", "characters.export", "write a character file", "name")
-    command("list", "characters.listing", "the characters in the library")
-    odds = command("odds", "fighting.odds", "the exact odds of one attack", "attacker", "defender")
+    command("import", "add character or campaign files to the library").add_argument("files", metavar="FILE", nargs="+")
+    export = command("export", "write a character file", "name")
+    command("list", "the characters in the library")
+    odds = command("odds", "the exact odds of one attack", "attacker", "defender")
     odds.add_argument("--weapon", metavar="ITEM", help='a carried weapon, or "bare hands", in place of the wielded one')
     if with_attacks:
         _attack_options(odds)
-    command("duel", "fighting.duel", "who wins a Car Wars duel", "a", "b")
-    plan = command("plan", "fighting.plan", "the best Car Wars kits, bought from nothing", "character")
+    command("duel", "who wins a Car Wars duel", "a", "b")
+    plan = command("plan", "the best Car Wars kits, bought from nothing", "character")
     plan.add_argument("--against", metavar="OPPONENT", required=True, help=_CHARACTER)
     plan.add_argument("--budget", metavar="N", required=True)
     plan.add_argument("--max-weight", metavar="LB")
@@ -94,11 +88,11 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     plan.add_argument("--rule-out", metavar="ITEM", action="append", default=[], help="no kit has this")
     catalog = commands.add_parser("catalog", help="gear lists into and out of a catalog", parents=[common])
     ways = catalog.add_subparsers(dest="way", metavar="import|export", required=True)
-    inward = command("import", "gear.import_catalog", "add a gear list to a campaign's catalog", under=ways)
+    inward = command("import", "add a gear list to a campaign's catalog", under=ways)
     inward.add_argument("file", metavar="FILE", help="CSV, TSV, .xlsx or .eqp")
     inward.add_argument("--dry-run", action="store_true", help="show what would happen, and change nothing")
     inward.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it open")
-    outward = command("export", "gear.export_catalog", "write a catalog as CSV or .xlsx", under=ways)
+    outward = command("export", "write a catalog as CSV or .xlsx", under=ways)
     for each in (price, inward, outward):
         each.add_argument("--game", metavar="GAME", help="car-wars (the default), twilight-2000 or welcome-to-the-city")
     for each in (sheet, export, outward):
@@ -114,12 +108,12 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def run(given: argparse.Namespace) -> int:
+    from haversack.cli.commands import work_for
     from haversack.cli.context import Context
 
-    module, function = given.work.split(".")
     context = Context(given)
     try:
-        status: int | None = getattr(import_module(f"haversack.cli.{module}"), function)(context, given)
+        status = work_for(given)(context, given)
         sys.stdout.flush()
     except Refused as refusal:
         print(f"haversack: {refusal}", file=sys.stderr)

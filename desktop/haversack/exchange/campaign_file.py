@@ -1,34 +1,39 @@
 """A campaign in one file: settings, catalog changes and kits, and perhaps its characters and records."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from haversack.exchange.character_file import VERSION, as_list, character_data, check_keys, game_of, read_character
-from haversack.rules.characters.character import Character, Settings
+from haversack.exchange.character_file import character_data, read_character
+from haversack.exchange.file_shape import as_list, check_keys, game_of
+from haversack.exchange.upgrades.chain import VERSION, upgraded
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
-from haversack.rules.interface.game import AnyGame
-from haversack.rules.interface.validation import check_record
+from haversack.rules.interface.game import Game
+from haversack.rules.interface.records import RecordKind
+from haversack.rules.interface.validation import checked_record
 from haversack.rules.values import codec
-from haversack.rules.values.errors import Refused, about
-from haversack.rules.values.fields import Text, checked
+from haversack.rules.values.codec import Json
+from haversack.rules.values.errors import Progress, Refused, about, quietly
+from haversack.rules.values.fields import Text, Value, checked
 from haversack.rules.values.names import fold, one_of
 
 
 class Bundle(NamedTuple):
     name: str
-    game: AnyGame
+    game: Game
     settings: Settings
     items: Sequence[Item]
-    characters: Mapping[str, Character[Any]]  # by the key that records know them by
-    records: Sequence[tuple[str, Any]]
+    characters: Mapping[str, Character]  # by the key that records know them by
+    records: Sequence[tuple[RecordKind, Value]]
 
 
-def is_campaign(data: Any) -> bool:
+def is_campaign(data: Json) -> bool:
     return isinstance(data, dict) and "campaign" in data
 
 
-def campaign_data(bundle: Bundle) -> dict[str, Any]:
+def campaign_data(bundle: Bundle) -> dict[str, Json]:
     return {
         "haversack": VERSION,
         "game": bundle.game.id,
@@ -36,36 +41,44 @@ def campaign_data(bundle: Bundle) -> dict[str, Any]:
         "settings": bundle.settings,
         "catalog": bundle.items,
         "characters": {key: character_data(bundle.game, each) for key, each in bundle.characters.items()},
-        "records": bundle.records,
+        "records": [(kind.name, record) for kind, record in bundle.records],
     }
 
 
-def read_campaign(data: Any, make_catalog: Callable[[AnyGame, Settings, Mapping[str, Item]], Catalog[Any]]) -> Bundle:
-    game = game_of(data)
+def read_campaign(
+    data: Json, make_catalog: Callable[[Game, Settings, Mapping[str, Item]], Catalog], progress: Progress = quietly
+) -> Bundle:
+    game, version = game_of(data), data["haversack"]
+
+    def current(kind: str, document: Json) -> Json:
+        return upgraded(kind, game.id, document, version)
+
     check_keys(data, ("haversack", "game", "campaign", "settings", "catalog", "characters", "records"))
     with about("campaign"):
         name = Text("", required=True).checked(codec.convert(data["campaign"], str))
     with about("settings"):
-        settings = checked(codec.convert(data.get("settings", {}), game.settings_type))
+        settings = checked(codec.convert(current("settings", data.get("settings", {})), game.settings_type))
     items = []
     for number, entry in enumerate(as_list(data.get("catalog", []), "catalog"), 1):
         with about(f"catalog, entry {number}"):
-            items.append(game.checked_item(codec.convert(entry, game.item_type)))
+            items.append(game.checked_item(codec.convert(current("item", entry), game.item_type)))
     changes = {fold(item.name): item for item in items}
     if len(changes) < len(items):
         raise Refused("catalog: two items have the same name. Rename one.")
     catalog = make_catalog(game, settings, changes)
     characters = {}
     with about("characters"):
-        for key, entry in codec.convert(data.get("characters", {}), dict[str, dict[str, Any]]).items():
+        entries = codec.convert(data.get("characters", {}), dict[str, dict[str, Json]])
+        for done, (key, entry) in enumerate(entries.items()):
+            progress(done, len(entries))
             with about(str(entry.get("name", key))[:60]):
-                entry = {"haversack": VERSION, "game": game.id} | entry
+                entry = {"haversack": version, "game": game.id} | entry
                 if game_of(entry) is not game:
                     raise Refused(f"game: this campaign is for {game.title}.")
                 characters[key] = read_character(entry, catalog, settings)
     records = []
     with about("records"):
-        for kind, entry in codec.convert(data.get("records", []), list[tuple[str, Any]]):
-            kind = one_of("kind of record", kind, game.record_types)
-            records.append((kind, check_record(game, codec.convert(entry, game.record_types[kind]), settings)))
+        for kind_name, entry in codec.convert(data.get("records", []), list[tuple[str, Json]]):
+            kind = game.record_kinds[one_of("kind of record", kind_name, game.record_kinds)]
+            records.append((kind, checked_record(game, codec.convert(current(kind.name, entry), kind.type), settings)))
     return Bundle(name, game, settings, items, characters, records)

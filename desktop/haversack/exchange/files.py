@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from haversack.rules.values import codec
+from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.names import quote
 
@@ -66,23 +66,23 @@ def as_text(data: bytes) -> tuple[str, bool]:
     raise Refused("It isn't text in any encoding that Haversack knows. Save it as UTF-8.")
 
 
-def _each_key_once(pairs: list[tuple[str, Any]]) -> None:
+def _each_key_once(pairs: list[tuple[str, object]]) -> None:
     """msgspec would keep the last of two, and drop the first without a word."""
     if len(dict(pairs)) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise Refused(f"The key {quote(key)} is there twice in one group. Keep one.")
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str) -> Json:
     if text.count(",") + text.count("[") + text.count("{") > MOST_VALUES:
         raise Refused(f"It holds more than the limit of {MOST_VALUES:,} values.")
-    data = codec.decode(text)
+    data = codec.parse(text)
     with suppress(ValueError, RecursionError):  # the real reading has judged all else
         json.loads(text, object_pairs_hook=_each_key_once, parse_int=len, parse_float=len)
     return data
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path) -> Json:
     with about(str(path)):
         return parse_json(as_text(read_bytes(path))[0])
 
@@ -177,4 +177,4 @@ def file_name(name: str, ending: str) -> str:
     safe = "".join("_" if letter in '<>:"/\\|?*' or not letter.isprintable() else letter for letter in name)
     safe = safe[:60].strip(" .") or "Haversack"
     reserved = safe.upper().rstrip("0123456789") in ("CON", "PRN", "AUX", "NUL", "COM", "LPT")
-    return f"{safe}{'_' * reserved}{ending}"
+    return f"{safe}_{ending}" if reserved else f"{safe}{ending}"

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
 from haversack.rules.gear.item import HIGHEST_TECH_LEVEL
 from haversack.rules.values.amounts import plain, read_weight
+from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import counted, listed, quote
 
 MOST_NESTING = 50
-_Entry = dict[str, Any]
+_Entry = dict[str, Json]
 
 
 def _children(entry: _Entry, key: str = "children") -> list[_Entry]:
@@ -57,7 +57,7 @@ def _figure(entry: _Entry, key: str) -> Fraction | str:
         return str(given)[:200]
 
 
-def read(data: Any) -> tuple[list[list[str | Fraction]], list[str]]:
+def read(data: Json) -> tuple[list[list[str | Fraction]], list[str]]:
     """Rows under a heading row, and warnings."""
     if "rows" not in data or data.get("type", "equipment_list") != "equipment_list":
         raise Refused("It isn't a gear list. Use CSV, TSV, .xlsx, or an .eqp from GURPS Character Sheet.")
@@ -84,7 +84,7 @@ def read(data: Any) -> tuple[list[list[str | Fraction]], list[str]]:
         rows.append([name, cost, weight, usable, category[:200], " ".join(filter(None, notes))])
     warnings = []
     if headings:
-        some = listed(headings[:5] + ["others"] * (len(headings) > 5))
+        some = listed([*headings[:5], "others"] if len(headings) > 5 else headings)
         warnings.append(f"Left out {counted(len(headings), 'heading')} with no price or weight: {some}.")
     if unsure:
         warnings.append(

@@ -4,22 +4,28 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+
+from msgspec.structs import asdict, replace
 
 from haversack.exchange.gear_list import ColumnReader, shown
 from haversack.exchange.headers import match_headings
 from haversack.exchange.tables import FORMULA_STARTS, Cell, Grid
-from haversack.rules.characters.character import Character, Gear
 from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.inventory import Inventory, Place, new_inventory
 from haversack.rules.gear.item import Item
-from haversack.rules.interface.game import AnyGame
-from haversack.rules.interface.validation import check_nesting, checked_gear
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game
+from haversack.rules.interface.validation import checked_inventory, checked_stack
 from haversack.rules.values.amounts import plain
+from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Field, Number, Whole, defaults_of, fields_of
+from haversack.rules.values.ids import Id
 
 _OWNED: dict[str, Field] = {
-    **fields_of(Gear),
+    "quantity": fields_of(Stack)["quantity"],
+    **fields_of(Place),
+    **fields_of(Stack),
     "tech_level": Whole("Bought at tech level", optional=True),
     "lighten": Whole("Lightened by"),
     "id": Whole("Line", 1),
@@ -28,13 +34,13 @@ _OWNED: dict[str, Field] = {
 _LOADED = "Loaded with"
 
 
-def _cell(field: Field, value: Any, usual: Any, applies: bool = True) -> Cell:
+def _cell(field: Field, value: Json, usual: object, applies: bool = True) -> Cell:
     if value is None or (value == usual and not (applies and isinstance(field, Number) and value)):
         return ""
     return Fraction(value) if isinstance(field, Number) else field.show(value)
 
 
-def _headings(game: AnyGame) -> list[Cell]:
+def _headings(game: Game) -> list[Cell]:
     fields = fields_of(game.item_type).values()
     return [f"{f.label} ({game.unit})" if isinstance(f, Number) and f.unit == "weight" else f.label for f in fields]
 
@@ -47,18 +53,21 @@ def _item_cells(item: Item) -> list[Cell]:
     ]
 
 
-def catalog_rows(game: AnyGame, items: Iterable[Item]) -> list[list[Cell]]:
+def catalog_rows(game: Game, items: Iterable[Item]) -> list[list[Cell]]:
     return [_headings(game), *map(_item_cells, items)]
 
 
-def inventory_rows(game: AnyGame, character: Character[Any]) -> list[list[Cell]]:
+def inventory_rows(game: Game, inventory: Inventory) -> list[list[Cell]]:
     name, *rest = _headings(game)
     totals = ("Adjusted total cost", "Adjusted total weight")
     rows: list[list[Cell]] = [[name, *totals, *(field.label for field in _OWNED.values()), _LOADED, *rest]]
-    usual = defaults_of(Gear) | {"use": None}
-    for _, gear in character.tree():
+    usual = defaults_of(Stack) | {"use": None, "inside": None}
+    lines: dict[Id | None, int] = {stack.id: line for line, (_, stack) in enumerate(inventory.tree(), 1)}
+    for _, gear in inventory.tree():
+        place = inventory.place(gear)
+        values = asdict(gear) | {"id": lines[gear.id], "use": place.use, "inside": lines.get(place.inside)}
         name, *rest = _item_cells(gear.item)
-        owned = (_cell(field, getattr(gear, key), usual[key]) for key, field in _OWNED.items())
+        owned = (_cell(field, values[key], usual[key]) for key, field in _OWNED.items())
         rows.append([name, gear.cost, gear.weight, *owned, gear.ammunition.name if gear.ammunition else "", *rest])
     return rows
 
@@ -67,7 +76,7 @@ def is_inventory(grid: Grid) -> bool:
     return bool(grid.rows) and {field.label for field in _OWNED.values()} <= set(grid.rows[0])
 
 
-def read_inventory(grid: Grid, game: AnyGame, catalog: Catalog[Any]) -> list[Gear[Any]]:
+def read_inventory(grid: Grid, game: Game, catalog: Catalog) -> Inventory:
     headings, fields = grid.rows[0], fields_of(game.item_type)
     figures = {
         n: (name, ColumnReader(fields[name], game, headings[n], grid.mark or "."))
@@ -75,25 +84,25 @@ def read_inventory(grid: Grid, game: AnyGame, catalog: Catalog[Any]) -> list[Gea
     }
     owned = {headings.index(field.label): (name, ColumnReader(field, game)) for name, field in _OWNED.items()}
 
-    def read(row: Sequence[Cell], readers: dict[int, tuple[str, ColumnReader]]) -> dict[str, Any]:
+    def read(row: Sequence[Cell], readers: dict[int, tuple[str, ColumnReader]]) -> dict[str, Json]:
         values = {}
         for column, (name, reader) in readers.items():
             with about(reader.field.label.lower()):
                 values[name] = reader.read(row[column]) if column < len(row) else None
         return {name: value for name, value in values.items() if value is not None}
 
-    stacks = []
+    stacks, places = [], {}
     for number, row in enumerate(grid.rows[1:], 2):
         if row:
             with about(f"Row {number}"):
                 loaded = shown(dict(zip(headings, row, strict=False)).get(_LOADED, ""))
-                item = game.item_type(**{"name": ""} | read(row, figures))
-                given: dict[str, Any] = {"id": 10**6 + number} | read(row, owned)
+                item = replace(game.item_type(name=""), **read(row, figures))
+                given: dict[str, Json] = {"id": 10**6 + number} | read(row, owned)
+                places[given["id"]] = Place(use=given.pop("use", "carried"), inside=given.pop("inside", None))
                 stacks.append(
-                    checked_gear(game, Gear(item=item, ammunition=catalog.find(loaded) if loaded else None, **given))
+                    checked_stack(game, Stack(item=item, ammunition=catalog.find(loaded) if loaded else None, **given))
                 )
-    check_nesting(stacks)
-    return stacks
+    return checked_inventory(game, new_inventory(stacks, places))
 
 
 def _as_csv(rows: Sequence[Sequence[Cell]], separator: str) -> bytes:
@@ -102,7 +111,7 @@ def _as_csv(rows: Sequence[Sequence[Cell]], separator: str) -> bytes:
             return f"'{cell}" if cell[:1] and cell[0] in FORMULA_STARTS else cell
         # Outside a comma-separated file 1.125 could be read as thousands; 1.1250 can't.
         digits = plain(cell)
-        return digits + "0" * (separator != "," and len(digits.partition(".")[2]) == 3)
+        return f"{digits}0" if separator != "," and len(digits.partition(".")[2]) == 3 else digits
 
     output = io.StringIO()
     csv.writer(output, delimiter=separator).writerows([text(cell) for cell in row] for row in rows)
@@ -119,7 +128,7 @@ def _as_workbook(rows: Sequence[Sequence[Cell]]) -> bytes:
     sheet.freeze_panes = "B2"
     sheet.column_dimensions["A"].width = 32
 
-    def cell(value: Cell, heading: bool) -> Any:
+    def cell(value: Cell, heading: bool) -> object:
         if value == "":
             return None
         if isinstance(value, Fraction) and Fraction(f"{float(value):.15g}") == value:

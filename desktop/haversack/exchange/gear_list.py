@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace as with_changes
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,8 +12,9 @@ from haversack.exchange.headers import find_header, match_headings, strange_unit
 from haversack.exchange.tables import Cell, Grid
 from haversack.rules.gear.catalog import Catalog, revised
 from haversack.rules.gear.item import Item
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import COINS, KILOGRAMS, Ambiguous, in_coins, plain, read_number, read_weight
+from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.fields import Choice, Field, Number, Text, fields_of
 from haversack.rules.values.names import counted, fold, listed, quote
@@ -38,7 +39,7 @@ class Line(NamedTuple):
     status: str
     name: str = ""
     item: Item | None = None
-    given: Mapping[str, Any] = {}
+    given: Mapping[str, Json] = {}
     faults: Sequence[str] = ()
     remark: str = ""
 
@@ -57,7 +58,7 @@ class Preview(NamedTuple):
         return ", ".join(f"{counts[each]:,} {each}" for each in (NEW, CHANGED, SAME, FAULTY, SKIPPED) if counts[each])
 
 
-def guess_layout(grid: Grid, game: AnyGame) -> Layout:
+def guess_layout(grid: Grid, game: Game) -> Layout:
     header = find_header(grid.rows, game)[0]
     return Layout(header, {} if header is None else match_headings(grid.rows[header], game))
 
@@ -87,14 +88,14 @@ class ColumnReader:
     """Reads one column's cells as one field."""
 
     def __init__(
-        self, field: Field, game: AnyGame, heading: Cell = "", mark: str | None = ".", stated: bool = False
+        self, field: Field, game: Game, heading: Cell = "", mark: str | None = ".", stated: bool = False
     ) -> None:
         self.field, self.game, self.mark, self.stated = field, game, mark, stated
         self.unit = unit_in(heading)
         self.weighs = isinstance(field, Number) and field.unit == "weight"
         self.coins = False
 
-    def read(self, cell: Cell) -> Any:
+    def read(self, cell: Cell) -> object:
         """None where the cell gives nothing."""
         field = self.field
         if isinstance(cell, str) and not isinstance(field, Text):
@@ -120,7 +121,7 @@ class ColumnReader:
         return field.read(text, mark)
 
 
-def _readers(grid: Grid, layout: Layout, game: AnyGame, body: Sequence[Sequence[Cell]]) -> dict[int, ColumnReader]:
+def _readers(grid: Grid, layout: Layout, game: Game, body: Sequence[Sequence[Cell]]) -> dict[int, ColumnReader]:
     fields = fields_of(game.item_type)
     headings = dict(enumerate(grid.rows[layout.header] if layout.header is not None else ()))
     numeric = [column for column, name in layout.columns.items() if isinstance(fields[name], Number)]
@@ -134,7 +135,7 @@ def _readers(grid: Grid, layout: Layout, game: AnyGame, body: Sequence[Sequence[
     return readers
 
 
-def _kind(given: Mapping[str, Any], game: AnyGame) -> str:
+def _kind(given: Mapping[str, Json], game: Game) -> str:
     """From a kind or category that names one, or else from the figures that are there."""
     said = fold(given.get("kind") or given.get("category") or "").removesuffix("s")
     for kind, about in game.kinds.items():
@@ -144,21 +145,21 @@ def _kind(given: Mapping[str, Any], game: AnyGame) -> str:
 
 
 class _Importer:
-    def __init__(self, grid: Grid, layout: Layout, game: AnyGame, catalog: Catalog[Any]) -> None:
+    def __init__(self, grid: Grid, layout: Layout, game: Game, catalog: Catalog) -> None:
         self.grid, self.layout, self.game, self.catalog = grid, layout, game, catalog
         self.start = 0 if layout.header is None else layout.header + 1
         self.headings = [] if layout.header is None else grid.rows[layout.header]
         self.readers = _readers(grid, layout, game, grid.rows[self.start :])
         # Our own exports have every column, and there an empty cell means the usual value.
         self.complete = set(layout.columns.values()) >= fields_of(game.item_type).keys()
-        self.namesakes: dict[str, list[tuple[Mapping[str, Any], int]]] = {}
+        self.namesakes: dict[str, list[tuple[Mapping[str, Json], int]]] = {}
         self.taken: set[str] = set()
-        self.assumed: dict[tuple[str, Any], list[str]] = {}  # a figure and its value, to the items that lacked it
+        self.assumed: dict[tuple[str, object], list[str]] = {}  # a figure and its value, to the items that lacked it
         names = next(column for column, name in layout.columns.items() if name == "name")
         self.written = {fold(shown(row[names])) for row in grid.rows[self.start :] if names < len(row)}
 
-    def _cells(self, row: Sequence[Cell]) -> tuple[dict[str, Any], list[str]]:
-        given: dict[str, Any] = {}
+    def _cells(self, row: Sequence[Cell]) -> tuple[dict[str, Json], list[str]]:
+        given: dict[str, Json] = {}
         faults = []
         for column, reader in self.readers.items():
             cells = {self.layout.columns[column]: row[column]} if column < len(row) else {}
@@ -168,7 +169,7 @@ class _Importer:
             try:
                 given |= {name: value for name, cell in cells.items() if (value := reader.read(cell)) is not None}
             except Refused as refusal:
-                mend = " Say which decimal mark the file uses." * isinstance(refusal, Ambiguous)
+                mend = " Say which decimal mark the file uses." if isinstance(refusal, Ambiguous) else ""
                 faults.append(f"{reader.field.label.lower()}: {refusal}{mend}")
         if self.headings and len(row) > max(len(self.headings), max(self.readers) + 1):
             faults.append(f"it has more cells than there are headings, up to {quote(shown(row[-1]))}.")
@@ -209,12 +210,13 @@ class _Importer:
         self.taken.add(fold(name))
         return line._replace(status=status, name=name, item=item, remark=remark)
 
-    def _item(self, given: dict[str, Any]) -> tuple[Item, str]:
+    def _item(self, given: dict[str, Json]) -> tuple[Item, str]:
         old = self.catalog.entries.get(fold(given["name"]))
         if old is None or self.complete:
             kind = _kind(given, self.game)
             guessed = {} if self.complete else self.game.guess_figures(kind, given)
-            item = self.game.checked_item(self.game.item_type(**guessed | given | {"kind": kind}))
+            figures: dict[str, Json] = guessed | given | {"kind": kind}
+            item = self.game.checked_item(self.game.item_type(**figures))
             for name in () if self.complete else self.game.kinds[kind].essentials:
                 if name not in given:
                     self.assumed.setdefault((name, getattr(item, name)), []).append(item.name)
@@ -228,8 +230,8 @@ class _Importer:
 def preview(
     grid: Grid,
     layout: Layout,
-    game: AnyGame,
-    catalog: Catalog[Any],
+    game: Game,
+    catalog: Catalog,
     skipped: Collection[int] = (),
     progress: Progress = quietly,
 ) -> Preview:
@@ -262,14 +264,15 @@ def preview(
     for (name, value), names in importer.assumed.items():
         field, some = (
             fields_of(game.item_type)[name],
-            listed(names[:3] + [f"{len(names) - 3:,} more"] * (len(names) > 3)),
+            listed([*names[:3], f"{len(names) - 3:,} more"] if len(names) > 3 else names),
         )
         warnings.append(
             f"No {quote(field.label)} is given for {some}, so it is taken as {field.show(value) or 'none'}."
         )
     if any(reader.coins for reader in importer.readers.values()):
         warnings.append("Coin prices were counted as gp = 1, sp = 0.1 and cp = 0.01 (pp = 10, ep = 0.5).")
-    warnings += [
-        f"Row {line.number}{f' ({quote(line.name)})' * bool(line.name)} {line.remark}." for line in lines if line.remark
-    ]
+    for line in lines:
+        if line.remark:
+            row = f"Row {line.number} ({quote(line.name)})" if line.name else f"Row {line.number}"
+            warnings.append(f"{row} {line.remark}.")
     return Preview(lines, warnings)

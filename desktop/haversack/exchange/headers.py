@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import COINS, UNITS
 from haversack.rules.values.fields import fields_of
 from haversack.rules.values.names import fold
@@ -18,7 +18,7 @@ def _words(heading: str) -> list[str]:
 
 
 @cache
-def _known(game: AnyGame) -> dict[str, tuple[int, str]]:
+def _known(game: Game) -> dict[str, tuple[int, str]]:
     """Each heading's rank, best first, and its field."""
     known: dict[str, tuple[int, str]] = {}
     for name, field in fields_of(game.item_type).items():
@@ -28,7 +28,7 @@ def _known(game: AnyGame) -> dict[str, tuple[int, str]]:
     return known
 
 
-def _field(heading: str, game: AnyGame) -> tuple[int, str] | None:
+def _field(heading: str, game: Game) -> tuple[int, str] | None:
     for words in (_words(heading), _words(re.sub(r"[(\[].*", "", heading))):
         while words:
             if found := _known(game).get("".join(words)):
@@ -38,7 +38,7 @@ def _field(heading: str, game: AnyGame) -> tuple[int, str] | None:
     return None
 
 
-def match_headings(headings: Sequence[object], game: AnyGame) -> dict[int, str]:
+def match_headings(headings: Sequence[object], game: Game) -> dict[int, str]:
     """Column numbers to fields. Where two columns could be one field, the closer name wins."""
     found = [(match, column) for column, text in enumerate(headings) if (match := _field(str(text), game))]
     columns: dict[int, str] = {}
@@ -62,7 +62,7 @@ def strange_unit(heading: str) -> str:
     return inside[1] if inside and not set(_words(inside[1])) <= {*_TRAILING, "us", "h", "b", "d"} else ""
 
 
-def find_header(rows: Sequence[Sequence[object]], game: AnyGame) -> tuple[int | None, int]:
+def find_header(rows: Sequence[Sequence[object]], game: Game) -> tuple[int | None, int]:
     """The row that looks most like headings, below any title, and how many it has."""
     best: tuple[int | None, int] = (None, 0)
     for number, row in enumerate(rows[:50]):

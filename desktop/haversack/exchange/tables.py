@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from haversack.exchange import files, gcs
 from haversack.exchange.headers import find_header
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import exact
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import listed, quote
@@ -56,7 +56,7 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if len(cell) > 1 and cell[0] == "'" and cell[1] in FORMULA_STARTS else cell
 
 
-def from_text(text: str, game: AnyGame) -> Grid:
+def from_text(text: str, game: Game) -> Grid:
     if len(text) > files.MOST_BYTES:
         raise Refused(f"It is larger than the limit of {files.MOST_BYTES // 2**20} MiB.")
     text = text.rstrip("\x1a")
@@ -114,7 +114,7 @@ def _with_unit(cell: Any) -> object:
     return f"{Decimal(f'{cell.value:.15g}'):.15f} {unit[1]}"  # so many places that the point can't be for thousands
 
 
-def _from_workbook(data: bytes, game: AnyGame) -> Grid:
+def _from_workbook(data: bytes, game: Game) -> Grid:
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -145,10 +145,10 @@ def _from_workbook(data: bytes, game: AnyGame) -> Grid:
         [_workbook_cell(*pair) for pair in zip(row, next(formulas) if formulas else row, strict=True)]
         for row in rows(book, title)
     )
-    return Grid(_limited(cells), [f"Only the sheet {quote(title)} was read, not {listed(others)}."] * bool(others))
+    return Grid(_limited(cells), [f"Only the sheet {quote(title)} was read, not {listed(others)}."] if others else [])
 
 
-def from_bytes(data: bytes, game: AnyGame) -> Grid:
+def from_bytes(data: bytes, game: Game) -> Grid:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refused("It is an old or locked Excel file. Save it as .xlsx or CSV, with no password.")
     if data.startswith(b"PK\x03\x04"):
@@ -165,8 +165,8 @@ def from_bytes(data: bytes, game: AnyGame) -> Grid:
         rows, notes = gcs.read(files.parse_json(text))
         return Grid(_limited(rows), notes, ".", first_number=0)
     note = "The file isn't UTF-8, so it was read as Western European text. Check any accented names."
-    return from_text(text, game)._replace(warnings=[note] * assumed)
+    return from_text(text, game)._replace(warnings=[note] if assumed else [])
 
 
-def read_table(path: Path, game: AnyGame) -> Grid:
+def read_table(path: Path, game: Game) -> Grid:
     return from_bytes(files.read_bytes(path), game)

@@ -1,42 +1,51 @@
 """The catalogs and kits that come with the program."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
-from haversack.rules.characters.character import Settings
+from haversack.rules.characters.settings import Settings
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
-from haversack.rules.gear.loadouts import Kit
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.gear.kits import Kit, loose_kit
+from haversack.rules.gear.tech import is_on_sale
+from haversack.rules.interface.game import Game
 from haversack.rules.values import codec
+from haversack.rules.values.codec import Json
 from haversack_resources import FOLDER
 
 
 @cache
-def _data(game: AnyGame) -> dict[str, Any]:
+def _data(game: Game) -> dict[str, Json]:
     return tomllib.loads((FOLDER / "catalogs" / f"{game.id}.toml").read_text("utf-8"), parse_float=Decimal)
 
 
 @cache
-def items(game: AnyGame) -> tuple[Any, ...]:
+def items(game: Game) -> tuple[Item, ...]:
     return tuple(codec.convert(entry, game.item_type) for entry in _data(game)["item"])
 
 
-def catalog(game: AnyGame, settings: Settings, changes: Mapping[str, Item] | None = None) -> Catalog[Any]:
-    return Catalog(items(game), changes or {}, lambda item: game.in_play(item, settings))
+def catalog(game: Game, settings: Settings, changes: Mapping[str, Item] | None = None) -> Catalog:
+    return Catalog(items(game), changes or {}, lambda item: game.price_modifiers(item, settings))
 
 
-def kits(game: AnyGame, settings: Settings, on_sale: Catalog[Any]) -> list[Kit[Any]]:
-    return [
-        Kit(
-            name=kit["name"],
-            gear=tuple(
-                game.new_gear(on_sale.find(name), settings, id=number, use=use)
-                for number, (name, use) in enumerate(kit["gear"].items(), 1)
-            ),
-        )
-        for kit in _data(game).get("kit", ())
-    ]
+class KitOnOffer(NamedTuple):
+    kit: Kit
+    record_id: str = ""  # a built-in kit has none
+    unsold: Sequence[str] = ()  # items left out, because they are above the campaign's tech level
+
+
+def kits(game: Game, settings: Settings, on_sale: Catalog) -> list[KitOnOffer]:
+    found = []
+    for entry in _data(game).get("kit", ()):
+        gear, unsold = [], []
+        for name, use in entry["gear"].items():
+            item = on_sale.find(name)
+            if is_on_sale(item, settings.tech_level):
+                gear.append((game.new_stack(item, settings), use))
+            else:
+                unsold.append(item.name)
+        found.append(KitOnOffer(loose_kit(entry["name"], gear), unsold=unsold))
+    return found

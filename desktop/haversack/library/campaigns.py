@@ -1,31 +1,31 @@
 """Making, changing and deleting campaigns and their characters."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from haversack.library.library import AnyCharacter, Campaign, Library, Listing, new_id
-from haversack.rules.characters.character import Settings
-from haversack.rules.gear import inventory
-from haversack.rules.interface.game import AnyGame
-from haversack.rules.values import codec
-from haversack.rules.values.errors import Refused, about
+from haversack.library.library import Campaign, Library, Listing
+from haversack.library.rows import document_of, new_key
+from haversack.rules.characters import trade
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.interface.game import Game
+from haversack.rules.values.errors import Progress, Refused, about, quietly
 from haversack.rules.values.fields import Text, checked
-from haversack.rules.values.names import fold, listed, match, quote, unknown, unused
+from haversack.rules.values.ids import Id
+from haversack.rules.values.names import FreeNames, fold, listed, match, quote, unknown, unused
 
 
 def save_campaign(
-    library: Library, name: str, game: AnyGame, settings: Settings | None = None, campaign_id: str | None = None
+    library: Library, name: str, game: Game, settings: Settings | None = None, campaign_id: str | None = None
 ) -> Campaign:
     with about("Campaign name"):
         name = Text("", required=True).checked(name)
-    campaign = Campaign(campaign_id or new_id(), name, game, checked(settings or game.settings_type()))
+    campaign = Campaign(campaign_id or new_key(), name, game, checked(settings or game.settings_type()))
     with library.action(f"Change the settings of {name}" if campaign_id else f"Create the campaign {name}"):
         if match(name, (each.name for each in library.campaigns() if each.id != campaign.id)):
             raise Refused(f"There is already a campaign named {quote(name)}.")
-        library.put(
-            "campaign", {campaign.id: {"name": name, "game": game.id, "document": codec.encode(campaign.settings)}}
-        )
+        library.put("campaign", {campaign.id: {"name": name, "game": game.id, **document_of(campaign.settings)}})
     return campaign
 
 
@@ -37,13 +37,13 @@ def named_campaign(library: Library, name: str) -> Campaign:
     raise unknown("campaign", name, (campaign.name for campaign in campaigns))
 
 
-def find_default(library: Library, game: AnyGame) -> Campaign | None:
+def find_default(library: Library, game: Game) -> Campaign | None:
     """The campaign named after its game."""
     own = (each for each in library.campaigns() if each.game is game)
     return next((each for each in own if fold(each.name) in (fold(game.title), fold(f"{game.title} (2)"))), None)
 
 
-def default_campaign(library: Library, game: AnyGame) -> Campaign:
+def default_campaign(library: Library, game: Game) -> Campaign:
     with library.action(f"Create the campaign {game.title}"):
         name = unused(game.title, (each.name for each in library.campaigns()))
         return find_default(library, game) or save_campaign(library, name, game)
@@ -58,14 +58,27 @@ def delete_campaign(library: Library, campaign: Campaign) -> None:
         library.put("campaign", {campaign.id: None})
 
 
-def add_character(library: Library, campaign: Campaign, character: AnyCharacter, verb: str = "Add") -> str:
-    """A name that is taken gets a number; nobody is overwritten."""
-    character_id = new_id()
-    with library.action(f"{verb} {character.name}"):
+def add_characters(
+    library: Library, campaign: Campaign, characters: Sequence[Character], label: str, progress: Progress = quietly
+) -> list[str]:
+    """Add them, and give back their ids. Nobody is overwritten.
+
+    A name that is taken gets a number. A character whose id is taken is a copy, and gets a new one.
+    """
+    ids = []
+    with library.action(label):
         campaign = library.campaign(campaign.id)
-        name = unused(character.name, (each.name for each in library.roster(campaign.id)))
-        library.put_character(campaign, character_id, replace(character, name=name))
-    return character_id
+        names = FreeNames(each.name for each in library.roster(campaign.id))
+        for done, character in enumerate(characters):
+            progress(done, len(characters))
+            is_free = character.id and not library.rows("character", "id", id=character.id)
+            ids.append(character.id if is_free else new_key())
+            library.put_new_character(campaign, replace(character, id=ids[-1], name=names.take(character.name)))
+    return ids
+
+
+def add_character(library: Library, campaign: Campaign, character: Character, verb: str = "Add") -> str:
+    return add_characters(library, campaign, [character], f"{verb} {character.name}")[0]
 
 
 def duplicate_character(library: Library, character_id: str) -> str:
@@ -75,6 +88,9 @@ def duplicate_character(library: Library, character_id: str) -> str:
 def delete_character(library: Library, character_id: str) -> None:
     name = "".join(row["name"] for row in library.rows("character", "name", id=character_id))
     with library.action(f"Delete {name}"):
+        library.put(
+            "ledger_page", {row["id"]: None for row in library.rows("ledger_page", "id", character_id=character_id)}
+        )
         library.put("portrait", {character_id: None})
         library.put("character", {character_id: None})
 
@@ -92,13 +108,13 @@ def named_character(library: Library, name: str, campaign: Campaign | None = Non
     return found[0]
 
 
-def give(library: Library, giver_id: str, taker_id: str, gear_id: int, quantity: int) -> None:
+def give(library: Library, giver_id: str, taker_id: str, gear_id: Id, quantity: int) -> None:
     with library.action("Give") as action:
         campaign, theirs = library.campaign_of(giver_id), library.campaign_of(taker_id)
         if giver_id == taker_id or campaign.game is not theirs.game:
             raise Refused("Gear can be given only to another character of the same game.")
-        before: tuple[Any, Any] = library.character(giver_id), library.character(taker_id)
+        before = library.character(giver_id), library.character(taker_id)
         action.label = f"Give {before[0].owned(gear_id).name} to {before[1].name}"
-        giver, taker = inventory.give(*before, gear_id, quantity, campaign.game.unit)
-        library.put_character(campaign, giver_id, giver)
-        library.put_character(theirs, taker_id, taker)
+        giver, taker = trade.give(*before, gear_id, quantity)
+        library.put_character(campaign, giver)
+        library.put_character(theirs, taker)

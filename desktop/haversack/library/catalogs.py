@@ -1,20 +1,23 @@
 """A campaign's changes to its catalog, and its kits."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
 from haversack.library import built_in
-from haversack.library.library import AnyCharacter, Campaign, Library
-from haversack.rules.gear import inventory
+from haversack.library.built_in import KitOnOffer
+from haversack.library.library import Campaign, Library
+from haversack.library.rows import document_of
+from haversack.rules.characters.character import Character
+from haversack.rules.gear import arranging
 from haversack.rules.gear.catalog import outdated
 from haversack.rules.gear.item import Item
-from haversack.rules.gear.loadouts import Kit
-from haversack.rules.interface.validation import checked_gear
-from haversack.rules.values import codec
+from haversack.rules.gear.kits import Kit
+from haversack.rules.interface.validation import checked_stack
 from haversack.rules.values.errors import Progress, Refused, about, quietly
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, match, quote
+from haversack_db.store import Row
 
 BATCH = 500
 
@@ -29,12 +32,12 @@ def put_items(
     """The items are already checked. One that equals the built-in item needs no row."""
     usual = {fold(item.name): item for item in built_in.items(campaign.game)}
 
-    def row(item: Item) -> dict[str, str] | None:
+    def row(item: Item) -> Row | None:
         if usual.get(fold(item.name)) == item:
             return None
-        document = codec.encode(item)
-        library.known_items[campaign.game.id, document] = item
-        return {"campaign_id": campaign.id, "document": document}
+        written = document_of(item)
+        library.known_items[campaign.game.id, written["document"]] = item
+        return {"campaign_id": campaign.id, **written}
 
     with library.action(label):
         library.campaign(campaign.id)  # refuses if it has just been deleted
@@ -63,36 +66,35 @@ def remove_items(library: Library, campaign: Campaign, names: Collection[str], v
         library.put("catalog_item", {_row_id(campaign, name): None for name in names})
 
 
-def accept_figures(library: Library, character_id: str, gear_ids: Collection[int]) -> None:
+def accept_figures(library: Library, character_id: str, gear_ids: Collection[Id]) -> None:
     """Give owned gear the catalog's present figures. No money changes hands."""
 
-    def accept(character: AnyCharacter) -> AnyCharacter:
+    def accept(character: Character) -> Character:
         campaign = library.campaign_of(character_id)
-        for gear, item in outdated(character, library.catalog(campaign)):
+        for gear, item in outdated(character.inventory, library.catalog(campaign)):
             if gear.id not in gear_ids:
                 continue
             with about(gear.name):
                 level = gear.tech_level if item.tech_rule != "none" else None
-                changes = {
-                    "item": replace(item, hidden=False),
-                    "tech_level": level,
-                    "spent": min(gear.spent, item.shots),
-                }
-                checked_gear(campaign.game, replace(gear, **changes))
-                character = inventory.refigure(character, gear.id, **changes)
+                changed = replace(
+                    gear, item=replace(item, hidden=False), tech_level=level, spent=min(gear.spent, item.shots)
+                )
+                character = character.having(
+                    arranging.refigure(character.inventory, checked_stack(campaign.game, changed))
+                )
         return character
 
     library.edit(character_id, "Accept the catalog's figures", accept)
 
 
-def kits(library: Library, campaign: Campaign) -> list[tuple[str | None, Kit[Any]]]:
-    """Each kit with its record's id, which a built-in kit hasn't."""
+def kits_on_offer(library: Library, campaign: Campaign) -> list[KitOnOffer]:
+    saved = library.records(campaign, campaign.game.kit_records)
     usual = built_in.kits(campaign.game, campaign.settings, library.catalog(campaign))
-    return [*((None, kit) for kit in usual), *library.records(campaign, "kit").items()]
+    return [*usual, *(KitOnOffer(kit, record_id) for record_id, kit in saved.items())]
 
 
-def save_kit(library: Library, campaign: Campaign, kit: Kit[Any]) -> None:
+def save_kit(library: Library, campaign: Campaign, kit: Kit) -> None:
     with library.action(f"Save the kit {kit.name}"):
-        if match(kit.name, (each.name for _, each in kits(library, campaign))):
+        if match(kit.name, (each.kit.name for each in kits_on_offer(library, campaign))):
             raise Refused(f"There is already a kit named {quote(kit.name)}.")
-        library.put_record(campaign, "kit", kit)
+        library.put_record(campaign, campaign.game.kit_records, kit)

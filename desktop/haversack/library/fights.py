@@ -2,29 +2,33 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any
 
 from msgspec.structs import replace
 
-from haversack.library.library import AnyCharacter, Campaign, Library
+from haversack.library.library import Campaign, Library
 from haversack.rules.chance.throws import NarratedDice, SeededDice, Thrower
-from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight, Roll
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.fighting.attack import Attack
+from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight, Fighter, Roll
+from haversack.rules.interface.records import ROLLS
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Text
+from haversack.rules.values.ids import Id, new_id
 from haversack.rules.values.names import match, unused
-
-AnyFight = Fight[Any]
 
 
 def new_fight(library: Library, campaign: Campaign, name: str) -> str:
     with library.action(f"Begin {name}"):
-        name = unused(Text("", required=True).checked(name), library.record_names(campaign, "fight").values())
-        return library.put_record(campaign, "fight", Fight(name=name))
+        name = unused(
+            Text("", required=True).checked(name), library.record_names(campaign, campaign.game.fight_records).values()
+        )
+        return library.put_record(campaign, campaign.game.fight_records, Fight(name=name))
 
 
-def open_fight(library: Library, campaign: Campaign, fight_id: str) -> AnyFight:
+def open_fight(library: Library, campaign: Campaign, fight_id: str) -> Fight:
     """A character who has been deleted fights on as last seen."""
-    fight: AnyFight = library.record(campaign, fight_id)
+    fight = library.record(campaign.game.fight_records, fight_id)
     saved = {listing.id for listing in library.roster(campaign.id)}
     fighters = (
         replace(each, character=library.character(each.saved_as)) if each.saved_as in saved else each
@@ -38,11 +42,11 @@ def record_roll(library: Library, campaign: Campaign, dice: NarratedDice, neutra
         now = datetime.now().strftime("%Y-%m-%d %H:%M")
         with library.action(f"Re-roll by {neutral}" if neutral else "Roll the dice"):
             roll = Roll(origin=dice.origin, lines=tuple(dice.lines), date=now, neutral=neutral)
-            library.put_record(campaign, "roll", roll)
+            library.put_record(campaign, ROLLS, roll)
 
 
-def settle(
-    library: Library, campaign: Campaign, sides: Sequence[tuple[AnyCharacter, str | None]], attack: Any, dice: Thrower
+def apply_attack(
+    library: Library, campaign: Campaign, sides: Sequence[tuple[Character, str | None]], attack: Attack, dice: Thrower
 ) -> None:
     """Apply one attack outside any fight. Each side is a character and their library id, if they have one."""
     with library.action(f"Apply {sides[0][0].name}'s attack"):
@@ -52,7 +56,7 @@ def settle(
         after = campaign.game.strike(one, two, attack, campaign.settings, dice)
         for (_, saved_as), character in zip(sides, after, strict=True):
             if saved_as:
-                library.put_character(library.campaign_of(saved_as), saved_as, character)
+                library.put_character(library.campaign_of(saved_as), character)
 
 
 def play(
@@ -60,7 +64,7 @@ def play(
     campaign: Campaign,
     fight_id: str,
     label: str,
-    step: Callable[[AnyFight, Thrower], AnyFight],
+    step: Callable[[Fight, Thrower], Fight],
     shown: NarratedDice | None = None,
 ) -> None:
     """One step of a fight. `shown` repeats dice that the table has already seen, and which are on record."""
@@ -72,39 +76,39 @@ def play(
         was = {each.id: each.character for each in before.fighters}
         for each in fight.fighters:
             if each.saved_as in saved and each.character != was.get(each.id, each.character):
-                library.put_character(campaign, each.saved_as, each.character)
-        light = (
-            replace(each, character=replace(each.character, portrait=None, ledger=_purse(each)))
-            for each in fight.fighters
-        )
-        library.put_record(campaign, "fight", replace(fight, fighters=tuple(light)), fight_id)
+                library.put_character(campaign, each.character)
+        light = map(_as_kept, fight.fighters)
+        library.put_record(campaign, campaign.game.fight_records, replace(fight, fighters=tuple(light)), fight_id)
         if shown is None:
             record_roll(library, campaign, dice)
 
 
-def _purse(fighter: Any) -> tuple[Any, ...]:
-    """A saved character's ledger is in the library; the fight needn't keep a second copy."""
-    return () if fighter.saved_as else tuple(fighter.character.ledger)
+def _as_kept(fighter: Fighter) -> Fighter:
+    """Without what a fight needn't keep a copy of: a portrait, or a ledger that is in the library."""
+    character = fighter.character
+    ledger = Ledger() if fighter.saved_as else character.ledger
+    if character.portrait is None and ledger == character.ledger:
+        return fighter
+    return replace(fighter, character=replace(character, portrait=None, ledger=ledger))
 
 
 def join(
-    library: Library, campaign: Campaign, fight_id: str, newcomers: Sequence[tuple[AnyCharacter, str | None]]
+    library: Library, campaign: Campaign, fight_id: str, newcomers: Sequence[tuple[Character, str | None]]
 ) -> None:
     """Each is a character and their library id, or None for a copy that lives only in this fight."""
 
-    def add(fight: AnyFight, dice: Thrower) -> AnyFight:
+    def add(fight: Fight, dice: Thrower) -> Fight:
         if len(fight.fighters) + len(newcomers) > MOST_FIGHTERS:
             raise Refused(f"A fight can have at most {MOST_FIGHTERS} fighters.")
         for character, saved_as in newcomers:
             if saved_as and any(each.saved_as == saved_as for each in fight.fighters):
                 raise Refused(f"{character.name} is already in this fight. Add a copy instead.")
             if not saved_as:
-                taken = [each.name for each in (*fight.fighters, *library.roster(campaign.id))]
+                taken = [each.name for each in fight.fighters] + [each.name for each in library.roster(campaign.id)]
                 names = (f"{character.name[:190]} {number}" for number in range(1, len(taken) + 2))
                 if match(character.name, taken) or len(newcomers) > 1:
                     character = replace(character, name=next(name for name in names if not match(name, taken)))
-            fighter_id = 1 + max((each.id for each in fight.fighters), default=0)
-            fighter = campaign.game.fights.fighter_type(id=fighter_id, character=character, saved_as=saved_as)
+            fighter = campaign.game.fights.fighter_type(id=new_id(), character=character, saved_as=saved_as)
             fight = replace(fight, fighters=(*fight.fighters, fighter))
             dice.say(f"{character.name} joins the fight.")
         return fight
@@ -112,8 +116,8 @@ def join(
     play(library, campaign, fight_id, "Add to the fight", add)
 
 
-def leave(library: Library, campaign: Campaign, fight_id: str, fighter_id: int) -> None:
-    def remove(fight: AnyFight, dice: Thrower) -> AnyFight:
+def leave(library: Library, campaign: Campaign, fight_id: str, fighter_id: Id) -> None:
+    def remove(fight: Fight, dice: Thrower) -> Fight:
         dice.say(f"{fight.fighter(fighter_id).name} leaves the fight.")
         return replace(fight, fighters=tuple(each for each in fight.fighters if each.id != fighter_id))
 

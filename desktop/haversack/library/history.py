@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from haversack.library.errors import storage_errors
+from haversack.library.upgrading import upgrade_rows
 from haversack.rules.values.errors import Refused
 from haversack_db.library_file import LibraryFile
 from haversack_db.store import Row, Store, Write
@@ -25,13 +26,13 @@ class Action:
 
 
 def _listed(row: Row | None) -> object:
-    return row and {**row, "document": None}
+    return row and {**row, "document": None, "stamp": None}
 
 
 class History:
     def __init__(self, path: Path) -> None:
         with storage_errors():
-            self.file = LibraryFile(path)
+            self.file = LibraryFile(path, upgrade_rows=upgrade_rows)
         self.store = Store(self.file)
         self.done: list[Action] = []
         self.undone: list[Action] = []
@@ -103,6 +104,8 @@ class History:
     def put(self, table: str, rows: Mapping[str, Row | None]) -> None:
         """Write rows by id, or delete them with None."""
         assert self._open, "rows are written inside an action"
+        if not rows:
+            return
         before = self.store.by_id(table, list(rows))
         writes = [Write(table, key, before.get(key), row and {"id": key, **row}) for key, row in rows.items()]
         writes = [write for write in writes if write.before != write.after]

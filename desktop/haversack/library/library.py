@@ -1,37 +1,43 @@
 """Campaigns, characters, catalogs and records, read from and written to one library file."""
 
-import secrets
-import time
 from collections.abc import Callable
 from datetime import date
-from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec.structs import replace
+from typing_extensions import TypeVar
 
+from haversack.exchange.upgrades.chain import VERSION
 from haversack.library import built_in
 from haversack.library.errors import LibraryTrouble, storage_errors
 from haversack.library.history import History
+from haversack.library.recent import Recent
+from haversack.library.rows import character_row, document_of, ledger_rows, new_key
 from haversack.rules.characters.character import Character
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.characters.settings import Settings
 from haversack.rules.games.registry import game_named
 from haversack.rules.gear.catalog import Catalog
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.gear.item import Item
+from haversack.rules.interface.game import Game
+from haversack.rules.interface.records import RecordKind
+from haversack.rules.interface.validation import checked_character, checked_record
 from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import checked
+from haversack.rules.values.fields import Value
 from haversack.rules.values.names import fold, match, quote
 from haversack_db.store import Row, Write
 
-AnyCharacter = Character[Any]
-_made = count()
+T = TypeVar("T")
+V = TypeVar("V", bound=Value)
 
 
 class Campaign(NamedTuple):
     id: str
     name: str
-    game: AnyGame
-    settings: Any
+    game: Game
+    settings: Settings
 
 
 class Listing(NamedTuple):
@@ -41,25 +47,24 @@ class Listing(NamedTuple):
     player: str
 
 
-def new_id() -> str:
-    """Sorts by time of making, and is never used again, so undo can always bring a row back under its own id."""
-    return f"{time.time_ns():016x}{next(_made) % 65536:04x}{secrets.token_hex(4)}"
-
-
 class Library(History):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.path = path
-        self._catalogs: dict[str, tuple[object, Catalog[Any]]] = {}
+        self._catalogs: dict[str, tuple[object, Catalog]] = {}
         self._roster: tuple[int, list[Listing]] = (-1, [])
-        self.known_items: dict[tuple[str, str], Any] = {}  # by game and document, so that each is decoded once
-        self._characters: dict[str, tuple[str, AnyCharacter]] = {}
+        self.known_items: dict[tuple[str, str], Item] = {}  # by game and document, so that each is decoded once
+        # By id and stamp. Recent versions are kept too, so that undo needn't decode anything.
+        self._characters: Recent[tuple[str, str], Character] = Recent(200)
+        self._records: Recent[tuple[type, str], Value] = Recent(8)  # by document
 
     def close(self) -> None:
         self.file.close()
 
-    def decoded(self, row: Row, kind: Any) -> Any:
+    def decoded(self, row: Row, kind: type[T]) -> T:
         try:
+            if row["version"] != VERSION:
+                raise Refused(f"It is in format {row['version']}, and couldn't be brought to format {VERSION}.")
             return codec.decode(row["document"], kind)
         except Refused as refusal:
             raise LibraryTrouble(
@@ -92,68 +97,96 @@ class Library(History):
             self._roster = edition, sorted(listings, key=lambda listing: fold(listing.name))
         return [each for each in self._roster[1] if campaign_id in (None, each.campaign_id)]
 
-    def character(self, character_id: str) -> Any:
-        row = self._one("character", character_id)
-        document, character = self._characters.get(character_id, ("", None))
-        if character is None or document != row["document"]:
-            character = self.decoded(row, self.campaign(row["campaign_id"]).game.character_type)
-            self._characters[character_id] = (row["document"], character)
-        portraits = self.rows("portrait", id=character_id)
-        return replace(character, portrait=portraits[0]["image"]) if portraits else character
+    def character(self, character_id: str) -> Character:
+        stamp = self._one("character", character_id, "stamp")["stamp"]
+        return self._characters.get((character_id, stamp)) or self._read_character(character_id)
 
-    def characters(self, campaign_id: str) -> dict[str, Any]:
+    def _read_character(self, character_id: str) -> Character:
+        with storage_errors(), self.file.reading():
+            row = self._one("character", character_id)
+            character = self.decoded(row, self.campaign(row["campaign_id"]).game.character_type)
+            pages = [self.decoded(page, Ledger) for page in self.rows("ledger_page", character_id=character_id)]
+            portrait = next((each["image"] for each in self.rows("portrait", id=character_id)), None)
+        ledger = Ledger(lines=tuple(line for page in pages for line in page.lines))
+        character = replace(character, id=character_id, ledger=ledger, portrait=portrait)
+        return self._characters.keep((character_id, row["stamp"]), character)
+
+    def characters(self, campaign_id: str) -> dict[str, Character]:
         return {listing.id: self.character(listing.id) for listing in self.roster(campaign_id)}
 
-    def put_character(self, campaign: Campaign, character_id: str, character: AnyCharacter) -> None:
-        character = campaign.game.checked_character(checked(character), campaign.settings)
-        before = self.rows("character", "name", id=character_id)
-        if not before or before[0]["name"] != character.name:
-            others = (each.name for each in self.roster(campaign.id) if each.id != character_id)
+    def put_character(self, campaign: Campaign, character: Character) -> None:
+        """Save a change to a character who is in the library."""
+        before = self.character(character.id)
+        character = checked_character(campaign.game, character, campaign.settings, before)
+        if character.name != before.name:
+            others = (each.name for each in self.roster(campaign.id) if each.id != character.id)
             if match(character.name, others):
                 raise Refused(f"{campaign.name} already has a character named {quote(character.name)}.")
-        today = date.today().isoformat()
-        ledger = tuple(entry if entry.date else replace(entry, date=today) for entry in character.ledger)
-        stored = replace(character, portrait=None, ledger=ledger)
-        document = codec.encode(stored)
-        row = {"campaign_id": campaign.id, "name": character.name, "player": character.player, "document": document}
-        self.put("character", {character_id: row})
-        self.put("portrait", {character_id: {"image": character.portrait} if character.portrait else None})
-        self._characters[character_id] = (document, stored)
+        if character != before:
+            self._write_character(campaign, character, before)
 
-    def edit(self, character_id: str, label: str, change: Callable[[Any], Any], typing: bool = False) -> None:
+    def put_new_character(self, campaign: Campaign, character: Character) -> None:
+        """Save one whose id and name are free."""
+        self._write_character(campaign, checked_character(campaign.game, character, campaign.settings), None)
+
+    def _write_character(self, campaign: Campaign, character: Character, before: Character | None) -> None:
+        old_ledger = before.ledger if before else Ledger()
+        ledger = character.ledger.dated(date.today().isoformat(), character.ledger.shared_with(old_ledger))
+        character = replace(character, ledger=ledger)
+        row = character_row(campaign.id, character)
+        self.put("character", {character.id: row})
+        self.put("ledger_page", ledger_rows(character.id, ledger, old_ledger))
+        if character.portrait != (before and before.portrait):
+            self.put("portrait", {character.id: {"image": character.portrait} if character.portrait else None})
+        self._characters.keep((character.id, row["stamp"]), character)
+
+    def edit(
+        self, character_id: str, label: str, change: Callable[[Character], Character], typing: bool = False
+    ) -> None:
         with self.action(label, typing):
-            self.put_character(self.campaign_of(character_id), character_id, change(self.character(character_id)))
+            self.put_character(self.campaign_of(character_id), change(self.character(character_id)))
 
-    def _item(self, game: AnyGame, row: Row) -> Any:
+    def _item(self, game: Game, row: Row) -> Item:
         key = (game.id, row["document"])
         if key not in self.known_items:
             self.known_items[key] = self.decoded(row, game.item_type)
         return self.known_items[key]
 
-    def catalog(self, campaign: Campaign) -> Catalog[Any]:
+    def catalog(self, campaign: Campaign) -> Catalog:
         edition = (self.catalog_edition, campaign.settings)
         if campaign.id not in self._catalogs or self._catalogs[campaign.id][0] != edition:
-            rows = self.rows("catalog_item", "id", "document", campaign_id=campaign.id)
+            rows = self.rows("catalog_item", "id", "document", "version", campaign_id=campaign.id)
             changes = {row["id"].partition(":")[2]: self._item(campaign.game, row) for row in rows}
             self._catalogs[campaign.id] = (edition, built_in.catalog(campaign.game, campaign.settings, changes))
         return self._catalogs[campaign.id][1]
 
-    def record_names(self, campaign: Campaign, kind: str) -> dict[str, str]:
-        return {row["id"]: row["name"] for row in self.rows("record", "id", "name", campaign_id=campaign.id, kind=kind)}
+    def record_names(self, campaign: Campaign, kind: RecordKind) -> dict[str, str]:
+        rows = self.rows("record", "id", "name", campaign_id=campaign.id, kind=kind.name)
+        return {row["id"]: row["name"] for row in rows}
 
-    def records(self, campaign: Campaign, kind: str) -> dict[str, Any]:
-        rows = self.rows("record", campaign_id=campaign.id, kind=kind)
-        return {row["id"]: self.decoded(row, campaign.game.record_types[kind]) for row in rows}
+    def _record(self, row: Row, kind: RecordKind[V]) -> V:
+        key = (kind.type, row["document"])
+        return cast(V, self._records.get(key) or self._records.keep(key, self.decoded(row, kind.type)))
 
-    def record(self, campaign: Campaign, record_id: str) -> Any:
-        row = self._one("record", record_id)
-        return self.decoded(row, campaign.game.record_types[row["kind"]])
+    def records(self, campaign: Campaign, kind: RecordKind[V]) -> dict[str, V]:
+        rows = self.rows("record", campaign_id=campaign.id, kind=kind.name)
+        return {row["id"]: self._record(row, kind) for row in rows}
 
-    def put_record(self, campaign: Campaign, kind: str, value: object, record_id: str | None = None) -> str:
-        record_id = record_id or new_id()
-        name = getattr(value, "name", "")
-        row = {"campaign_id": campaign.id, "kind": kind, "name": name, "document": codec.encode(value)}
+    def record(self, kind: RecordKind[V], record_id: str) -> V:
+        rows = self.rows("record", id=record_id)
+        if not rows:
+            raise Refused(f"That {kind.name} is no longer in the library.")
+        return self._record(rows[0], kind)
+
+    def put_record(self, campaign: Campaign, kind: RecordKind[V], value: V, record_id: str | None = None) -> str:
+        """Save a new record, or with its id a change to one."""
+        before = self.record(kind, record_id) if record_id else None
+        value = checked_record(campaign.game, value, campaign.settings, before)
+        row = {"campaign_id": campaign.id, "kind": kind.name, "name": getattr(value, "name", ""), **document_of(value)}
+        record_id = record_id or new_key()
         self.put("record", {record_id: row})
+        if before:
+            self._records.keep((kind.type, row["document"]), value)
         return record_id
 
     def delete_record(self, record_id: str, label: str) -> None:

@@ -8,11 +8,11 @@ from haversack.library.errors import storage_errors
 from haversack.library.library import Library
 from haversack.rules.values.errors import Refused
 from haversack_db import backups, restoring
-from haversack_db.backups import Backup
 from haversack_db.library_file import checked_snapshot
 from haversack_db.snapshots import SIDE_FILES, beside
 from haversack_db.trouble import Trouble, explained
 
+Backup = backups.Backup
 REASONS = {
     backups.DAILY: "Daily",
     backups.MANUAL: "Made by you",

@@ -1,22 +1,22 @@
 """Whole campaigns into and out of the library, the samples among them."""
 
-from typing import Any
-
 from haversack.exchange import files
 from haversack.exchange.campaign_file import Bundle, read_campaign
 from haversack.library import built_in
-from haversack.library.campaigns import add_character, save_campaign
+from haversack.library.campaigns import add_characters, save_campaign
 from haversack.library.catalogs import put_items
 from haversack.library.library import Campaign, Library
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.game import Game
 from haversack.rules.values import codec
+from haversack.rules.values.codec import Json
+from haversack.rules.values.errors import Progress, quietly
 from haversack.rules.values.names import unused
 from haversack_resources import FOLDER
 
 
 def bundle(library: Library, campaign: Campaign, whole: bool) -> Bundle:
     """Everything, or only the settings, catalog and kits that players need."""
-    kinds = campaign.game.record_types if whole else ("kit",)
+    kinds = campaign.game.record_kinds.values() if whole else [campaign.game.kit_records]
     return Bundle(
         campaign.name,
         campaign.game,
@@ -27,24 +27,25 @@ def bundle(library: Library, campaign: Campaign, whole: bool) -> Bundle:
     )
 
 
-def read_bundle(data: Any) -> Bundle:
-    return read_campaign(data, built_in.catalog)
+def read_bundle(data: Json, progress: Progress = quietly) -> Bundle:
+    return read_campaign(data, built_in.catalog, progress)
 
 
-def add_bundle(library: Library, shared: Bundle) -> Campaign:
+def add_bundle(library: Library, shared: Bundle, progress: Progress = quietly) -> Campaign:
     """Always as a new campaign. A name that is taken gets a number."""
     with library.action(f"Add the campaign {shared.name}"):
         name = unused(shared.name, (each.name for each in library.campaigns()))
         campaign = save_campaign(library, name, shared.game, shared.settings)
         put_items(library, campaign, shared.items, "")
-        ids = {old: add_character(library, campaign, character) for old, character in shared.characters.items()}
+        added = add_characters(library, campaign, list(shared.characters.values()), "", progress)
+        ids = dict(zip(shared.characters, added, strict=True))
         for kind, record in shared.records:
             relinked = _relinked(codec.as_data(record), ids)
-            library.put_record(campaign, kind, codec.convert(relinked, shared.game.record_types[kind]))
+            library.put_record(campaign, kind, codec.convert(relinked, kind.type))
     return campaign
 
 
-def _relinked(data: Any, ids: dict[str, str]) -> Any:
+def _relinked(data: Json, ids: dict[str, str]) -> Json:
     """Records point at characters with the key "saved_as"."""
     if isinstance(data, list):
         return [_relinked(each, ids) for each in data]
@@ -56,5 +57,5 @@ def _relinked(data: Any, ids: dict[str, str]) -> Any:
     return data
 
 
-def add_sample(library: Library, game: AnyGame) -> Campaign:
+def add_sample(library: Library, game: Game) -> Campaign:
     return add_bundle(library, read_bundle(files.read_json(FOLDER / "samples" / f"{game.id}.json")))

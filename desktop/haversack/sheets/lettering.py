@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import Any
+from typing import cast
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
@@ -16,11 +16,11 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 @cache
-def _widths(font: str) -> Any:
+def _widths(font: str) -> dict[int, float]:
     """Loads a font when first needed. The CJK one is large, and most sheets never use it."""
     loaded = TTFont(font, str(FOLDER / "fonts" / font))
     pdfmetrics.registerFont(loaded)
-    return loaded.face.charWidths
+    return cast(dict[int, float], loaded.face.charWidths)
 
 
 def register(font: str) -> str:
@@ -74,7 +74,8 @@ def wrap(text: str, font: str, size: float, room: float) -> list[str]:
             if line and used + space + wide <= room:
                 line, used = f"{line} {word}", used + space + wide
                 continue
-            lines += [line] * bool(line)
+            if line:
+                lines.append(line)
             line, used = word, wide
             if wide > room:
                 line, used = "", 0.0

@@ -75,7 +75,7 @@ def render(pages: Sequence[Page], paper: str = "letter", progress: Progress = qu
         name, *rest = wrap(page.title, REGULAR, 7, wide - 150)
         for number, strips in enumerate(sides, 1):
             draw_all(strips, pen, MARGIN, MARGIN)
-            pen.text(MARGIN, down - 28, name + "…" * bool(rest), 7, grey=SOFT)
+            pen.text(MARGIN, down - 28, f"{name}…" if rest else name, 7, grey=SOFT)
             pen.text(across - MARGIN, down - 28, f"Haversack · page {number} of {len(sides)}", 7, grey=SOFT, align=1)
             canvas.showPage()
     canvas.save()

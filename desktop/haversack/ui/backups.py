@@ -24,13 +24,13 @@ class Backups(Dialog):
         super().__init__(parent, "Haversack can't open its library" if trouble else "Backups", (660, 420))
         self.path, self.outcome = path, ""
         loss = safekeeping.loss(library) if library else ""
-        columns = [
+        columns: list[Col[safekeeping.Backup]] = [
             Col("Made", lambda each: f"{each.made:%Y-%m-%d %H:%M:%S}", 20),
             Col("Why", lambda each: safekeeping.REASONS.get(each.reason, each.reason)),
         ]
         self.rows = Rows("Backups", columns, empty="There are no backups yet.")
         self.rows.chosen.connect(self._follow)
-        self.restore = Command(self, "Restore the selected backup", lambda: self._restore(self.rows.current.path))
+        self.restore = Command(self, "Restore the selected backup", lambda: self._restore(self.rows.require().path))
         self._news, cause = note(), note("problem")
         buttons = [
             button(self, "Restore from a file…", self._restore_file),

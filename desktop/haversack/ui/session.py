@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.errors import LibraryTrouble
 from haversack.library.library import Campaign, Library, Listing
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.characters.character import Character
+from haversack.rules.interface.game import Game
 from haversack.rules.values.blocks import Load
+from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field
 from haversack.ui.parts.editors import Editor
 
@@ -28,7 +30,7 @@ class GameUi(NamedTuple):
     form: ViewFactory
     opponent_fields: Mapping[str, Field]  # what a quick opponent needs, besides a name and gear
     opponent_start: Mapping[str, object]
-    opponent: Callable[..., Any]  # from a new character and those fields by name
+    opponent: Callable[..., Character]  # from a new character and those fields by name
     planner: ViewFactory | None = None  # in place of the ranking of weapons and armor
     campaign_tabs: Mapping[str, ViewFactory] = {}
     calculator_tabs: Mapping[str, ViewFactory] = {}
@@ -41,10 +43,10 @@ class Session(QObject):
     changed = Signal()
     said = Signal(str)
     troubled = Signal(object)
-    show_loadout = Signal(str)
+    show_loadout = Signal(object)  # by id, which is too large for Qt's int
     show_tab = Signal(str)
 
-    def __init__(self, library: Library, game_ui: Callable[[AnyGame], GameUi]) -> None:
+    def __init__(self, library: Library, game_ui: Callable[[Game], GameUi]) -> None:
         super().__init__()
         self.game_ui = game_ui
         self.library = library
@@ -52,8 +54,8 @@ class Session(QObject):
         self.roster: list[Listing] = []
         self.campaign: Campaign | None = None
         self.character_id = ""
-        self.character: Any = None
-        self.opponents: dict[str, dict[str, Any]] = {}  # made on the spot: by game, and then by name
+        self.character: Character | None = None
+        self.opponents: dict[str, dict[str, Character]] = {}  # made on the spot: by game, and then by name
         self._wanted = library.preferences().get("open", "")
         self.may_leave: Callable[[], bool] = lambda: True
         self._busy = False
@@ -76,6 +78,11 @@ class Session(QObject):
     @property
     def open_id(self) -> str:
         return self.character_id or (self.campaign.id if self.campaign else "")
+
+    def require_character(self) -> Character:
+        if self.character is None:
+            raise Refused("Open a character first.")
+        return self.character
 
     def open(self, wanted: str) -> None:
         """A character or a campaign, by id."""
@@ -110,7 +117,7 @@ class Session(QObject):
     @cached_property
     def load(self) -> Load:
         assert self.campaign
-        return self.campaign.game.load(self.character, self.campaign.settings)
+        return self.campaign.game.load(self.require_character(), self.campaign.settings)
 
     @contextmanager
     def changing(self) -> Iterator[Library]:

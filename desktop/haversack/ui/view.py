@@ -1,14 +1,20 @@
 """The bases of every view: widgets that follow what is open in the Session."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Generic, cast
 
 from msgspec.structs import replace
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
+from haversack.rules.characters.character import C
+from haversack.rules.characters.settings import S
 from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.inventory import Inventory
+from haversack.rules.gear.item import ItemT
+from haversack.rules.gear.kits import loose_kit, take_up
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.fields import Text, fields_of
 from haversack.ui.parts.clashes import reconciled
 from haversack.ui.parts.commands import guarded
@@ -40,8 +46,8 @@ class View(QWidget):
         """Show the library as it is now."""
 
 
-class CampaignView(View):
-    """Belongs to the campaign that was open when it was made."""
+class CampaignView(View, Generic[S, ItemT]):
+    """Belongs to the campaign that was open when it was made. A game's own views say which types it has."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -54,31 +60,40 @@ class CampaignView(View):
         return next((each for each in self.session.campaigns if each.id == self._campaign.id), self._campaign)
 
     @property
-    def settings(self) -> Any:
-        return self.campaign.settings
+    def settings(self) -> S:
+        return cast(S, self.campaign.settings)
 
     @property
-    def catalog(self) -> Catalog[Any]:
-        return self.session.library.catalog(self.campaign)
+    def catalog(self) -> Catalog[ItemT]:
+        return cast(Catalog[ItemT], self.session.library.catalog(self.campaign))
 
 
-class CharacterView(CampaignView):
+class CharacterView(CampaignView[S, ItemT], Generic[C, S, ItemT]):
     """Belongs to the character who was open when it was made, so late typing can never land on another."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.character_id = session.character_id
-        self._character = session.character
+        self._character = session.require_character()
 
     @property
-    def character(self) -> Any:
+    def character(self) -> C:
         if self.session.character_id == self.character_id:
-            self._character = self.session.character
-        return self._character
+            self._character = self.session.require_character()
+        return cast(C, self._character)
 
-    def edit(self, label: str, change: Callable[[Any], Any], typing: bool = False) -> None:
+    def edit(self, label: str, change: Callable[[C], C], typing: bool = False) -> None:
         with self.session.changing() as library:
-            library.edit(self.character_id, label, change, typing)
+            library.edit(self.character_id, label, lambda character: change(cast(C, character)), typing)
+
+    def rearrange(self, label: str, change: Callable[[Inventory], Inventory]) -> None:
+        self.edit(label, lambda character: character.having(change(character.inventory)))
+
+    def make_loadout(self, name: str, stacks: Iterable[Stack]) -> None:
+        """Add a loadout that uses these things, and turn to it."""
+        kit = loose_kit(name, ((stack, self.game.usual_use(stack)) for stack in stacks))
+        self.rearrange(f"Make the loadout {name}", lambda inventory: take_up(inventory, kit))
+        self.session.show_loadout.emit(self.character.inventory.loadouts[-1].id)
 
     def form_for(self, *names: str, across: int = 1) -> Form:
         """Some of the character's own fields."""
@@ -87,7 +102,7 @@ class CharacterView(CampaignView):
         def save(name: str, value: FieldValue) -> None:
             field, base = fields[name], form.editors[name].stored
 
-            def change(character: Any) -> Any:
+            def change(character: C) -> C:
                 # This runs under the write lock, so no other window can slip in between the look and the save.
                 kept = reconciled(field, base, value, getattr(character, name)) if isinstance(field, Text) else value
                 return replace(character, **{name: kept})

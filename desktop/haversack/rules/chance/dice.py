@@ -73,7 +73,7 @@ def ways(dice: Dice) -> Mapping[int, int]:
     return totals
 
 
-class Row(NamedTuple):
+class ChartRow(NamedTuple):
     low: int
     high: int
     result: str
@@ -89,7 +89,7 @@ def span(low: int, high: int) -> str:
 
 class Chart(NamedTuple):
     dice: Dice
-    rows: tuple[Row, ...]
+    rows: tuple[ChartRow, ...]
 
     def __str__(self) -> str:
         return f"{self.dice} | {self.listing}"
@@ -109,13 +109,13 @@ def read_chart(text: str, usual: Dice) -> Chart:
         found = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?:\s*(\S.*)", part, re.ASCII)
         if not found:
             raise Refused(f'{quote(part.strip())} isn\'t a chart row. Write rolls and a result, like "1-4: 2".')
-        row = Row(int(found[1]), int(found[2] or found[1]), found[3].strip())
+        row = ChartRow(int(found[1]), int(found[2] or found[1]), found[3].strip())
         if not dice.lowest <= row.low <= row.high <= dice.highest:
             raise Refused(f"The row {row.span} doesn't fit {dice}, which runs from {dice.lowest} to {dice.highest}.")
         rows.append(row)
     rows.sort()
     following = dice.lowest
-    for row in (*rows, Row(dice.highest + 1, dice.highest + 1, "")):
+    for row in (*rows, ChartRow(dice.highest + 1, dice.highest + 1, "")):
         if row.low > following:
             raise Refused(f"The chart has a gap: no row covers {span(following, row.low - 1)}.")
         if row.low < following:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from math import lcm
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
-T = TypeVar("T")
+T = TypeVar("T", bound=int | str | Fraction)
+K = TypeVar("K", bound=Hashable)
 H = TypeVar("H", bound=Hashable)
 
 
@@ -21,17 +22,22 @@ class Distribution(NamedTuple, Generic[H]):
         return Fraction(sum(weight for result, weight in self.weights.items() if test(result)), self.out_of)
 
     def by(self, key: Callable[[H], T]) -> dict[T, Fraction]:
-        merged: dict[Any, int] = {}
-        for result, weight in self.weights.items():
-            value = key(result)
-            merged[value] = merged.get(value, 0) + weight
+        """The chance of each value of `key`, in order."""
+        merged = self.mapped(key).weights
         return {value: Fraction(merged[value], self.out_of) for value in sorted(merged)}
 
-    def then(self, step: "Callable[[H], Distribution[Any]]") -> "Distribution[Any]":
+    def mapped(self, change: Callable[[H], K]) -> "Distribution[K]":
+        merged: dict[K, int] = {}
+        for result, weight in self.weights.items():
+            changed = change(result)
+            merged[changed] = merged.get(changed, 0) + weight
+        return Distribution(merged, self.out_of)
+
+    def then(self, step: "Callable[[H], Distribution[K]]") -> "Distribution[K]":
         """Follow each result with the distribution that `step` gives for it."""
         steps = [(weight, step(result)) for result, weight in self.weights.items()]
         common = lcm(*(following.out_of for _, following in steps))
-        merged: dict[Any, int] = {}
+        merged: dict[K, int] = {}
         for weight, following in steps:
             scale = weight * (common // following.out_of)
             for result, share in following.weights.items():

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from math import gcd, lcm
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from haversack.rules.chance.dice import Chart, Dice, ways
 from haversack.rules.chance.distribution import Distribution
@@ -121,8 +121,8 @@ class TypedDice(NarratedDice):
 
 
 @lru_cache(maxsize=4096)
-def _branches(dice: Dice, bands: Bands | None) -> tuple[tuple[Any, int, int], ...]:
-    merged: dict[object, int] = {}
+def _branches(dice: Dice, bands: Bands | None) -> tuple[tuple[int | str, int, int], ...]:
+    merged: dict[int | str, int] = {}
     for total, count in ways(dice).items():
         result = total if bands is None else _band(bands, total)
         merged[result] = merged.get(result, 0) + count
@@ -133,11 +133,11 @@ class _Explorer(Thrower):
     """Follows a set path through a procedure's throws, and notes the turnings that it passes beyond it."""
 
     def __init__(self) -> None:
-        self.waiting: list[tuple[list[Any], int, int]] = [([], 1, 1)]
-        self.path: list[Any] = []
+        self.waiting: list[tuple[list[int | str], int, int]] = [([], 1, 1)]
+        self.path: list[int | str] = []
         self.depth, self.weight, self.out_of = 0, 1, 1
 
-    def _choose(self, dice: Dice, bands: Bands | None) -> Any:
+    def _choose(self, dice: Dice, bands: Bands | None) -> int | str:
         if self.depth == len(self.path):
             (first, count, out_of), *others = _branches(dice, bands)
             self.out_of *= out_of
@@ -149,12 +149,10 @@ class _Explorer(Thrower):
         return self.path[self.depth - 1]
 
     def roll(self, label: str, dice: Dice) -> int:
-        total: int = self._choose(dice, None)
-        return total
+        return int(self._choose(dice, None))
 
     def pick(self, label: str, dice: Dice, bands: Bands) -> str:
-        result: str = self._choose(dice, bands)
-        return result
+        return str(self._choose(dice, bands))
 
     def say(self, line: str) -> None:
         """Odds need no words."""

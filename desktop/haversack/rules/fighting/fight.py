@@ -2,24 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Generic, NamedTuple
 
 from msgspec.structs import replace
+from typing_extensions import TypeVar
 
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters.character import C
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import S
+from haversack.rules.fighting.attack import A
 from haversack.rules.values.blocks import Bars
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import Value
+from haversack.rules.values.fields import Text, Value, Whole
+from haversack.rules.values.ids import Id
 
 MOST_FIGHTERS = 100
 
 
-class Fighter(Value, Generic[C], frozen=True, kw_only=True):
+_C = TypeVar("_C", bound=Character, covariant=True, default=Character)
+
+
+class Fighter(Value, Generic[_C], frozen=True, kw_only=True):
     """A game adds what it tracks in a subclass."""
 
-    id: int
-    character: C
+    id: Id
+    character: _C
     saved_as: str | None = None  # a library character, whom results are written back to
 
     @property
@@ -27,24 +34,22 @@ class Fighter(Value, Generic[C], frozen=True, kw_only=True):
         return self.character.name
 
 
-F = TypeVar("F", bound=Fighter[Any])
-S = TypeVar("S")
-A = TypeVar("A")
+F = TypeVar("F", bound=Fighter, default=Fighter)
 
 
 class Fight(Value, Generic[F], frozen=True, kw_only=True):
-    name: str
-    turn: int = 0  # 0 until the fight starts
+    name: Annotated[str, Text("Fight name", required=True)]
+    turn: Annotated[int, Whole("Turn", 0, 10**9)] = 0  # 0 until the fight starts
     fighters: tuple[F, ...] = ()
     log: tuple[str, ...] = ()
 
-    def fighter(self, fighter_id: int) -> F:
+    def fighter(self, fighter_id: Id) -> F:
         for fighter in self.fighters:
             if fighter.id == fighter_id:
                 return fighter
         raise Refused("That fighter has left the fight.")
 
-    def change(self, fighter_id: int, **changes: Any) -> "Fight[F]":
+    def change(self, fighter_id: Id, **changes: object) -> "Fight[F]":
         changed = replace(self.fighter(fighter_id), **changes)
         return replace(self, fighters=tuple(changed if each.id == fighter_id else each for each in self.fighters))
 

@@ -1,28 +1,55 @@
-"""The games that Haversack runs. Each is imported when first needed."""
+"""The games that Haversack runs. Each is imported when first needed.
 
+This is the only way from shared code to a game.
+"""
+
+from collections.abc import Callable
 from functools import cache
-from importlib import import_module
+from typing import NamedTuple, cast
 
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.game import Game
 from haversack.rules.values.names import fold, unknown
 
-# id: (package under rules and module under ui.games, title)
+
+def _car_wars() -> object:
+    from haversack.rules.games.car_wars.game import GAME
+
+    return GAME
+
+
+def _twilight() -> object:
+    from haversack.rules.games.twilight.game import GAME
+
+    return GAME
+
+
+def _city() -> object:
+    from haversack.rules.games.city.game import GAME
+
+    return GAME
+
+
+class Registered(NamedTuple):
+    load: Callable[[], object]
+    title: str
+
+
 GAMES = {
-    "car-wars": ("car_wars", "Car Wars"),
-    "twilight-2000": ("twilight", "Twilight: 2000"),
-    "welcome-to-the-city": ("city", "Welcome to the City"),
+    "car-wars": Registered(_car_wars, "Car Wars"),
+    "twilight-2000": Registered(_twilight, "Twilight: 2000"),
+    "welcome-to-the-city": Registered(_city, "Welcome to the City"),
 }
 DEFAULT_GAME = "car-wars"
 
 
 @cache
-def game_named(name: str) -> AnyGame:
-    for game_id, (package, title) in GAMES.items():
+def game_named(name: str) -> Game:
+    for game_id, (load, title) in GAMES.items():
         if fold(name) in (game_id, fold(title), game_id.replace("-", " ")):
-            game: AnyGame = import_module(f"haversack.rules.games.{package}.game").GAME
-            return game
+            # Shared code sees only the base types, and hands a game nothing but what came from that game.
+            return cast(Game, load())
     raise unknown("game", name, GAMES)
 
 
-def all_games() -> list[AnyGame]:
+def all_games() -> list[Game]:
     return [game_named(game_id) for game_id in GAMES]

@@ -1,32 +1,45 @@
 """The items on sale in a campaign: a game's built-in ones under the referee's changes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
 
-from haversack.rules.characters.character import Character, Gear, I
+from haversack.rules.gear.inventory import Inventory
+from haversack.rules.gear.item import ItemT
+from haversack.rules.gear.modifiers import Modifier, modified
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.fields import fields_of
 from haversack.rules.values.names import fold, unknown
 
 _NOT_FIGURES = ("hidden", "source", "sources", "category", "aliases")
 
 
-class Catalog(Generic[I]):
-    def __init__(self, built_in: Iterable[I], changes: Mapping[str, I], in_play: Callable[[I], I]) -> None:
-        """`changes` is keyed by folded name. `in_play` applies the campaign's switches to an item."""
+class Catalog(Generic[ItemT]):
+    def __init__(
+        self,
+        built_in: Iterable[ItemT],
+        changes: Mapping[str, ItemT],
+        house_rules: Callable[[ItemT], Sequence[Modifier]],
+    ) -> None:
+        """`changes` is keyed by folded name. `house_rules` gives what changes an item's price in this campaign."""
         self.built_in = {fold(item.name): item for item in built_in}
         self.changes = changes
         self.entries = {**self.built_in, **changes}
-        self._in_play = in_play
+        self._house_rules = house_rules
+
+    def _as_sold(self, item: ItemT) -> ItemT:
+        """A price is fixed when it is paid, so the shop's copy of an item has the house rules worked in."""
+        modifiers = self._house_rules(item)
+        return modified(item, modifiers).item if modifiers else item
 
     @cached_property
-    def on_sale(self) -> list[I]:
-        return [self._in_play(item) for item in self.entries.values() if not item.hidden]
+    def on_sale(self) -> list[ItemT]:
+        return [self._as_sold(item) for item in self.entries.values() if not item.hidden]
 
     @cached_property
-    def _aliases(self) -> dict[str, I]:
+    def _aliases(self) -> dict[str, ItemT]:
         return {
             fold(name): item
             for item in self.entries.values()
@@ -34,11 +47,11 @@ class Catalog(Generic[I]):
             for name in (alias, f"{item.name} ({alias})")
         }
 
-    def get(self, name: str) -> I | None:
+    def get(self, name: str) -> ItemT | None:
         item = self.entries.get(fold(name)) or self._aliases.get(fold(name))
-        return None if item is None else self._in_play(item)
+        return None if item is None else self._as_sold(item)
 
-    def find(self, name: str, mend: str = "") -> I:
+    def find(self, name: str, mend: str = "") -> ItemT:
         item = self.get(name)
         if item is None:
             names = [name for each in self.entries.values() for name in (each.name, *each.aliases)]
@@ -58,7 +71,7 @@ class Difference(NamedTuple):
     new: str
 
 
-def differences(old: I, new: I) -> list[Difference]:
+def differences(old: ItemT, new: ItemT) -> list[Difference]:
     return [
         Difference(field.label, field.show(getattr(old, name)), field.show(getattr(new, name)))
         for name, field in fields_of(type(old)).items()
@@ -66,7 +79,7 @@ def differences(old: I, new: I) -> list[Difference]:
     ]
 
 
-def revised(old: I, new: I) -> I:
+def revised(old: ItemT, new: ItemT) -> ItemT:
     """The new item, with each figure that differs marked as the referee's own."""
     if new.source == "custom":
         return replace(new, sources=())
@@ -75,7 +88,7 @@ def revised(old: I, new: I) -> I:
     return replace(new, sources=tuple((dict(new.sources) | own).items()))
 
 
-def outdated(character: Character[Any], catalog: Catalog[I]) -> list[tuple[Gear[I], I]]:
+def outdated(inventory: Inventory[ItemT], catalog: Catalog[ItemT]) -> list[tuple[Stack[ItemT], ItemT]]:
     """Owned gear whose figures are no longer the catalog's, each with the catalog's item."""
-    current = ((gear, catalog.get(gear.item.name)) for gear in character.gear)
-    return [(gear, item) for gear, item in current if item and item != gear.item and differences(gear.item, item)]
+    current = ((stack, catalog.get(stack.item.name)) for stack in inventory.stacks)
+    return [(stack, item) for stack, item in current if item and item != stack.item and differences(stack.item, item)]

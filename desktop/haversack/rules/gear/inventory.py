@@ -1,260 +1,144 @@
-"""Changes to what a character owns. Each gives back a new character, or refuses."""
+"""An inventory: stacks, and for each loadout one map of where they are.
 
-from collections.abc import Iterable, Sequence
+It knows nothing of its owner, so anything that holds gear can have one.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Annotated, Generic, Literal, Self
 
 from msgspec.structs import replace
 
-from haversack.rules.characters.character import MOST_DEPTH, MOST_GEAR, MOST_QUANTITY, C, Character, Entry, Gear
-from haversack.rules.values.amounts import exact_sum, money, number
+from haversack.rules.gear.item import I
+from haversack.rules.gear.stack import Stack
+from haversack.rules.values.amounts import exact_sum
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import checked
-from haversack.rules.values.names import counted, match
+from haversack.rules.values.fields import Choice, Text, Value
+from haversack.rules.values.ids import Id, new_id
+
+Use = Literal["wielded", "worn", "carried", "stored"]
+USES: dict[Use, str] = {"wielded": "Wielded", "worn": "Worn", "carried": "Carried", "stored": "Stored"}
+MOST_STACKS = 5_000
+MOST_DEPTH = 10
+MOST_LOADOUTS = 1_000
 
 
-def record(character: C, amount: Fraction, what: str) -> C:
-    """Every change of money is a ledger entry, so the ledger can't disagree with the balance."""
-    if amount < 0 and character.money + amount < 0:
-        raise Refused(
-            f"{character.name} has {money(character.money)} and this costs {money(-amount)}: "
-            f"{money(-amount - character.money)} short."
-        )
-    return replace(character, ledger=(*character.ledger, checked(Entry(amount=amount, what=what[:1000]))))
+class Place(Value, frozen=True, kw_only=True):
+    use: Annotated[Use, Choice("Use", USES)] = "carried"  # always carried, while it is inside something
+    inside: Id | None = None  # the container, or the gun that a bayonet is fixed to
 
 
-def next_id(character: Character[Any]) -> int:
-    wanted = (gear for loadout in character.loadouts for gear in loadout.wanted)
-    return 1 + max((gear.id for gear in (*character.gear, *wanted)), default=0)
+CARRIED, STORED = Place(), Place(use="stored")
 
 
-def update(character: C, gear_id: int, **changes: Any) -> C:
-    changed = checked(replace(character.owned(gear_id), **changes))
-    if changed.quantity > 1 and character.contents(gear_id):
-        raise Refused(f"{changed.name} has things in it, so its quantity must be 1.")
-    if changed.quantity > 1 and changed.inside and character.owned(changed.inside).item.kind != "container":
-        raise Refused(f"{character.owned(changed.inside).name} takes only one bayonet.")
-    return replace(character, gear=tuple(changed if gear.id == gear_id else gear for gear in character.gear))
+class Loadout(Value, Generic[I], frozen=True, kw_only=True):
+    id: Id
+    name: Annotated[str, Text("Loadout name", required=True)]
+    places: dict[Id, Place] = {}  # noqa: RUF012 (msgspec copies it)
+    wanted: tuple[Stack[I], ...] = ()  # not bought yet; these have places too
+
+    def place(self, stack_id: Id) -> Place:
+        """What the map doesn't mention is stored."""
+        return self.places.get(stack_id, STORED)
+
+    def moved(self, places: Mapping[Id, Place]) -> Self:
+        """With these stacks in new places."""
+        changed = self.places | dict(places)
+        for stack_id, place in places.items():
+            if place == STORED:
+                del changed[stack_id]
+        return replace(self, places=changed)
+
+    def held_by(self, holder_id: Id) -> list[Id]:
+        """What is directly inside it, owned or wanted."""
+        return [stack_id for stack_id, place in self.places.items() if place.inside == holder_id]
 
 
-def refigure(character: C, gear_id: int, **changes: Any) -> C:
-    """Change a stack's own figures. If it can no longer hold things or be held, they come apart in every loadout."""
-    character = update(character, gear_id, **changes)
-    stacks = {gear.id: gear for gear in character.gear}
+class Inventory(Value, Generic[I], frozen=True, kw_only=True, dict=True):
+    """Every question about places is answered for the active loadout."""
 
-    def settled(each: Any, gear: Gear[Any]) -> Any:
-        holder = stacks.get(each.inside)
-        return replace(each, inside=None) if holder and not can_hold(holder, gear) else each
+    stacks: tuple[Stack[I], ...] = ()
+    loadouts: tuple[Loadout[I], ...]
+    active_id: Id
 
-    loadouts = tuple(
-        replace(
-            loadout,
-            places=tuple(settled(place, stacks[place.gear]) for place in loadout.places),
-            wanted=tuple(settled(gear, gear) for gear in loadout.wanted),
-        )
-        for loadout in character.loadouts
-    )
-    return replace(character, gear=tuple(settled(gear, gear) for gear in character.gear), loadouts=loadouts)
+    @cached_property
+    def by_id(self) -> Mapping[Id, Stack[I]]:
+        return {stack.id: stack for stack in self.stacks}
 
+    @cached_property
+    def active(self) -> Loadout[I]:
+        return self.loadout(self.active_id)
 
-def append(character: C, gear: Gear[Any]) -> C:
-    if len(character.gear) >= MOST_GEAR:
-        raise Refused(f"A character can own at most {MOST_GEAR:,} different things.")
-    return replace(character, gear=(*character.gear, checked(gear)))
+    def stack(self, stack_id: Id) -> Stack[I]:
+        if stack_id not in self.by_id:
+            raise Refused("That item is no longer there.")
+        return self.by_id[stack_id]
 
+    def loadout(self, loadout_id: Id) -> Loadout[I]:
+        for loadout in self.loadouts:
+            if loadout.id == loadout_id:
+                return loadout
+        raise Refused("That loadout is no longer there.")
 
-def _twin(character: Character[Any], gear: Gear[Any]) -> Gear[Any] | None:
-    """A stack that this one can join."""
-    if gear.use in ("wielded", "worn") or gear.item.kind == "container":
-        return None
-    for other in character.gear:
-        if other.id != gear.id and other == replace(gear, id=other.id, quantity=other.quantity):
-            fits = other.quantity + gear.quantity <= MOST_QUANTITY
-            if fits and not character.contents(other.id):
-                return other
-    return None
+    def with_loadout(self, changed: Loadout) -> Self:
+        return replace(self, loadouts=tuple(changed if each.id == changed.id else each for each in self.loadouts))
 
+    def place(self, stack: Stack) -> Place:
+        return self.active.place(stack.id)
 
-def add(character: C, gear: Gear[Any]) -> C:
-    gear = checked(replace(gear, id=next_id(character)))
-    if twin := _twin(character, gear):
-        return update(character, twin.id, quantity=twin.quantity + gear.quantity)
-    return append(character, gear)
+    def holder(self, stack: Stack) -> Stack[I] | None:
+        inside = self.place(stack).inside
+        return None if inside is None else self.stack(inside)
 
+    @cached_property
+    def _children(self) -> Mapping[Id | None, Sequence[Stack[I]]]:
+        children: dict[Id | None, list[Stack[I]]] = {}
+        places = self.active.places
+        for stack in self.stacks:
+            children.setdefault(places.get(stack.id, STORED).inside, []).append(stack)
+        return children
 
-def options(gear: Gear[Any], unit: str) -> list[str]:
-    words = [gear.material] if gear.material else []
-    if gear.tech_level not in (None, gear.item.tech_level):
-        words.append(f"tech level {gear.tech_level}")
-    if gear.lighten:
-        words.append(f"lightened {gear.lighten} {unit}")
-    return words
+    @cached_property
+    def _by_use(self) -> Mapping[Use, Sequence[Stack[I]]]:
+        found: dict[Use, list[Stack[I]]] = {use: [] for use in USES}
+        places = self.active.places
+        for stack in self.contents(None):
+            found[places.get(stack.id, STORED).use].append(stack)
+        return found
 
+    def contents(self, holder_id: Id | None) -> Sequence[Stack[I]]:
+        """What is directly inside a stack, or with None, inside nothing."""
+        return self._children.get(holder_id, ())
 
-def described(gear: Gear[Any], unit: str) -> str:
-    words = options(gear, unit)
-    return f"{gear.label} ({', '.join(words)})" if words else gear.label
+    def in_use(self, use: Use, *kinds: str) -> list[Stack[I]]:
+        """Stacks of these kinds, or of any, that have this use and are inside nothing."""
+        return [stack for stack in self._by_use[use] if not kinds or stack.item.kind in kinds]
 
+    def tree(self, root: Id | None = None, depth: int = 0) -> Iterator[tuple[int, Stack[I]]]:
+        """Each stack with its depth, contents after their container."""
+        children = self._children
+        for stack in children.get(root, ()):
+            yield depth, stack
+            if stack.id in children:
+                yield from self.tree(stack.id, depth + 1)
 
-def load_cost(gear: Gear[Any]) -> Fraction:
-    """What the shots in a new gun cost."""
-    cost: Fraction = gear.quantity * gear.rounds * (gear.item.shot_cost or Fraction(0))
-    return cost
+    @cached_property
+    def carried(self) -> Sequence[Stack[I]]:
+        """Everything on the person. What is inside stored gear is stored too."""
+        found, stored, places = [], False, self.active.places
+        for depth, stack in self.tree():
+            if not depth:
+                stored = stack.id not in places
+            if not stored:
+                found.append(stack)
+        return found
 
-
-def pay_for(character: C, gear: Gear[Any], unit: str) -> C:
-    checked(gear)
-    if gear.item.cost is None:
-        raise Refused(f"{gear.name} has no price. Receive it free, or give it a price in the catalog.")
-    record(character, -gear.cost - load_cost(gear), "")
-    character = record(character, -gear.cost, f"Bought {described(gear, unit)}")
-    if load_cost(gear):
-        character = record(character, -load_cost(gear), f"Bought {gear.quantity * gear.rounds} shots for {gear.name}")
-    return character
-
-
-def buy(character: C, gear: Gear[Any], unit: str) -> C:
-    return add(pay_for(character, gear, unit), gear)
-
-
-def receive(character: C, gear: Gear[Any], unit: str) -> C:
-    return record(add(character, gear), Fraction(0), f"Received {described(gear, unit)}")
-
-
-def receive_all(character: C, stacks: Sequence[Gear[Any]], source: str) -> C:
-    """Stacks that refer to each other by id, as in an inventory from a file."""
-    ids: dict[int | None, int] = {each.id: number for number, each in enumerate(stacks, next_id(character))}
-    for each in stacks:
-        character = append(character, replace(each, id=ids[each.id], inside=ids.get(each.inside)))
-    return record(character, Fraction(0), f"Received {counted(len(stacks), 'item')} from {source}")
+    def contents_weight(self, holder: Stack) -> Fraction:
+        return exact_sum(stack.weight for _, stack in self.tree(holder.id))
 
 
-def _check_share(gear: Gear[Any], quantity: int) -> None:
-    if not 1 <= quantity <= gear.quantity:
-        raise Refused(f"The quantity must be from 1 to {gear.quantity:,}, the number of {gear.name} owned.")
-
-
-def split(character: C, gear_id: int, quantity: int) -> C:
-    """Leave `quantity` under this id and put the rest in a new stack, in the same place in every loadout."""
-    gear = character.owned(gear_id)
-    _check_share(gear, quantity)
-    if quantity == gear.quantity:
-        return character
-    rest = replace(gear, id=next_id(character), quantity=gear.quantity - quantity)
-    loadouts = tuple(
-        replace(each, places=each.places + tuple(replace(p, gear=rest.id) for p in each.places if p.gear == gear_id))
-        for each in character.loadouts
-    )
-    return replace(append(update(character, gear_id, quantity=quantity), rest), loadouts=loadouts)
-
-
-def _without(stacks: Iterable[Any], gone: Any, key: str) -> tuple[Any, ...]:
-    """Drop a stack or a place. What was inside it falls out to where it was."""
-    use = "stored" if gone.use == "stored" else "carried"
-    gone_id = getattr(gone, key)
-    return tuple(
-        replace(each, inside=gone.inside, use=use) if each.inside == gone_id else each
-        for each in stacks
-        if getattr(each, key) != gone_id
-    )
-
-
-def remove(character: C, gear_id: int, quantity: int) -> C:
-    gear = character.owned(gear_id)
-    _check_share(gear, quantity)
-    if quantity < gear.quantity:
-        return update(character, gear_id, quantity=gear.quantity - quantity)
-    loadouts = []
-    for loadout in character.loadouts:
-        place = next((place for place in loadout.places if place.gear == gear_id), None)
-        places = _without(loadout.places, place, "gear") if place else loadout.places
-        wanted = tuple(replace(each, inside=None) if each.inside == gear_id else each for each in loadout.wanted)
-        loadouts.append(replace(loadout, places=places, wanted=wanted))
-    return replace(character, gear=_without(character.gear, gear, "id"), loadouts=tuple(loadouts))
-
-
-def sale_value(gear: Gear[Any], quantity: int, rate: Fraction | int) -> Fraction:
-    if rate < 0:
-        raise Refused("The selling rate can't be negative.")
-    return gear.unit_cost * quantity * rate / 100
-
-
-def sell(character: C, gear_id: int, quantity: int, rate: Fraction | int, unit: str) -> C:
-    gear = character.owned(gear_id)
-    what = f"Sold {described(replace(gear, quantity=quantity), unit)} at {number(rate)}%"
-    return record(remove(character, gear_id, quantity), sale_value(gear, quantity, rate), what)
-
-
-def discard(character: C, gear_id: int, quantity: int, unit: str) -> C:
-    what = f"Discarded {described(replace(character.owned(gear_id), quantity=quantity), unit)}"
-    return record(remove(character, gear_id, quantity), Fraction(0), what)
-
-
-def give(giver: C, taker: C, gear_id: int, quantity: int, unit: str) -> tuple[C, C]:
-    """A container goes with everything in it."""
-    gear = giver.owned(gear_id)
-    _check_share(gear, quantity)
-    given = replace(gear, quantity=quantity, use="carried", inside=None)
-    contents = [each for _, each in giver.tree(gear_id)]
-    if contents:
-        ids = {each.id: number for number, each in enumerate((given, *contents), next_id(taker))}
-        for each in (given, *contents):
-            taker = append(taker, replace(each, id=ids[each.id], inside=ids.get(each.inside or 0)))
-    else:
-        taker = add(taker, given)
-    for each in reversed(contents):
-        giver = remove(giver, each.id, each.quantity)
-    what = described(given, unit) + (" with its contents" if contents else "")
-    return (
-        record(remove(giver, gear_id, quantity), Fraction(0), f"Gave {what} to {taker.name}"),
-        record(taker, Fraction(0), f"Received {what} from {giver.name}"),
-    )
-
-
-def can_hold(holder: Gear[Any], gear: Gear[Any]) -> bool:
-    return holder.item.kind == "container" or match(holder.item.name, gear.item.fixes_to) is not None
-
-
-def put(character: C, gear_id: int, use: str) -> C:
-    """Wield, wear, carry or store a stack. Only one of a stack is wielded or worn."""
-    if use in ("wielded", "worn"):
-        character = split(character, gear_id, 1)
-    return _gathered(update(character, gear_id, use=use, inside=None), gear_id)
-
-
-def pack(character: C, gear_id: int, holder_id: int) -> C:
-    """Put a stack in a container, or fix a bayonet to a gun."""
-    gear, holder = character.owned(gear_id), character.owned(holder_id)
-    within = list(character.tree(gear_id))
-    if holder_id == gear_id or any(each.id == holder_id for _, each in within):
-        raise Refused(f"{gear.name} can't go inside itself.")
-    if not can_hold(holder, gear):
-        raise Refused(f"{holder.name} isn't a container, so {gear.name} can't go in it.")
-    depth = next(depth for depth, each in character.tree() if each.id == holder_id)
-    if depth + 1 + max((inner + 1 for inner, _ in within), default=0) > MOST_DEPTH:
-        raise Refused(f"Containers can be nested at most {MOST_DEPTH} deep.")
-    if holder.item.kind != "container":
-        if any(each.id != gear_id for each in character.contents(holder_id)):
-            raise Refused(f"{holder.name} already has a bayonet fixed.")
-        character = split(character, gear_id, 1)
-    character = update(split(character, holder_id, 1), gear_id, use="carried", inside=holder_id)
-    return _gathered(character, gear_id)
-
-
-def _gathered(character: C, gear_id: int) -> C:
-    """Join a moved stack to its twin, unless some loadout keeps the two apart."""
-    gear = character.owned(gear_id)
-    twin = None if character.contents(gear_id) else _twin(character, gear)
-    if twin is None:
-        return character
-    for loadout in character.loadouts:
-        places = {place.gear: (place.use, place.inside) for place in loadout.places}
-        holds = any(place.inside in (gear_id, twin.id) for place in loadout.places)
-        if holds or places.get(gear_id) != places.get(twin.id):
-            return character
-    character = remove(character, twin.id, twin.quantity)
-    return update(character, gear_id, quantity=gear.quantity + twin.quantity)
-
-
-def contents_weight(character: Character[Any], gear_id: int) -> Fraction:
-    return exact_sum(gear.weight for _, gear in character.tree(gear_id))
+def new_inventory(stacks: Iterable[Stack[I]] = (), places: Mapping[Id, Place] | None = None) -> Inventory[I]:
+    """With one loadout."""
+    loadout: Loadout[I] = Loadout(id=new_id(), name="Everyday")
+    return Inventory(stacks=tuple(stacks), loadouts=(loadout.moved(places or {}),), active_id=loadout.id)

@@ -1,13 +1,12 @@
-"""A catalog item, and its price at a tech level and amount of lightening."""
+"""A catalog item."""
 
 from fractions import Fraction
-from math import floor
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar
 
-from haversack.rules.values.amounts import ZERO, money, number
-from haversack.rules.values.errors import Refused
+from typing_extensions import TypeVar
+
+from haversack.rules.values.amounts import ZERO
 from haversack.rules.values.fields import SOURCES, Choice, Flag, Names, Number, Pairs, Text, Value, Whole
-from haversack.rules.values.working import Figure, Step, in_unit, total
 
 HIGHEST_TECH_LEVEL = 20
 _TECH = "Tech level and lightening"
@@ -18,6 +17,8 @@ LOADED_KINDS = ("gun", "magazine")
 
 class Item(Value, frozen=True, kw_only=True):
     """What every game's items have. A game adds its combat figures in a subclass."""
+
+    unit: ClassVar[str] = "lb"  # of weight
 
     name: Annotated[
         str,
@@ -103,81 +104,5 @@ class Item(Value, frozen=True, kw_only=True):
         return dict(self.sources).get(field, self.source)
 
 
-class Price(NamedTuple):
-    cost: Figure
-    weight: Figure
-    tech_level: int | None
-
-
-def tech_levels(item: Item, highest: int) -> range:
-    """The levels it can be bought at in a campaign. Empty if it has no rule."""
-    return range(highest + 1) if item.tech_rule != "none" and item.tech_level is not None else range(0)
-
-
-def least_weight(item: Item) -> Fraction:
-    return (item.weight or ZERO) / 2 if item.least_weight is None else item.least_weight
-
-
-def at_level(item: Item, level: int | None) -> tuple[Fraction, Fraction]:
-    """Cost and weight before lightening. Above the item's own level the rule runs the other way."""
-    cost, weight = item.cost or ZERO, item.weight or ZERO
-    if level is None or item.tech_level is None or item.tech_rule == "none":
-        return cost, weight
-    below = item.tech_level - level
-    cost_step, weight_step = item.cost_step, item.weight_step
-    if item.tech_rule == "percent":
-        cost_step, weight_step = cost * cost_step / 100, weight * weight_step / 100
-    return max(ZERO, cost + below * cost_step), max(min(weight, least_weight(item)), weight + below * weight_step)
-
-
-def most_lightening(item: Item, level: int | None) -> int:
-    return 0 if item.lighten_cost is None else max(0, floor(at_level(item, level)[1] - least_weight(item)))
-
-
-def adjusted(item: Item, level: int | None, lighten: int) -> tuple[Fraction, Fraction]:
-    cost, weight = at_level(item, level)
-    return (cost + lighten * (item.lighten_cost or ZERO), weight - lighten) if lighten else (cost, weight)
-
-
-def check_options(item: Item, level: int | None, lighten: int, unit: str) -> None:
-    if level is not None and not 0 <= level <= HIGHEST_TECH_LEVEL:
-        raise Refused(f"Tech level {level} is out of range. Levels run from 0 up to the campaign's.")
-    if lighten < 0:
-        raise Refused(f"Lightening can't be negative ({lighten} {unit}).")
-    if lighten and item.lighten_cost is None:
-        raise Refused(f"{item.name} can't be lightened.")
-    if lighten > most_lightening(item, level):
-        raise Refused(
-            f"{item.name} can't be lightened by {lighten} {unit}: it can't weigh less than "
-            f"{number(least_weight(item))} {unit}, so the most is {most_lightening(item, level)} {unit}."
-        )
-
-
-def level_on_sale(item: Item, level: int | None, highest: int) -> int | None:
-    """The level that a purchase is made at, refused if the campaign isn't that advanced."""
-    varies = bool(tech_levels(item, highest))
-    if varies and level is None:
-        return min(item.tech_level or 0, highest)
-    for each in (level,) if varies else (level, item.tech_level):
-        if each is not None and each > highest:
-            raise Refused(f"{item.name} at tech level {each} is above the campaign's tech level of {highest}.")
-    if level is not None and level < 0:
-        raise Refused(f"Tech level {level} is out of range. Levels run from 0 up to the campaign's.")
-    return level if varies else item.tech_level
-
-
-def price(item: Item, unit: str, level: int | None = None, lighten: int = 0) -> Price:
-    check_options(item, level, lighten, unit)
-    base_cost, base_weight = item.cost or ZERO, item.weight or ZERO
-    costs = [Step(item.name if item.cost is not None else f"{item.name} (no price given)", base_cost)]
-    weights = [Step(item.name if item.weight is not None else f"{item.name} (no weight given)", base_weight)]
-    cost, weight = at_level(item, level)
-    if level is not None and level != item.tech_level:
-        label = f"Tech level {level}, not {item.tech_level}"
-        costs.append(Step(label, cost - base_cost))
-        weights.append(Step(label, weight - base_weight))
-    if lighten:
-        label = f"Lightened by {lighten} {unit} at {money(item.lighten_cost or 0)}"
-        costs.append(Step(label, adjusted(item, level, lighten)[0] - cost))
-        weights.append(Step(label, -lighten))
-    return Price(total("Cost", costs, money), total("Weight", weights, in_unit(unit)), level)
+I = TypeVar("I", bound=Item, covariant=True, default=Item)  # noqa: E741 (for values that only hold items)
+ItemT = TypeVar("ItemT", bound=Item, default=Item)

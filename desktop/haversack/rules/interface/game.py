@@ -5,85 +5,93 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from types import GenericAlias
+from typing import Generic, Literal, NamedTuple, cast
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters.character import C, Gear, I, Settings
-from haversack.rules.fighting.fight import Fight, FightRules, Roll
-from haversack.rules.gear import inventory
-from haversack.rules.gear.item import check_options, level_on_sale, tech_levels
-from haversack.rules.gear.loadouts import Kit
+from haversack.rules.characters.character import C
+from haversack.rules.characters.settings import S
+from haversack.rules.fighting.attack import BARE_HANDS, A, Weapon
+from haversack.rules.fighting.fight import F, Fight, FightRules
+from haversack.rules.gear import arranging
+from haversack.rules.gear.inventory import Inventory, Use
+from haversack.rules.gear.item import ItemT
+from haversack.rules.gear.kits import Kit
+from haversack.rules.gear.modifiers import Modifier
+from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.tech import check_options, level_on_sale, tech_levels
+from haversack.rules.interface.records import ROLLS, RecordKind
 from haversack.rules.values.blocks import Block, Cell, Column, Load, Odds
-from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import Value, checked
+from haversack.rules.values.errors import Progress, Refused, quietly
+from haversack.rules.values.fields import checked
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold
 from haversack.rules.values.working import Figure
 
-BARE_HANDS = 0
-
-
-class Attack(Value, frozen=True, kw_only=True):
-    """The circumstances of an attack. A game's fields become calculator controls and options of `odds`."""
-
-    weapon: int | None = None  # a gear id or BARE_HANDS; None is whatever is wielded
-
-
-S = TypeVar("S", bound=Settings)
-A = TypeVar("A", bound=Attack)
+Role = Literal["", "weapon", "armor", "shield"]
 
 
 class Kind(NamedTuple):
     label: str
-    use: str = "carried"  # how it is used, when it is
-    role: str = ""  # "weapon", "armor" or "shield"
+    use: Use = "carried"  # how it is used, when it is
+    role: Role = ""
     essentials: tuple[str, ...] = ()  # figures that an import warns of, if it must assume them
     words: tuple[str, ...] = ()  # in a name or category, they give away an imported item with combat figures
 
 
-def _filled(generic: Any, argument: type) -> Any:
-    return generic[argument]
-
-
-class Game(ABC, Generic[C, I, S, A]):
+class Game(ABC, Generic[C, ItemT, S, A, F]):
     id: str
     title: str
     credit: str
-    unit: str  # of weight
     bulk_unit: str  # of what containers hold
     kinds: Mapping[str, Kind]
     kind_signs: Mapping[str, str]  # fields that give an imported item's kind away, the surest first
     character_type: type[C]
-    item_type: type[I]
+    item_type: type[ItemT]
     settings_type: type[S]
     attack_type: type[A]
-    fights: FightRules[Any, S, A]
+    fights: FightRules[F, S, A]
     shot_range: tuple[Fraction, str] | None = None  # an ordinary one and its unit, in games where range matters
     party_columns: tuple[Column, ...]
+    own_records: tuple[RecordKind, ...] = ()
     own_item_keys: tuple[str, ...] = ("cost", "weight")  # figures that a typed character file may give
 
-    @cached_property
-    def gear_type(self) -> Any:
-        return _filled(Gear, self.item_type)
+    @property
+    def unit(self) -> str:
+        """Of weight."""
+        return self.item_type.unit
 
     @cached_property
-    def record_types(self) -> Mapping[str, Any]:
-        """What a campaign keeps besides characters. A game may add kinds of its own."""
-        return {"kit": _filled(Kit, self.item_type), "fight": _filled(Fight, self.fights.fighter_type), "roll": Roll}
+    def stack_type(self) -> type[Stack[ItemT]]:
+        return cast(type[Stack[ItemT]], GenericAlias(Stack, self.item_type))
+
+    @cached_property
+    def kit_records(self) -> RecordKind[Kit[ItemT]]:
+        return RecordKind("kit", cast(type[Kit[ItemT]], GenericAlias(Kit, self.item_type)))
+
+    @cached_property
+    def fight_records(self) -> RecordKind[Fight[F]]:
+        return RecordKind("fight", cast(type[Fight[F]], GenericAlias(Fight, self.fights.fighter_type)))
+
+    @cached_property
+    def record_kinds(self) -> Mapping[str, RecordKind]:
+        """What a campaign keeps besides characters, by name."""
+        return {kind.name: kind for kind in (self.kit_records, self.fight_records, ROLLS, *self.own_records)}
 
     @abstractmethod
     def new_character(self, name: str, settings: S) -> C: ...
 
     @abstractmethod
-    def checked_character(self, character: C, settings: S) -> C:
+    def checked_own_fields(self, character: C, settings: S) -> C:
         """Refuse what can't exist among the game's own fields, and tidy their spelling."""
 
     @abstractmethod
     def load(self, character: C, settings: S) -> Load: ...
 
     @abstractmethod
-    def describe(self, item: I, settings: S) -> str:
+    def describe(self, item: ItemT, settings: S) -> str:
         """An item's game figures in a line."""
 
     @abstractmethod
@@ -110,25 +118,33 @@ class Game(ABC, Generic[C, I, S, A]):
     def strike(self, attacker: C, defender: C, attack: A, settings: S, dice: Thrower) -> tuple[C, C]:
         """Throw the dice for an attack, and give back both sides as it leaves them."""
 
-    def usual_attack(self, attacker: C, weapon: int | None = None, distance: Fraction | None = None) -> A:
+    def usual_attack(self, attacker: C, weapon: Id | None = None, distance: Fraction | None = None) -> A:
         """A fair, ordinary attack: where the calculator starts, and what comparisons use."""
         return self.attack_type(weapon=weapon)
 
-    def face_off(self, one: C, other: C, settings: S) -> list[Figure]:
-        """How a whole fight between two would go, in games that can tell."""
-        return []
+    def face_off(self, one: C, other: C, settings: S, progress: Progress = quietly) -> dict[str, Figure]:
+        """How a whole fight between two would go, in games that can tell. The keys line up comparisons."""
+        return {}
 
-    def clash(self, one: I, other: I) -> bool:
+    def price_modifiers(self, item: ItemT, settings: S) -> Sequence[Modifier]:
+        """House rules that change what the shop asks."""
+        return ()
+
+    def contents_bulk(self, inventory: Inventory[ItemT], holder: Stack[ItemT]) -> Fraction:
+        return inventory.contents_weight(holder)
+
+    def bulk_figures(self, inventory: Inventory[ItemT]) -> Mapping[Id, Fraction]:
+        """What each stack adds in `bulk_unit`, where that isn't its weight."""
+        return {}
+
+    def clash(self, one: ItemT, other: ItemT) -> bool:
         """Whether putting on one armor means taking off the other."""
         return True
 
-    def in_play(self, item: I, settings: S) -> I:
-        return item
-
-    def checked_item(self, item: I) -> I:
+    def checked_item(self, item: ItemT) -> ItemT:
         item = checked(item)
-        if item.notes:
-            item = replace(item, notes="\n".join(item.notes.strip().splitlines()))
+        if (notes := "\n".join(item.notes.strip().splitlines())) != item.notes:
+            item = replace(item, notes=notes)
         if item.kind not in self.kinds:
             raise Refused(f"Item kind: choose from {', '.join(self.kinds)}.")
         if item.tech_rule != "none" and item.tech_level is None:
@@ -137,7 +153,7 @@ class Game(ABC, Generic[C, I, S, A]):
             raise Refused("Least weight: it can't be more than the weight.")
         return item
 
-    def guess_kind(self, given: Mapping[str, Any]) -> str:
+    def guess_kind(self, given: Mapping[str, object]) -> str:
         """The kind of an imported item, from the fields that its row fills."""
         signs = {**self.kind_signs, "capacity": "container"}
         guess = next((kind for field, kind in signs.items() if field in given), "gear")
@@ -145,58 +161,67 @@ class Game(ABC, Generic[C, I, S, A]):
         named = (kind for kind, each in self.kinds.items() if self.kinds[guess].role and words & set(each.words))
         return next(named, guess)
 
-    def guess_figures(self, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    def guess_figures(self, kind: str, given: Mapping[str, object]) -> dict[str, object]:
         """For an imported item: better guesses than the usual values, at figures that its row may lack."""
         return {}
 
-    def contents_bulk(self, character: C, holder: Gear[I]) -> Fraction:
-        return inventory.contents_weight(character, holder.id)
-
-    def bulk_figures(self, character: C) -> Mapping[int, Fraction]:
-        """What each stack adds in `bulk_unit`, where that isn't its weight."""
-        return {}
-
-    def wears(self, item: I) -> bool:
+    def wears(self, item: ItemT) -> bool:
         """Whether damage wears it down."""
         return False
 
-    def condition(self, gear: Gear[I]) -> list[str]:
+    def condition(self, gear: Stack[ItemT]) -> list[str]:
         words = [f"{gear.rounds}/{gear.item.shots} shots"] if gear.item.shots else []
         return [*words, "broken"] if gear.broken else words
 
-    def weapons(self, character: C) -> list[tuple[int, str]]:
+    def weapons(self, character: C) -> list[Weapon]:
         """What the calculator offers to attack with, wielded weapons first."""
-        found = [gear for gear in character.carried() if self.role(gear.item) == "weapon"]
-        wielded = [(gear.id, gear.name) for gear in found if gear.use == "wielded"]
-        others = [(gear.id, f"{gear.name} (not in hand)") for gear in found if gear.use != "wielded"]
-        return [*wielded, (BARE_HANDS, "Bare hands"), *others]
+        inventory = character.inventory
+        wielded, others = [], []
+        for stack in inventory.carried:
+            if self.kinds[stack.item.kind].role != "weapon":
+                continue
+            holder = inventory.holder(stack)
+            if inventory.place(stack).use == "wielded":
+                wielded.append(Weapon(stack.id, stack.name))
+            elif holder and inventory.place(holder).use == "wielded" and not holder.is_container:
+                others.append(Weapon(stack.id, stack.name, "fixed"))
+            else:
+                others.append(Weapon(stack.id, stack.name, "not in hand"))
+        return [*wielded, Weapon(BARE_HANDS, "Bare hands"), *others]
 
-    def role(self, item: I) -> str:
+    def role(self, item: ItemT) -> Role:
         return self.kinds[item.kind].role
 
-    def category(self, item: I) -> str:
+    def category(self, item: ItemT) -> str:
         return item.category or self.kinds[item.kind].label
 
-    def new_gear(self, item: I, settings: S, level: int | None = None, lighten: int = 0, **more: Any) -> Gear[I]:
-        """An item as it leaves the shop."""
+    def new_stack(
+        self, item: ItemT, settings: S, level: int | None = None, lighten: int = 0, **more: object
+    ) -> Stack[ItemT]:
+        """An item as it leaves the shop. `more` sets the stack's other fields."""
         level = level_on_sale(item, level, settings.tech_level)
-        check_options(item, level, lighten, self.unit)
-        more.setdefault("spent", item.shots if item.calibre else 0)
-        level = level if tech_levels(item, settings.tech_level) else None
-        return checked(Gear(item=replace(item, hidden=False), tech_level=level, lighten=lighten, **more))
+        check_options(item, level, lighten)
+        stack = Stack(
+            item=replace(item, hidden=False) if item.hidden else item,
+            tech_level=level if tech_levels(item, settings.tech_level) else None,
+            lighten=lighten,
+            spent=item.shots if item.calibre else 0,
+        )
+        return checked(replace(stack, **more))
 
-    def natural_use(self, character: C, gear: Gear[I], settings: S) -> str:
+    def usual_use(self, stack: Stack) -> Use:
+        return self.kinds[stack.item.kind].use
+
+    def natural_use(self, character: C, stack: Stack[ItemT], settings: S) -> Use:
         """Wielded or worn, if that breaks no rule that carrying it wouldn't."""
-        use = self.kinds[gear.item.kind].use
-        if use == "carried" or gear.quantity > 1:
+        use, inventory = self.usual_use(stack), character.inventory
+        if use == "carried" or stack.quantity > 1:
             return "carried"
-        if self.role(gear.item) == "weapon" and any(self.role(g.item) == "weapon" for g in character.in_use(use)):
+        roles = {self.kinds[each.item.kind].role for each in inventory.in_use(use)}
+        if self.role(stack.item) == "weapon" and "weapon" in roles:
             return "carried"
 
-        def problems(use: str) -> int:
-            return len(self.load(inventory.add(character, replace(gear, use=use)), settings).problems)
+        def problems(use: Use) -> int:
+            return len(self.load(character.having(arranging.add(inventory, stack, use)), settings).problems)
 
         return "carried" if (found := problems(use)) and found > problems("carried") else use
-
-
-AnyGame = Game[Any, Any, Any, Any]

@@ -1,94 +1,166 @@
-"""Refusing a character that can't exist, before it is stored or used."""
+"""The one gate. Saving and importing both go through it, so whatever can be saved can come back in from a file.
 
-from collections.abc import Sequence
-from typing import Any
+Each check takes the version that was saved before, if there is one, and passes over what hasn't changed since.
+"""
 
-from msgspec.structs import replace
+from collections.abc import Container, Mapping, Sequence
+from contextlib import nullcontext
+from typing import cast
 
-from haversack.rules.characters.character import MOST_DEPTH, MOST_GEAR, C, Gear, Place, Settings
+from msgspec.structs import asdict, replace
+from typing_extensions import TypeVar
+
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.ledger import MOST_LINES, Ledger
+from haversack.rules.characters.settings import Settings
 from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight
-from haversack.rules.gear.inventory import can_hold
-from haversack.rules.gear.item import check_options
-from haversack.rules.gear.loadouts import Kit
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.gear.inventory import (
+    CARRIED,
+    MOST_LOADOUTS,
+    MOST_STACKS,
+    STORED,
+    Inventory,
+    Loadout,
+    Place,
+    new_inventory,
+)
+from haversack.rules.gear.kits import Kit
+from haversack.rules.gear.nesting import check_nesting, crowded
+from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.tech import check_options
+from haversack.rules.interface.game import Game
+from haversack.rules.values.amounts import LARGEST, money
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Value, checked
-from haversack.rules.values.names import one_of, quote, spelled
+from haversack.rules.values.ids import Id, check_ids
+from haversack.rules.values.names import quote, spelled
 
-MOST_LOADOUTS = 100
-MOST_ENTRIES = 100_000
+V = TypeVar("V", bound=Value)
 
 
-def checked_gear(game: AnyGame, gear: Gear[Any]) -> Gear[Any]:
-    item = game.checked_item(gear.item)
-    check_options(item, gear.tech_level, gear.lighten, game.unit)
-    if gear.spent > item.shots:
+def checked_stack(game: Game, stack: Stack) -> Stack:
+    item = game.checked_item(stack.item)
+    check_options(item, stack.tech_level, stack.lighten)
+    if stack.spent > item.shots:
         raise Refused(f"Shots fired: {item.name} holds only {item.shots}.")
-    return checked(replace(gear, item=item, ammunition=gear.ammunition and game.checked_item(gear.ammunition)))
+    ammunition = stack.ammunition and game.checked_item(stack.ammunition)
+    if item is not stack.item or ammunition is not stack.ammunition:
+        stack = replace(stack, item=item, ammunition=ammunition)
+    return checked(stack)
 
 
-def check_nesting(stacks: Sequence[Gear[Any]]) -> None:
-    by_id = {gear.id: gear for gear in stacks}
-    if len(stacks) > MOST_GEAR:
-        raise Refused(f"A character can own at most {MOST_GEAR:,} different things.")
-    if len(by_id) < len(stacks) or any(gear_id < 1 for gear_id in by_id):
-        raise Refused('Each "id" must be 1 or more, and belong to one item only.')
-    for gear in stacks:
-        inner = gear
-        for _ in range(MOST_DEPTH + 1):
-            if inner.inside is None:
-                break
-            holder = by_id.get(inner.inside)
-            if holder is None or not can_hold(holder, inner):
-                raise Refused(f"{inner.name} can't be inside {holder.name if holder else 'nothing'}: not a container.")
-            inner = holder
+def _checked_stacks(game: Game, stacks: Sequence[Stack], before: Mapping[Id, Stack]) -> tuple[Stack, ...]:
+    found = []
+    for stack in stacks:
+        if before.get(stack.id) is stack:
+            found.append(stack)
         else:
-            raise Refused(f"Containers can be nested at most {MOST_DEPTH} deep.")
+            with about(stack.name):
+                found.append(checked_stack(game, stack))
+    return tuple(found)
 
 
-def checked_character(game: AnyGame, character: C, settings: Settings) -> C:
-    """Everything about a character that came from outside."""
-    character = game.checked_character(checked(character), settings)
-    if len(character.loadouts) > MOST_LOADOUTS or len(character.ledger) > MOST_ENTRIES:
-        raise Refused(f"The limits are {MOST_LOADOUTS} loadouts and {MOST_ENTRIES:,} ledger entries.")
-    check_nesting(character.gear)
-    for gear in map(character.owned, {each.inside for each in character.gear if each.inside is not None}):
-        if gear.quantity > 1:
-            raise Refused(f"{gear.name} has contents, so its quantity must be 1.")
-        if gear.item.kind != "container" and sum(each.quantity for each in character.contents(gear.id)) > 1:
-            raise Refused(f"{gear.name} takes only one bayonet.")
-    owned = {gear.id: gear for gear in character.gear}
-    loadouts = []
-    for loadout in character.loadouts:
-        with about(f"loadout {quote(loadout.name)}"):
-            places = {place.gear: checked(place) for place in loadout.places}
-            if not places.keys() <= owned.keys():
-                raise Refused('A place names an "id" that no gear has.')
-            if loadout.name != character.active_loadout:
-                placed = [replace(g, inside=places.get(g.id, Place(gear=0)).inside) for g in character.gear]
-            else:
-                placed = list(character.gear)
-            check_nesting([*placed, *loadout.wanted])
-            loadouts.append(checked(replace(loadout, places=tuple(places.values()))))
-    names = spelled("loadout", (loadout.name for loadout in loadouts), ())
+def _checked_places(stacks: Sequence[Stack], loadout: Loadout, in_play: Container[Id]) -> Loadout:
+    """Crowding is refused among the stacks `in_play`. Elsewhere it is only a plan, and the stack comes loose."""
+    if len(stacks) > MOST_STACKS:
+        raise Refused(f"An inventory holds at most {MOST_STACKS:,} different things, those still to buy included.")
+    by_id = {stack.id: stack for stack in stacks}
+    check_nesting(by_id, loadout.places)
+    changes = {}
+    for stack_id, place in loadout.places.items():
+        if place.inside is None:
+            if place.use == "stored":
+                changes[stack_id] = STORED
+        elif place.use != "carried":
+            changes[stack_id] = Place(inside=place.inside)
+    for stack_id, reason in crowded(by_id, loadout.places).items():
+        if stack_id in in_play:
+            raise Refused(reason)
+        changes[stack_id] = CARRIED
+    return loadout.moved(changes) if changes else loadout
+
+
+def checked_inventory(game: Game, inventory: Inventory, before: Inventory | None = None) -> Inventory:
+    if inventory is before:
+        return inventory
+    if len(inventory.loadouts) > MOST_LOADOUTS:
+        raise Refused(f"There can be at most {MOST_LOADOUTS:,} loadouts.")
+    check_ids([each.id for each in inventory.loadouts], "loadout")
+    spelled("loadout", (each.name for each in inventory.loadouts), ())
+    wanted = (stack for loadout in inventory.loadouts for stack in loadout.wanted)
+    check_ids([stack.id for stack in (*inventory.stacks, *wanted)], "item")
+    known = dict(before.by_id) if before else {}
+    known |= {stack.id: stack for loadout in (before.loadouts if before else ()) for stack in loadout.wanted}
+    stacks, loadouts = _checked_stacks(game, inventory.stacks, known), []
+    for loadout in inventory.loadouts:
+        is_active = loadout.id == inventory.active.id
+        with nullcontext() if is_active else about(f"loadout {quote(loadout.name)}"):
+            loadout = checked(replace(loadout, wanted=_checked_stacks(game, loadout.wanted, known)))
+            in_play = inventory.by_id if is_active else {}
+            loadouts.append(_checked_places((*stacks, *loadout.wanted), loadout, in_play))
+            holders = (place.inside for each, place in loadout.places.items() if each in inventory.by_id)
+            if loadout.wanted and not {stack.id for stack in loadout.wanted}.isdisjoint(holders):
+                raise Refused("What is owned can't be inside something that is still to buy.")
+    tidy = replace(inventory, stacks=stacks, loadouts=tuple(loadouts))
+    return inventory if tidy == inventory else tidy
+
+
+def _checked_ledger(ledger: Ledger, before: Ledger | None) -> Ledger:
+    if len(ledger.lines) > MOST_LINES:
+        raise Refused(f"A ledger holds at most {MOST_LINES:,} lines.")
+    if abs(ledger.balance) > LARGEST:
+        raise Refused(f"Nobody can have more than {money(LARGEST)}.")
+    start = ledger.shared_with(before) if before else 0
+    with about("ledger"):
+        later = tuple(map(checked, ledger.lines[start:]))
+        check_ids([line.id for line in later], "line")
+    return ledger if later == ledger.lines[start:] else Ledger(lines=ledger.lines[:start] + later)
+
+
+def checked_character(
+    game: Game, character: Character, settings: Settings, before: Character | None = None
+) -> Character:
+    if character is before:
+        return character
     return replace(
-        character,
-        loadouts=tuple(loadouts),
-        active_loadout=one_of("loadout", character.active_loadout, names),
-        ledger=tuple(map(checked, character.ledger)),
+        game.checked_own_fields(checked(character), settings),
+        inventory=checked_inventory(game, character.inventory, before.inventory if before else None),
+        ledger=_checked_ledger(character.ledger, before.ledger if before else None),
     )
 
 
-def check_record(game: AnyGame, record: Value, settings: Settings) -> Value:
-    """A kit, fight or other record that came from outside."""
+def _checked_kit(game: Game, kit: Kit) -> Kit:
+    inventory = checked_inventory(game, new_inventory(kit.stacks, kit.places))
+    return replace(kit, stacks=inventory.stacks, places=inventory.active.places)
+
+
+def _checked_fight(game: Game, fight: Fight, settings: Settings, before: Fight | None) -> Fight:
+    if len(fight.fighters) > MOST_FIGHTERS:
+        raise Refused(f"A fight can have at most {MOST_FIGHTERS} fighters.")
+    check_ids([fighter.id for fighter in fight.fighters], "fighter")
+    known = {fighter.id: fighter.character for fighter in before.fighters} if before else {}
+    fighters = []
+    for fighter in fight.fighters:
+        with about(fighter.name):
+            character = checked_character(game, fighter.character, settings, known.get(fighter.id))
+        fighters.append(checked(fighter if character is fighter.character else replace(fighter, character=character)))
+    return replace(fight, fighters=tuple(fighters))
+
+
+def _checked_throughout(value: V) -> V:
+    """Check a struct, and the structs that it lists."""
+    lists = {
+        name: tuple(map(_checked_throughout, parts))
+        for name, parts in asdict(value).items()
+        if isinstance(parts, tuple) and parts and isinstance(parts[0], Value)
+    }
+    return checked(replace(value, **lists))
+
+
+def checked_record(game: Game, record: V, settings: Settings, before: Value | None = None) -> V:
+    """A kit, a fight, or whatever else a campaign keeps."""
     if isinstance(record, Kit):
-        check_nesting(record.gear)
-        record = replace(record, gear=tuple(checked_gear(game, gear) for gear in record.gear))
-    elif isinstance(record, Fight):
-        if len({fighter.id for fighter in record.fighters[:MOST_FIGHTERS]}) < len(record.fighters):
-            raise Refused(f'A fight has at most {MOST_FIGHTERS} fighters, each with an "id" of their own.')
-        for fighter in record.fighters:
-            checked_character(game, checked(fighter).character, settings)
-            for gear in fighter.character.gear:
-                checked_gear(game, gear)
-    return checked(record)
+        return cast(V, checked(_checked_kit(game, record)))
+    if isinstance(record, Fight):
+        return cast(V, checked(_checked_fight(game, record, settings, before if isinstance(before, Fight) else None)))
+    return _checked_throughout(record)

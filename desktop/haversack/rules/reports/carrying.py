@@ -1,68 +1,51 @@
 """Totals and rules of carrying that are the same in every game."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 
-from msgspec.structs import replace
-
-from haversack.rules.characters.character import C, Character, Gear
-from haversack.rules.gear import inventory
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.gear.inventory import Inventory
+from haversack.rules.gear.item import I
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.blocks import Problem
 from haversack.rules.values.names import listed
-from haversack.rules.values.working import Figure, Step, in_unit, total
+from haversack.rules.values.working import Better, Figure, Step, in_unit, total
 
 
-def totals(carried: Sequence[Gear[Any]], unit: str) -> tuple[Figure, Figure]:
+def totals(inventory: Inventory, unit: str) -> tuple[Figure, Figure]:
+    labelled = [(stack.label, stack) for stack in inventory.carried]
     return (
-        total("Cost carried", (Step(gear.label, gear.cost) for gear in carried), money),
-        total("Weight", (Step(gear.label, gear.weight) for gear in carried), in_unit(unit)),
+        total("Cost carried", [Step(label, stack.cost) for label, stack in labelled], money, Better.LOWER),
+        total("Weight", [Step(label, stack.weight) for label, stack in labelled], in_unit(unit), Better.LOWER),
     )
 
 
-def remarks(game: AnyGame, carried: Sequence[Gear[Any]]) -> list[str]:
+def remarks(inventory: Inventory, *armor_kinds: str) -> list[str]:
     """What breaks no rule, but may not be what was meant."""
-    unweighed = [gear.name for gear in carried if gear.item.weight is None]
-    notes = [f"No weight is known for {listed(unweighed[:5])}, so it counts as 0."] * bool(unweighed)
-    for gear in carried:
-        if gear.use == "wielded" and game.role(gear.item) == "armor":
-            notes.append(f"{gear.name} is in hand, and protects only when it is worn.")
+    notes = []
+    if unweighed := [stack.name for stack in inventory.carried if stack.item.weight is None]:
+        notes.append(f"No weight is known for {listed(unweighed[:5])}, so it counts as 0.")
+    for stack in inventory.in_use("wielded", *armor_kinds):
+        notes.append(f"{stack.name} is in hand, and protects only when it is worn.")
     return notes
 
 
-def how_many(stacks: Iterable[Gear[Any]]) -> int:
-    return sum(gear.quantity for gear in stacks)
+def problem(sentence: str, stacks: Sequence[Stack]) -> Problem:
+    """A broken rule. `{}` in the sentence stands for the stacks' names."""
+    names = listed(stack.label for stack in stacks)
+    return Problem(sentence.replace("{}", names, 1), tuple(stack.id for stack in stacks))
 
 
-def problem(sentence: str, stacks: Sequence[Gear[Any]]) -> Problem:
-    """`{}` in the sentence stands for the stacks' names."""
-    return Problem(sentence.replace("{}", listed(gear.label for gear in stacks), 1), tuple(gear.id for gear in stacks))
-
-
-def hand_problems(character: Character[Any]) -> list[Problem]:
-    wielded = character.in_use("wielded")
-    hands = sum(gear.item.hands * gear.quantity for gear in wielded)
+def hand_problems(inventory: Inventory) -> list[Problem]:
+    wielded = inventory.in_use("wielded")
+    hands = sum(stack.item.hands * stack.quantity for stack in wielded)
     return [problem(f"Too many hands: wielding {{}} takes {hands}, and there are 2.", wielded)] if hands > 2 else []
 
 
-def overfull(game: AnyGame, character: Character[Any], carried: Iterable[Gear[Any]]) -> list[Problem]:
+def overfull(inventory: Inventory[I], bulk_in: Callable[[Stack[I]], Fraction], unit: str) -> list[Problem]:
     found = []
-    for gear in carried:
-        if gear.item.capacity is not None and (held := game.contents_bulk(character, gear)) > gear.item.capacity:
-            amounts = f"{number(held)} {game.bulk_unit} and has room for {number(gear.item.capacity)}"
-            found.append(problem(f"{{}} is overfull: it holds {amounts}.", [gear]))
+    for stack in inventory.carried:
+        if stack.item.capacity is not None and (held := bulk_in(stack)) > stack.item.capacity:
+            amounts = f"{number(held)} {unit} and has room for {number(stack.item.capacity)}"
+            found.append(problem(f"{{}} is overfull: it holds {amounts}.", [stack]))
     return found
-
-
-def equipped(game: AnyGame, character: C, gear: Gear[Any]) -> C:
-    """The character using a new item in place of whatever had its role."""
-    kind = game.kinds[gear.item.kind]
-    rivals = [each for each in character.in_use(kind.use) if kind.role and game.role(each.item) == kind.role]
-    if kind.role == "weapon" and gear.item.hands > 1:
-        rivals = character.in_use("wielded")
-    elif kind.role == "armor":
-        rivals = [each for each in rivals if game.clash(each.item, gear.item)]
-    for each in rivals:
-        character = inventory.update(character, each.id, use="stored")
-    return inventory.append(character, replace(gear, id=inventory.next_id(character), use=kind.use, spent=0))

@@ -2,82 +2,101 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from haversack.rules.characters.character import Character, Gear, Settings
+from msgspec.structs import replace
+
+from haversack.rules.characters.character import C, Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.gear import arranging
+from haversack.rules.gear.inventory import Place
 from haversack.rules.gear.item import Item
-from haversack.rules.interface.game import AnyGame
-from haversack.rules.reports.carrying import equipped
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game, Role
 from haversack.rules.values.blocks import Odds
 from haversack.rules.values.errors import Progress, Refused, quietly
-from haversack.rules.values.working import Figure, chance, stated
-
-# Which way is better, for the figures where one is.
-_BETTER = {"Cost carried": -1, "Weight": -1, "Bulk": -1, "Move": 1, "Initiative": 1}
-_BETTER |= {"To buy": -1, "Price": -1, "Item weight": -1}
-_BETTER |= {"Hurts the opponent": 1, "Is hurt": -1, "Wins the duel": 1, "Loses the duel": -1}
+from haversack.rules.values.working import Better, Figure, chance, not_known, stated
 
 
 class Line(NamedTuple):
-    label: str
+    """One figure, for each side."""
+
     figures: Sequence[Figure]
+
+    @property
+    def label(self) -> str:
+        return self.figures[0].label
 
     @property
     def differs(self) -> bool:
         return len({(figure.text, figure.value) for figure in self.figures}) > 1
 
     def is_best(self, column: int) -> bool:
-        way = _BETTER.get(self.label)
-        known = [figure for figure in self.figures if figure.words != "—"]
-        if way is None or not self.differs or self.figures[column] not in known:
+        own = self.figures[column]
+        if own.better is Better.NEITHER or not own.known or not self.differs:
             return False
-        return self.figures[column].value * way == max(figure.value * way for figure in known)
+        return own.value * own.better == max(figure.value * own.better for figure in self.figures if figure.known)
 
 
-def _usual_odds(game: AnyGame, attacker: Any, defender: Any, settings: Settings, distance: Fraction | None) -> Odds:
+def using(game: Game, character: C, stack: Stack) -> C:
+    """The character using a new item in place of whatever had its role."""
+    kind, inventory = game.kinds[stack.item.kind], character.inventory
+    rivals = [each for each in inventory.in_use(kind.use) if kind.role and game.role(each.item) == kind.role]
+    if kind.role == "weapon" and stack.item.hands > 1:
+        rivals = inventory.in_use("wielded")
+    elif kind.role == "armor":
+        rivals = [each for each in rivals if game.clash(each.item, stack.item)]
+    inventory = arranging.put_away(inventory, rivals, "stored")
+    return character.having(arranging.add_apart(inventory, [replace(stack, spent=0)], {stack.id: Place(use=kind.use)}))
+
+
+def _usual_odds(
+    game: Game, attacker: Character, defender: Character, settings: Settings, distance: Fraction | None
+) -> Odds:
     return game.odds(attacker, defender, game.usual_attack(attacker, distance=distance), settings)
 
 
-def _hurts(game: AnyGame, label: str, sides: tuple[Any, Any], settings: Settings, distance: Fraction | None) -> Figure:
-    try:
-        odds = _usual_odds(game, *sides, settings, distance)
-    except Refused as refusal:
-        return stated(label, "—", str(refusal))
-    return chance(label, odds.hurts, odds.title)
-
-
 def compare(
-    game: AnyGame,
-    sides: Sequence[Character[Any]],
-    opponent: Character[Any] | None,
+    game: Game,
+    sides: Sequence[Character],
+    opponent: Character | None,
     settings: Settings,
     distance: Fraction | None = None,
+    progress: Progress = quietly,
 ) -> list[Line]:
-    columns = []
+    def hurts(label: str, attacker: Character, defender: Character, better: Better) -> Figure:
+        try:
+            odds = _usual_odds(game, attacker, defender, settings, distance)
+        except Refused as refusal:
+            return not_known(label, str(refusal))
+        return chance(label, odds.hurts, odds.title, better=better)
+
+    columns, face_offs = [], []
     for side in sides:
         load = game.load(side, settings)
         figures = [load.cost, load.weight, *load.figures, stated("Protection", game.protection(side))]
         figures.append(stated("Broken rules", str(len(load.problems) or "None"), *(p.sentence for p in load.problems)))
         if opponent:
-            figures.append(_hurts(game, "Hurts the opponent", (side, opponent), settings, distance))
-            figures.append(_hurts(game, "Is hurt", (opponent, side), settings, distance))
-            figures += game.face_off(side, opponent, settings)
-        columns.append({figure.label: figure for figure in figures})
-    labels = dict.fromkeys(label for column in columns for label in column)
-    return [Line(label, [column.get(label, stated(label, "—")) for column in columns]) for label in labels]
+            figures.append(hurts("Hurts the opponent", side, opponent, Better.HIGHER))
+            figures.append(hurts("Is hurt", opponent, side, Better.LOWER))
+            face_offs.append(game.face_off(side, opponent, settings, progress))
+        columns.append(figures)
+    labels = {key: figure.label for face_off in face_offs for key, figure in face_off.items()}
+    duels = [Line([each.get(key, not_known(label)) for each in face_offs]) for key, label in labels.items()]
+    return [*map(Line, zip(*columns, strict=True)), *duels]
 
 
 class Ranked(NamedTuple):
-    gear: Gear[Any]
+    stack: Stack
     odds: Figure  # of hurting for a weapon, of being hurt for armor
     average: Fraction  # harm an attack, which settles ties
 
 
 def rank(
-    game: AnyGame,
-    role: str,
-    character: Character[Any],
-    opponent: Character[Any],
+    game: Game,
+    role: Role,
+    character: Character,
+    opponent: Character,
     items: Sequence[Item],
     budget: Fraction,
     settings: Settings,
@@ -93,14 +112,14 @@ def rank(
         if game.role(item) != role or item.cost is None:
             continue
         try:
-            gear = game.new_gear(item, settings, use=game.kinds[item.kind].use)
-            if gear.cost > budget:
+            stack = game.new_stack(item, settings)
+            if stack.cost > budget:
                 continue
-            tried = equipped(game, character, gear)
+            tried = using(game, character, stack)
             attacker, defender = (tried, opponent) if role == "weapon" else (opponent, tried)
             odds = _usual_odds(game, attacker, defender, settings, distance)
         except Refused:
             continue  # not on sale here, or no use to this character
-        found.append(Ranked(gear, chance("Chance", odds.hurts, odds.title), odds.average))
+        found.append(Ranked(stack, chance("Chance", odds.hurts, odds.title), odds.average))
     way = -1 if role == "weapon" else 1
-    return sorted(found, key=lambda each: (way * each.odds.value, way * each.average, each.gear.cost))
+    return sorted(found, key=lambda each: (way * each.odds.value, way * each.average, each.stack.cost))

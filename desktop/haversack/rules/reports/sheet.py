@@ -1,13 +1,17 @@
 """What goes on a character's sheet, a packing list and the referee's pages, before any layout."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from haversack.rules.characters.character import USES, Character, Gear, Settings
-from haversack.rules.gear import inventory, loadouts
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.gear import loadouts
+from haversack.rules.gear.inventory import USES, Inventory
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.blocks import Block, Boxes, Cell, Column, Prose, Table, Tiles
+from haversack.rules.values.ids import Id
 from haversack.rules.values.working import Figure
 
 INDENT = "\t"  # at the start of a cell, once for each container that it is in
@@ -23,32 +27,38 @@ class Page(NamedTuple):
     figures: Sequence[Figure] = ()
 
 
-def place_of(character: Character[Any], gear: Gear[Any]) -> str:
-    if gear.inside is None:
-        return USES[gear.use]
-    return "Packed" if character.owned(gear.inside).item.kind == "container" else "Fixed"
+def place_of(inventory: Inventory, stack: Stack) -> str:
+    holder = inventory.holder(stack)
+    if holder is None:
+        return USES[inventory.place(stack).use]
+    return "Packed" if holder.is_container else "Fixed"
 
 
-def _gear_table(game: AnyGame, character: Character[Any], title: str, stored: bool) -> Table:
-    carried = {gear.id for gear in character.carried()}
-    bulk = game.bulk_figures(character) if game.bulk_unit != game.unit else None
+def _gear_table(game: Game, character: Character, title: str, stored: bool) -> Table:
+    carried = {gear.id for gear in character.inventory.carried}
+    bulk = game.bulk_figures(character.inventory) if game.bulk_unit != game.unit else None
     rows: list[list[Cell]] = []
-    for depth, gear in character.tree():
+    for depth, gear in character.inventory.tree():
         if (gear.id in carried) != stored:
-            words = inventory.options(gear, game.unit) + game.condition(gear)
+            words = gear.options + game.condition(gear)
             name = f"{INDENT * depth}{gear.name}" + (f" ({', '.join(words)})" if words else "")
-            rows.append([name, place_of(character, gear), f"{gear.quantity:,}", money(gear.cost), number(gear.weight)])
+            rows.append(
+                [name, place_of(character.inventory, gear), f"{gear.quantity:,}", money(gear.cost), number(gear.weight)]
+            )
             if bulk is not None:
                 rows[-1].append(number(bulk[gear.id]) if gear.id in bulk else "")
     columns = [Column("Item", 6), Column("Use", 1.1), Column("Qty", 0.8, True), Column("Cost", 1.3, True)]
-    columns += [Column(game.unit, 1, True), *[Column(game.bulk_unit, 0.8, True)] * (bulk is not None)]
+    columns.append(Column(game.unit, 1, True))
+    if bulk is not None:
+        columns.append(Column(game.bulk_unit, 0.8, True))
     return Table(title, columns, rows, "Nothing carried.")
 
 
-def character_page(game: AnyGame, character: Character[Any], settings: Settings, campaign: str = "") -> Page:
+def character_page(game: Game, character: Character, settings: Settings, campaign: str = "") -> Page:
     load = game.load(character, settings)
-    several = len(character.loadouts) > 1
-    title = f"Gear{f': {character.active_loadout}' * several} ({load.cost.text}, {load.weight.text})"
+    inventory = character.inventory
+    heading = f"Gear: {inventory.active.name}" if len(inventory.loadouts) > 1 else "Gear"
+    title = f"{heading} ({load.cost.text}, {load.weight.text})"
     blocks = [*game.sheet(character, settings), _gear_table(game, character, title, stored=False)]
     if (stored := _gear_table(game, character, "Stored", stored=True)).rows:
         blocks.append(stored)
@@ -65,19 +75,20 @@ def character_page(game: AnyGame, character: Character[Any], settings: Settings,
     return Page(character.name, " · ".join(filter(None, about)), blocks, character.portrait, figures)
 
 
-def packing_list(game: AnyGame, character: Character[Any], name: str, settings: Settings) -> Page:
-    wanted = {gear.id for gear in loadouts.named(character, name).wanted}
-    ready = loadouts.as_equipped(character, name)
-    load, carried = game.load(ready, settings), {gear.id for gear in ready.carried()}
+def packing_list(game: Game, character: Character, loadout_id: Id, settings: Settings) -> Page:
+    loadout = character.inventory.loadout(loadout_id)
+    wanted = {gear.id for gear in loadout.wanted}
+    ready = character.in_loadout(loadout_id)
+    load, carried = game.load(ready, settings), {gear.id for gear in ready.inventory.carried}
     rows: list[list[Cell]] = [
         [
             Boxes(1),
-            INDENT * depth + inventory.described(gear, game.unit),
-            place_of(ready, gear),
+            INDENT * depth + gear.described,
+            place_of(ready.inventory, gear),
             number(gear.weight),
-            money(gear.cost + inventory.load_cost(gear)) if gear.id in wanted else "",
+            money(gear.cost + gear.shots_cost) if gear.id in wanted else "",
         ]
-        for depth, gear in ready.tree()
+        for depth, gear in ready.inventory.tree()
         if gear.id in carried or gear.id in wanted
     ]
     columns = (
@@ -87,13 +98,13 @@ def packing_list(game: AnyGame, character: Character[Any], name: str, settings: 
         Column(game.unit, 1, True),
         Column("To buy", 1.3, True),
     )
-    to_buy = loadouts.shopping_total(character, name)
+    to_buy = loadouts.shopping_total(loadout)
     left = Figure("Money left", character.money - to_buy.value, show=money)
     blocks: list[Block] = [Tiles((load.weight, to_buy, left)), Table("To pack", columns, rows, "Nothing.")]
-    return Page(f"Packing list: {name}", f"{character.name} · {game.title}", blocks)
+    return Page(f"Packing list: {loadout.name}", f"{character.name} · {game.title}", blocks)
 
 
-def party_page(game: AnyGame, characters: Sequence[Character[Any]], settings: Settings, title: str) -> Page:
+def party_page(game: Game, characters: Sequence[Character], settings: Settings, title: str) -> Page:
     lines = sorted(((*game.party_row(each, settings), each.name) for each in characters), key=lambda line: line[0])
     rows = [(name, *cells) for _, cells, name in lines]
     heading = "In order of acting" if any(order for order, _, _ in lines) else "The party"
@@ -101,5 +112,5 @@ def party_page(game: AnyGame, characters: Sequence[Character[Any]], settings: Se
     return Page(title, f"Party sheet · {game.title}", [table])
 
 
-def reference_page(game: AnyGame, settings: Settings, campaign: str) -> Page:
+def reference_page(game: Game, settings: Settings, campaign: str) -> Page:
     return Page(f"{game.title} at the table", f"Rules reference · {campaign}", game.reference(settings))

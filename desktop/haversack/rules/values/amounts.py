@@ -13,6 +13,7 @@ from haversack.rules.values.names import quote
 
 ZERO = Fraction(0)
 LARGEST = 10**15
+FINEST = 10**150  # the largest denominator that is kept
 POUND = Fraction("0.45359237")
 KILOGRAMS = {"lb": POUND, "kg": Fraction(1), "oz": POUND / 16, "g": Fraction(1, 1000), "tn": POUND * 2000}
 KILOGRAMS["t"] = Fraction(1000)

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from haversack.rules.values.ids import Id
 from haversack.rules.values.working import Amount, Figure
 
 
 class Problem(NamedTuple):
     sentence: str
-    gear: tuple[int, ...] = ()
+    stacks: tuple[Id, ...] = ()
 
 
 class Gauge(NamedTuple):
@@ -27,7 +28,7 @@ class Load(NamedTuple):
     gauge: Gauge | None
     problems: tuple[Problem, ...]
     notes: tuple[str, ...]
-    facts: Mapping[str, Any]  # for --json
+    facts: Mapping[str, object]  # for --json
 
 
 class Bars(NamedTuple):
@@ -98,7 +99,7 @@ class Odds(NamedTuple):
     title: str
     figures: Sequence[Figure]
     charts: Sequence[Bars]
-    facts: Mapping[str, Any]  # for --json
+    facts: Mapping[str, object]  # for --json
     hurts: Fraction  # the chance that the defender is any the worse
     average: Fraction  # harm done, in the game's own measure
     tables: Sequence[Table] = ()

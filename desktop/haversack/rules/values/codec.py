@@ -1,18 +1,21 @@
 """Structs to and from JSON, with every number exact."""
 
 import re
+from collections.abc import Hashable
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
-from haversack.rules.values.amounts import as_decimal, exact, read_number
+from haversack.rules.values.amounts import FINEST, as_decimal, exact, read_number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import quote, unknown
 
 T = TypeVar("T")
+Json = Any  # as parsed, before its shape is checked
+_FRACTION = re.compile(r"(-?[0-9]{1,170})/([1-9][0-9]{0,150})")
 _KINDS = {"int": "a whole number", "str": "text", "array": "a list", "object": "a group in { }", "null": "nothing"}
 _KINDS |= {"bool": "true or false", "float": "a number with decimals", "decimal": "a number with decimals"}
 
@@ -20,6 +23,8 @@ _KINDS |= {"bool": "true or false", "float": "a number with decimals", "decimal"
 def _write(value: object) -> object:
     if not isinstance(value, Fraction):
         raise NotImplementedError(type(value))
+    if value.denominator > FINEST:
+        raise Refused("A number is too finely divided to be kept. Round it.")
     if value.denominator == 1:
         return value.numerator
     return as_decimal(value) or str(value)
@@ -27,6 +32,9 @@ def _write(value: object) -> object:
 
 def _read(kind: type, value: object) -> Fraction:
     try:
+        if isinstance(value, str) and len(value) > 80 and (found := _FRACTION.fullmatch(value)):
+            exact(int(found[1]) // int(found[2]))
+            return Fraction(int(found[1]), int(found[2]))  # ours, and longer than anyone types
         if isinstance(value, str):
             return read_number(value, strict=True)
         if isinstance(value, int | Decimal) and not isinstance(value, bool):
@@ -49,8 +57,8 @@ _ENCODER = msgspec.json.Encoder(enc_hook=_write, decimal_format="number")
 
 
 @cache
-def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(kind, dec_hook=_read, float_hook=_decimal)
+def _decoder(kind: Hashable) -> msgspec.json.Decoder[Json]:
+    return msgspec.json.Decoder(Any if kind is object else kind, dec_hook=_read, float_hook=_decimal)
 
 
 def encode(value: object) -> str:
@@ -61,9 +69,13 @@ def pretty(value: object) -> str:
     return msgspec.json.format(encode(value), indent=2) + "\n"
 
 
-def decode(text: str, kind: Any = Any) -> Any:
+def parse(text: str) -> Json:
+    return decode(text, object)
+
+
+def decode(text: str, kind: type[T]) -> T:
     try:
-        return _decoder(kind).decode(text)
+        return cast(T, _decoder(cast(Hashable, kind)).decode(text))
     except RecursionError:
         raise Refused("It is nested far too deeply.") from None
     except msgspec.ValidationError as error:
@@ -75,18 +87,18 @@ def decode(text: str, kind: Any = Any) -> Any:
         raise Refused(f"It isn't valid JSON near line {line}: {cause[0].lower()}{cause[1:]}.") from None
 
 
-def as_data(value: object) -> Any:
-    return decode(encode(value))
+def as_data(value: object) -> Json:
+    return parse(encode(value))
 
 
 def convert(data: object, kind: type[T]) -> T:
     try:
-        return msgspec.convert(data, kind, dec_hook=_read)
+        return msgspec.convert(data, kind, dec_hook=_read, str_keys=True)
     except msgspec.ValidationError as error:
         raise _explained(error, kind) from None
 
 
-def _explained(error: msgspec.ValidationError, kind: Any) -> Refused:
+def _explained(error: msgspec.ValidationError, kind: type) -> Refused:
     cause, _, place = str(error).partition(" - at ")
     place = re.sub(r"`|\$\.?|\[\.\.\.\]", "", place)
     if found := re.search("unknown field `(.*)`", cause, re.DOTALL):

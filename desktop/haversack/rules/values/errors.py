@@ -21,8 +21,8 @@ def quietly(done: int, of: int) -> None:
 
 @contextmanager
 def about(subject: str) -> Iterator[None]:
-    """Say which file, item or field a refusal is about."""
+    """Say which file, item or field a refusal is about. It keeps its class, which decides the help offered."""
     try:
         yield
     except Refused as refusal:
-        raise Refused(f"{subject}: {refusal}") from None
+        raise type(refusal)(f"{subject}: {refusal}") from None

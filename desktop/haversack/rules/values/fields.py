@@ -4,17 +4,17 @@ Forms, the command line, spreadsheets and files all read, show and check a value
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, cast, get_type_hints
 
 from msgspec import Struct, structs
 
 from haversack.rules.values.amounts import LARGEST, number, plain, read_money, read_number, read_weight
 from haversack.rules.values.errors import Refused, about
-from haversack.rules.values.names import fold, listed, one_of, quote, spelled
+from haversack.rules.values.names import LONGEST_NAME, fold, listed, one_of, quote, spelled
 
 V = TypeVar("V", bound=Struct)
 SOURCES = {"house": "House rule", "base": "Base game", "default": "Stand-in", "custom": "Your own"}
@@ -29,7 +29,7 @@ def without_controls(text: str) -> str:
 
 
 class Value(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """The base of everything that is stored. Defaults are left out of files, so they are part of the format."""
+    """The base of everything that is stored. A default that is left out of documents is part of the format."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Text(Field):
-    longest: int = 200
+    longest: int = LONGEST_NAME
     required: bool = False
     lines: bool = False
 
@@ -90,7 +90,7 @@ class Number(Field):
         text = re.sub(self.decoration, "", text.strip(), flags=re.IGNORECASE) if self.decoration else text.strip()
         return self.checked(read_number(text.removesuffix(self.unit), mark))
 
-    def show(self, value: Any) -> str:
+    def show(self, value: Fraction | int | None) -> str:
         return "" if value is None else plain(Fraction(value))
 
     def checked(self, value: Any) -> Any:
@@ -127,7 +127,7 @@ class Flag(Field):
             return False
         raise Refused(f"{quote(text)} should be yes or no.")
 
-    def show(self, value: Any) -> str:
+    def show(self, value: bool) -> str:
         return "yes" if value else "no"
 
 
@@ -155,10 +155,10 @@ class Names(Field):
     allowed: tuple[str, ...] = ()
     exactly: int = 0
 
-    def read(self, text: str, mark: str | None = ".") -> Any:
+    def read(self, text: str, mark: str | None = ".") -> tuple[str, ...]:
         return self.checked(tuple(filter(str.strip, re.split(r"[;,]|\band\b" if self.allowed else ";", text))))
 
-    def show(self, value: Any) -> str:
+    def show(self, value: tuple[str, ...]) -> str:
         return "; ".join(value)
 
     def checked(self, value: tuple[str, ...]) -> tuple[str, ...]:
@@ -180,10 +180,10 @@ class Pairs(Field):
     columns: tuple[str, str]
     allowed: tuple[str, ...] = ()
 
-    def read(self, text: str, mark: str | None = ".") -> Any:
+    def read(self, text: str, mark: str | None = ".") -> tuple[tuple[str, str], ...]:
         return self.checked(tuple(part.partition(":")[::2] for part in text.split(";") if part.strip()))
 
-    def show(self, value: Any) -> str:
+    def show(self, value: tuple[tuple[str, str], ...]) -> str:
         return "; ".join(f"{left}: {right}" for left, right in value)
 
     def checked(self, value: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
@@ -194,12 +194,12 @@ class Pairs(Field):
         )
 
 
-def fields_of(kind: Any) -> dict[str, Field]:
-    return _fields_of(kind)
+def fields_of(kind: type[Struct]) -> dict[str, Field]:
+    return _fields_of(cast(Hashable, kind))
 
 
 @cache
-def _fields_of(kind: Any) -> dict[str, Field]:
+def _fields_of(kind: type[Struct]) -> dict[str, Field]:
     hints = get_type_hints(kind, include_extras=True)
     return {
         name: note
@@ -209,25 +209,27 @@ def _fields_of(kind: Any) -> dict[str, Field]:
     }
 
 
-def defaults_of(kind: Any) -> dict[str, Any]:
-    return _defaults_of(kind)
+def defaults_of(kind: type[Struct]) -> dict[str, object]:
+    return _defaults_of(cast(Hashable, kind))
 
 
 @cache
-def _defaults_of(kind: Any) -> dict[str, Any]:
+def _defaults_of(kind: type[Struct]) -> dict[str, object]:
     return {field.name: field.default for field in structs.fields(kind)}
 
 
 def checked(value: V) -> V:
-    """Check every field of a struct, and tidy its spelling."""
+    """Check every field of a struct, and tidy its spelling. One that needs no tidying comes back itself."""
     changes = {}
     defaults = defaults_of(type(value))
     for name, field in fields_of(type(value)).items():
         given = getattr(value, name)
         if given is not defaults[name]:
             with about(field.label):
-                changes[name] = field.checked(given)
-    return structs.replace(value, **changes)
+                tidy = field.checked(given)
+            if tidy != given or type(tidy) is not type(given):
+                changes[name] = tidy
+    return structs.replace(value, **changes) if changes else value
 
 
 def rebased(before: V, after: V, current: V) -> V:

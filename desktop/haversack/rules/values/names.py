@@ -2,9 +2,12 @@
 
 import difflib
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from haversack.rules.values.errors import Refused
+
+LONGEST_NAME = 200
 
 
 def fold(name: str) -> str:
@@ -69,8 +72,8 @@ def spelled(kind: str, typed: Iterable[str], known: Iterable[str]) -> dict[str, 
     seen = set()
     for name in typed:
         key = fold(name)
-        if not key or len(key) > 100:
-            raise Refused(f"Each {kind} needs a name of 1 to 100 letters.")
+        if not key or len(name.strip()) > LONGEST_NAME:
+            raise Refused(f"Each {kind} needs a name of 1 to {LONGEST_NAME} letters.")
         if key in seen:
             raise Refused(f"The {kind} {quote(name)} is listed twice.")
         seen.add(key)
@@ -78,14 +81,24 @@ def spelled(kind: str, typed: Iterable[str], known: Iterable[str]) -> dict[str, 
     return result
 
 
+class FreeNames:
+    """Hands out names that aren't taken: the name itself, or else "Name (2)", "Name (3)" and so on."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = {fold(each) for each in taken}
+        self._numbers: Counter[str] = Counter()  # the last that each name was given
+
+    def take(self, name: str) -> str:
+        free = name
+        while fold(free) in self._taken:
+            self._numbers[name] += 1
+            free = f"{name[:190]} ({self._numbers[name] + 1})"
+        self._taken.add(fold(free))
+        return free
+
+
 def unused(name: str, taken: Iterable[str]) -> str:
-    """The name itself if it is free, or else "Name (2)", "Name (3)" and so on."""
-    used = {fold(each) for each in taken}
-    free, number = name, 1
-    while fold(free) in used:
-        number += 1
-        free = f"{name[:190]} ({number})"
-    return free
+    return FreeNames(taken).take(name)
 
 
 def sentence(text: str) -> str:

@@ -1,6 +1,7 @@
 """A figure together with the steps that made it."""
 
 from collections.abc import Callable, Iterable
+from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,12 +15,22 @@ class Step(NamedTuple):
     amount: Amount | None = None
 
 
+class Better(IntEnum):
+    """Which way a figure is better, for comparisons."""
+
+    LOWER = -1
+    NEITHER = 0
+    HIGHER = 1
+
+
 class Figure(NamedTuple):
     label: str
     value: Amount
     steps: tuple[Step, ...] = ()
     show: Callable[[Amount], str] = number
     words: str = ""  # stands for the value where a number says too little
+    better: Better = Better.NEITHER
+    known: bool = True
 
     @property
     def text(self) -> str:
@@ -43,17 +54,25 @@ class Figure(NamedTuple):
         return "; ".join(f"{label} {amount}".strip() for label, amount in self.working)
 
 
-def total(label: str, steps: Iterable[Step], show: Callable[[Amount], str] = number) -> Figure:
+def total(
+    label: str, steps: Iterable[Step], show: Callable[[Amount], str] = number, better: Better = Better.NEITHER
+) -> Figure:
     steps = tuple(steps)
-    return Figure(label, exact_sum(step.amount for step in steps if step.amount is not None), steps, show)
+    return Figure(
+        label, exact_sum(step.amount for step in steps if step.amount is not None), steps, show, better=better
+    )
 
 
 def stated(label: str, words: str, *reasons: str, value: Amount = ZERO) -> Figure:
     return Figure(label, value, tuple(map(Step, reasons)), words=words)
 
 
-def chance(label: str, value: Fraction, *reasons: str) -> Figure:
-    return stated(label, percent(value), *reasons, f"Exactly {value}", value=value)
+def not_known(label: str, *reasons: str) -> Figure:
+    return stated(label, "—", *reasons)._replace(known=False)
+
+
+def chance(label: str, value: Fraction, *reasons: str, better: Better = Better.NEITHER) -> Figure:
+    return stated(label, percent(value), *reasons, f"Exactly {value}", value=value)._replace(better=better)
 
 
 def in_unit(unit: str) -> Callable[[Amount], str]:

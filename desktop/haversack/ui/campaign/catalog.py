@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from haversack.exchange import gear_export
+from haversack.exchange import gear_export, tables
 from haversack.library import catalogs
 from haversack.rules.gear.catalog import revised
+from haversack.rules.gear.item import Item
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import rebased
 from haversack.rules.values.names import counted, fold, unused
@@ -30,7 +30,7 @@ class CatalogTab(CampaignView):
         super().__init__(session)
         self._listed = self.catalog
         usual = columns_for(self.game.unit)
-        columns = [
+        columns: list[Col[Listed]] = [
             usual["name"]._replace(letters=26),
             Col("Category", lambda each: each.category, 16, order=lambda each: each.category),
             Col("Figures", lambda each: self.game.describe(each.item, self._campaign.settings)),
@@ -85,11 +85,11 @@ class CatalogTab(CampaignView):
         changed = any(fold(item.name) in catalog.changes for item in items)
         self.remove.unless("" if changed else "Select an item of your own, or one that you have changed.")
 
-    def _edit(self, item: Any, title: str, old: Any = None) -> None:
-        def save(new: Any) -> None:
+    def _edit(self, item: Item, title: str, old: Item | None = None) -> None:
+        def save(new: Item) -> None:
             with self.session.changing() as library, library.action(f"{'Change' if old else 'Add'} {new.name}"):
                 now = self.catalog.entries.get(fold(old.name), old) if old else None
-                item = revised(now, rebased(old, new, now)) if now else new
+                item = revised(now, rebased(old, new, now)) if old and now else new
                 catalogs.save_item(library, self.campaign, item, old.name if old else None)
             if all(each.item.name != new.name for each in self.list.rows.items):
                 self.list.search.clear()
@@ -127,7 +127,7 @@ class CatalogTab(CampaignView):
         Importer(self, self.session, "pasted cells", text.encode(errors="replace"))
 
     def _export(self) -> None:
-        def rows() -> Any:
+        def rows() -> list[list[tables.Cell]]:
             return gear_export.catalog_rows(self.game, self.catalog.entries.values())
 
         sharing.save_rows(self, self.session, f"{self.campaign.name} catalog", rows)

@@ -1,5 +1,7 @@
 """The Dice record tab: every roll made in the campaign."""
 
+from haversack.rules.fighting.fight import Roll
+from haversack.rules.interface.records import ROLLS
 from haversack.ui.files.sharing import copy_text
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.layout import Transcript, column, evenly, row
@@ -11,7 +13,7 @@ from haversack.ui.view import CampaignView
 class DiceRecord(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        columns = [
+        columns: list[Col[Roll]] = [
             Col("When", lambda roll: roll.date, 16),
             Col("What", lambda roll: "".join(roll.lines[:1])),
             Col("Dice", lambda roll: f"again, by {roll.neutral}" if roll.neutral else roll.origin, 18),
@@ -25,7 +27,7 @@ class DiceRecord(CampaignView):
         self.setLayout(evenly(column(self.rows), column(self.text, row(None, Button(self.copy))), shares=(3, 2)))
 
     def refresh(self) -> None:
-        self.rows.show_items(list(self.session.library.records(self.campaign, "roll").values())[::-1])
+        self.rows.show_items(list(self.session.library.records(self.campaign, ROLLS).values())[::-1])
         if not self.rows.current:
             self.rows.select_place(0)
         self._show()

@@ -1,10 +1,11 @@
 """The House rules tab: every setting of the campaign, each with its source."""
 
-from typing import Any
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from haversack.library import campaigns
+from haversack.rules.characters.settings import Settings
 from haversack.rules.values.fields import fields_of
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.form import Form, grouped
@@ -15,7 +16,7 @@ from haversack.ui.view import CampaignView
 KEY = "H: house rule.  B: base game.  D: a stand-in of ours, to check against your book."
 
 
-class HouseRules(CampaignView):
+class HouseRulesTab(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.forms = {
@@ -38,12 +39,12 @@ class HouseRules(CampaignView):
             form.sync(self.settings)
         self.reset.unless("Nothing has been changed." if self.settings == self.game.settings_type() else "")
 
-    def _store(self, label: str, change: Any) -> None:
+    def _store(self, label: str, change: Callable[[Settings], Settings]) -> None:
         with self.session.changing() as library, library.action(label, typing=True):
             campaign = library.campaign(self.campaign.id)
             campaigns.save_campaign(library, campaign.name, self.game, change(campaign.settings), campaign.id)
 
-    def _save(self, name: str, value: Any) -> None:
+    def _save(self, name: str, value: object) -> None:
         label = fields_of(self.game.settings_type)[name].label
         self._store(f"Change {label}", lambda settings: replace(settings, **{name: value}))
 

@@ -57,7 +57,7 @@ def add_sample(parent: QWidget, session: Session, game: str) -> None:
 
 
 def rename_character(parent: QWidget, session: Session) -> None:
-    character_id, old = session.character_id, session.character.name
+    character_id, old = session.character_id, session.require_character().name
 
     def rename(name: str) -> None:
         with session.changing() as library:
@@ -72,7 +72,7 @@ def duplicate_character(parent: QWidget, session: Session) -> None:
 
 
 def delete_character(parent: QWidget, session: Session) -> None:
-    name = session.character.name
+    name = session.require_character().name
     with session.changing() as library:
         campaigns.delete_character(library, session.character_id)
     session.said.emit(f"{name} is deleted. Edit ▸ Undo brings them back.")

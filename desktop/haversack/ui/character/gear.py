@@ -1,21 +1,25 @@
 """The Gear tab: the shop beside what is owned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import campaigns
-from haversack.rules.characters.character import Gear
-from haversack.rules.gear import ammunition, inventory
+from haversack.library.library import Listing
+from haversack.rules.characters import ammunition, trade
+from haversack.rules.gear import arranging
 from haversack.rules.gear.catalog import outdated
-from haversack.rules.interface.validation import checked_gear
+from haversack.rules.gear.inventory import Inventory, Use
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import money
+from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Number, Whole, fields_of, rebased
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import counted, sentence
-from haversack.ui.character.gear_tree import GearTree
+from haversack.ui.character.gear_tree import NOTHING_SELECTED, GearTree
 from haversack.ui.character.shop import Shop
 from haversack.ui.parts.commands import Button, Command, menu_button
 from haversack.ui.parts.dialogs import Prompt
@@ -25,7 +29,7 @@ from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
 
-class Inventory(CharacterView):
+class OwnedGear(CharacterView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tree = tree = GearTree("Inventory", self.game, self._put, self._pack)
@@ -53,51 +57,56 @@ class Inventory(CharacterView):
         self.setLayout(column(self.notice, (tree, 1), self.about, moves, trade, spacing=6))
 
     def refresh(self) -> None:
-        self.tree.show_gear(self.character, self.session.load.problems)
-        stale = len(outdated(self.character, self.catalog))
+        self.tree.show_gear(self.character.inventory, self.session.load.problems)
+        stale = len(outdated(self.character.inventory, self.catalog))
         self.news.setText(f"The catalog has other figures for {counted(stale, 'item')}.")
         self.notice.setVisible(bool(stale))
         self.review.unless("" if stale else "All owned gear has the catalog's figures.")
         self._follow()
 
-    def _takers(self) -> dict[str, str]:
-        names = {each.id: each.name for each in self.session.campaigns if each.game is self.game}
-        others = (each for each in self.session.roster if each.campaign_id in names and each.id != self.character_id)
+    def _takers(self) -> Iterator[Listing]:
+        campaigns = {each.id for each in self.session.campaigns if each.game is self.game}
+        return (each for each in self.session.roster if each.campaign_id in campaigns and each.id != self.character_id)
+
+    def _taker_names(self) -> dict[str, str]:
+        own, names = self._campaign.id, {each.id: each.name for each in self.session.campaigns}
         return {
-            each.id: each.name if each.campaign_id == self._campaign.id else f"{each.name} ({names[each.campaign_id]})"
-            for each in sorted(others, key=lambda each: each.campaign_id != self._campaign.id)
+            each.id: each.name if each.campaign_id == own else f"{each.name} ({names[each.campaign_id]})"
+            for each in sorted(self._takers(), key=lambda each: each.campaign_id != own)
         }
 
     def _follow(self) -> None:
         gear = self.tree.gear
-        nothing = "" if gear else "Select something in the list first."
         for command in (self.sell, self.details, self.figures, self.discard):
-            command.unless(nothing)
-        self.give.unless(
-            nothing or ("" if self._takers() else "There is no other character of this game to give it to.")
-        )
-        self.split.unless(nothing or ("There is only one." if gear.quantity == 1 else ""))
-        if gear and not gear.item.shots:
-            self.reload.unless("It takes no ammunition.")
+            command.unless("" if gear else NOTHING_SELECTED)
+        if gear is None:
+            for command in (self.give, self.split, self.reload):
+                command.unless(NOTHING_SELECTED)
+            self.about.say("")
+            return
+        self.give.unless("" if any(self._takers()) else "There is no other character of this game to give it to.")
+        self.split.unless("There is only one." if gear.quantity == 1 else "")
+        if gear.item.shots:
+            self.reload.unless("" if gear.spent else "It is full.")
         else:
-            self.reload.unless(nothing or ("" if gear.spent else "It is full."))
-        words = [self.game.describe(gear.item, self.settings), ", ".join(self.tree.details(gear))] if gear else []
+            self.reload.unless("It takes no ammunition.")
+        words = [self.game.describe(gear.item, self.settings), ", ".join(self.tree.details(gear))]
         self.about.say(" ".join(f"{sentence(each)}." for each in words if each))
 
-    def _put(self, gear_id: int, use: str) -> None:
+    def _put(self, gear_id: Id, use: Use) -> None:
         label = f"{self.tree.moves[use].text()} {self.character.owned(gear_id).name}"
-        self.edit(label, lambda character: inventory.put(character, gear_id, use))
+        self.rearrange(label, lambda inventory: arranging.put(inventory, gear_id, use))
 
-    def _pack(self, gear_id: int, holder_id: int) -> None:
+    def _pack(self, gear_id: Id, holder_id: Id) -> None:
         label = f"Put {self.character.owned(gear_id).name} in {self.character.owned(holder_id).name}"
-        self.edit(label, lambda character: inventory.pack(character, gear_id, holder_id))
+        self.rearrange(label, lambda inventory: arranging.pack(inventory, gear_id, holder_id))
 
     def _reload(self) -> None:
-        gear = self.tree.gear
+        gear = self.tree.require_gear()
         kinds = ammunition.kinds_for(self.character, gear)
 
         def reload(kind: str = "") -> None:
-            self.edit(f"Reload {gear.name}", lambda each: ammunition.reload(each, each.still_owned(gear).id, kind))
+            self.edit(f"Reload {gear.name}", lambda each: ammunition.reload(each, gear.id, kind))
 
         if len(kinds) > 1:
             Prompt(self, f"Reload {gear.name}", "Reload", {"kind": Choice("With", same(kinds))}, {}, reload)
@@ -108,74 +117,79 @@ class Inventory(CharacterView):
         self,
         verb: str,
         work: Callable[..., object],
-        fields: dict[str, Field] | None = None,
-        start: dict[str, Any] | None = None,
+        fields: Mapping[str, Field] | None = None,
+        start: Mapping[str, object] | None = None,
         outcome: Callable[..., str] | None = None,
     ) -> None:
-        """About some of the selected stack."""
-        gear = self.tree.gear
-        fields = {"quantity": Whole("Quantity", 1, gear.quantity, f"of {gear.quantity:,}"), **(fields or {})}
-        start = {"quantity": gear.quantity, **(start or {})}
+        """Ask about some of the selected stack. `outcome` is given the stack, and then the values."""
+        seen = self.tree.require_gear()
+        fields = {"quantity": Whole("Quantity", 1, seen.quantity, f"of {seen.quantity:,}"), **(fields or {})}
+        start = {"quantity": seen.quantity, **(start or {})}
 
-        def checked_first(**values: Any) -> None:
-            with self.session.changing() as library, library.action(f"{verb} {gear.name}"):
-                library.character(self.character_id).still_owned(gear)
+        def confirmed(**values: object) -> None:
+            nonlocal seen
+            with self.session.changing() as library, library.action(f"{verb} {seen.name}"):
+                was, seen = seen, library.character(self.character_id).owned(seen.id)
+                if replace(was, quantity=seen.quantity) != seen:
+                    raise Refused(
+                        f"Another window has changed it: it is now {seen.described}. Choose “{verb}” again to go on."
+                    )
                 work(**values)
 
-        words = inventory.described(gear, self.game.unit)
-        Prompt(self, f"{verb} {gear.name}", verb, fields, start, checked_first, words, outcome)
+        def quoted(**values: object) -> str:
+            return outcome(seen, **values) if outcome else ""
+
+        Prompt(self, f"{verb} {seen.name}", verb, fields, start, confirmed, seen.described, quoted)
 
     def _sell(self) -> None:
-        gear, unit = self.tree.gear, self.game.unit
+        gear = self.tree.require_gear()
 
         def sell(quantity: int, rate: Fraction) -> None:
-            self.edit(f"Sell {gear.name}", lambda character: inventory.sell(character, gear.id, quantity, rate, unit))
+            self.edit(f"Sell {gear.name}", lambda character: trade.sell(character, gear.id, quantity, rate))
 
-        def outcome(quantity: int, rate: Fraction) -> str:
-            brings = inventory.sale_value(gear, quantity, rate)
-            return f"It brings {money(brings)}. New, it costs {money(gear.unit_cost * quantity)}."
+        def outcome(now: Stack, quantity: int, rate: Fraction) -> str:
+            brings = trade.sale_value(now, quantity, rate)
+            return f"It brings {money(brings)}. New, it costs {money(now.unit_cost * quantity)}."
 
         self._ask("Sell", sell, {"rate": Number("Rate", 0, 1000, "%")}, {"rate": self.settings.sell_rate}, outcome)
 
     def _give(self) -> None:
-        gear = self.tree.gear
+        gear = self.tree.require_gear()
 
         def give(quantity: int, taker: str) -> None:
             with self.session.changing() as library:
                 campaigns.give(library, self.character_id, taker, gear.id, quantity)
 
-        self._ask("Give", give, {"taker": Choice("To", self._takers())})
+        self._ask("Give", give, {"taker": Choice("To", self._taker_names())})
 
     def _discard(self) -> None:
-        gear, unit = self.tree.gear, self.game.unit
+        gear = self.tree.require_gear()
 
         def discard(quantity: int) -> None:
-            self.edit(f"Discard {gear.name}", lambda character: inventory.discard(character, gear.id, quantity, unit))
+            self.edit(f"Discard {gear.name}", lambda character: trade.discard(character, gear.id, quantity))
 
         self._ask("Discard", discard)
 
     def _split(self) -> None:
-        gear = self.tree.gear
+        gear = self.tree.require_gear()
 
         def split(quantity: int) -> None:
-            self.edit(f"Split {gear.name}", lambda character: inventory.split(character, gear.id, quantity))
+            self.rearrange(f"Split {gear.name}", lambda inventory: arranging.split(inventory, gear.id, quantity))
 
         self._ask("Split", split, start={"quantity": gear.quantity // 2})
 
-    def _refigure(self, gear: Gear[Any], **changes: Any) -> None:
-        def change(character: Any) -> Any:
-            now = character.still_owned(gear)
-            edited = {name: value for name, value in changes.items() if value != getattr(gear, name)}
-            if "item" in edited:
-                edited["item"] = rebased(gear.item, edited["item"], now.item)
-            character = inventory.refigure(character, gear.id, **edited)
-            checked_gear(self.game, character.owned(gear.id))
-            return character
+    def _refigure(self, seen: Stack, edited: Stack) -> None:
+        """Only what was edited changes, so another window's work on the same stack stays."""
 
-        self.edit(f"Change {gear.name}", change)
+        def change(inventory: Inventory) -> Inventory:
+            now = inventory.stack(seen.id)
+            changed = replace(rebased(seen, edited, now), item=rebased(seen.item, edited.item, now.item))
+            return arranging.refigure(inventory, changed)
+
+        self.rearrange(f"Change {seen.name}", change)
 
     def _details(self) -> None:
-        gear, own = self.tree.gear, fields_of(Gear)
+        gear, own = self.tree.require_gear(), fields_of(Stack)
         names = ["quantity", "brand", "material"]
         if gear.item.shots:
             names.append("spent")
@@ -184,14 +198,26 @@ class Inventory(CharacterView):
         fields = {name: own[name] for name in (*names, "broken")}
         start = {name: getattr(gear, name) for name in fields}
         words = "A correction: no money changes hands."
-        Prompt(self, gear.name, "Change", fields, start, lambda **values: self._refigure(gear, **values), words)
+        Prompt(
+            self,
+            gear.name,
+            "Change",
+            fields,
+            start,
+            lambda **values: self._refigure(gear, replace(gear, **values)),
+            words,
+        )
 
     def _figures(self) -> None:
         from haversack.ui.items.item_editor import ItemEditor
 
-        gear = self.tree.gear
+        gear = self.tree.require_gear()
         ItemEditor(
-            self, self.campaign, gear.item, lambda item: self._refigure(gear, item=item), f"This {gear.name} alone"
+            self,
+            self.campaign,
+            gear.item,
+            lambda item: self._refigure(gear, replace(gear, item=item)),
+            f"This {gear.name} alone",
         )
 
     def _review(self) -> None:
@@ -203,6 +229,6 @@ class Inventory(CharacterView):
 class GearTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.shop, self.inventory = Shop(session), Inventory(session)
+        self.shop, self.inventory = Shop(session), OwnedGear(session)
         shop = column(Label("Shop", "heading"), self.shop, spacing=4)
         self.setLayout(evenly(shop, column(Label("Owned", "heading"), self.inventory, spacing=4)))

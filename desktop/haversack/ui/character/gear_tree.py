@@ -2,20 +2,24 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
-from haversack.rules.characters.character import USES, Gear
-from haversack.rules.gear import inventory
-from haversack.rules.gear import item as items
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.gear.inventory import USES, Inventory, Place, Use, new_inventory
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.modifiers import Figures
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.blocks import Problem
+from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice
+from haversack.rules.values.ids import Id
+from haversack.rules.values.working import Figure
 from haversack.ui.parts.commands import Command, guarded
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.figures import working
@@ -23,36 +27,59 @@ from haversack.ui.parts.layout import tip
 from haversack.ui.parts.rows import Col, Look, Rows
 from haversack.ui.theme import Colour
 
+NOTHING_SELECTED = "Select something in the list first."
 GEAR_TYPE = "application/x-haversack-gear"
-_MOVES = {"wielded": ("Wield", "W"), "worn": ("Wear", "E"), "carried": ("Carry", "C"), "stored": ("Store", "S")}
+_MOVES: dict[Use, tuple[str, str]] = {
+    "wielded": ("Wield", "W"),
+    "worn": ("Wear", "E"),
+    "carried": ("Carry", "C"),
+    "stored": ("Store", "S"),
+}
 
 
 class Entry(NamedTuple):
     """A heading, a stack, or a broken rule."""
 
-    use: str
-    gear: Any = None
+    use: Use
+    gear: Stack | None = None
     depth: int = 0
     problem: str = ""
 
 
-def _of_gear(text: Callable[[Any], str]) -> Callable[[Entry], str]:
+def _of_gear(text: Callable[[Stack], str]) -> Callable[[Entry], str]:
     return lambda entry: text(entry.gear) if entry.gear else ""
 
 
+def _working(choose: Callable[[Figures[Item]], Figure], entry: Entry) -> str:
+    if entry.gear is None:
+        return ""
+    figure = choose(entry.gear.figures())
+    return working(figure._replace(label=f"{figure.label} of one") if entry.gear.quantity > 1 else figure)
+
+
 class GearTree(Rows[Entry]):
-    def __init__(
-        self, name: str, game: AnyGame, put: Callable[[int, str], None], pack: Callable[[int, int], None]
-    ) -> None:
-        columns = [
+    def __init__(self, name: str, game: Game, put: Callable[[Id, Use], None], pack: Callable[[Id, Id], None]) -> None:
+        columns: list[Col[Entry]] = [
             Col("Item", self._name, tip=self._about),
-            Col("Cost", _of_gear(lambda gear: money(gear.cost)), 9, True, tip=partial(self._working, 0)),
-            Col(game.unit, _of_gear(lambda gear: number(gear.weight)), 6, True, tip=partial(self._working, 1)),
+            Col(
+                "Cost",
+                _of_gear(lambda gear: money(gear.cost)),
+                9,
+                True,
+                tip=partial(_working, lambda figures: figures.cost),
+            ),
+            Col(
+                game.unit,
+                _of_gear(lambda gear: number(gear.weight)),
+                6,
+                True,
+                tip=partial(_working, lambda figures: figures.weight),
+            ),
         ]
         super().__init__(name, columns, lambda entry: entry.gear.id if entry.gear else entry, self._look)
         self.game, self._put, self._pack = game, put, pack
-        self.character: Any = None
-        self.wanted: Collection[int] = ()
+        self.inventory: Inventory = new_inventory()
+        self.wanted: Collection[Id] = ()
         self._pressed: QPoint | None = None
         self.moves = {use: Command(self, verb, partial(self._move, use), key) for use, (verb, key) in _MOVES.items()}
         self.packing = Command(self, "Put in…", self._ask_where, "P", "Into a container, or a bayonet onto a gun")
@@ -60,20 +87,25 @@ class GearTree(Rows[Entry]):
         self.chosen.connect(self._follow)
 
     @property
-    def gear(self) -> Any:
+    def gear(self) -> Stack | None:
         return self.current.gear if self.current else None
+
+    def require_gear(self) -> Stack:
+        if self.gear is None:
+            raise Refused(NOTHING_SELECTED)
+        return self.gear
 
     def _name(self, entry: Entry) -> str:
         return entry.gear.label if entry.gear else f"⚠ {entry.problem}" if entry.problem else USES[entry.use]
 
-    def details(self, gear: Gear[Any]) -> list[str]:
+    def details(self, gear: Stack) -> list[str]:
         words = ["to buy"] if gear.id in self.wanted else []
-        words += inventory.options(gear, self.game.unit)
+        words += gear.options
         if gear.item.capacity is not None:
-            held = self.game.contents_bulk(self.character, gear)
+            held = self.game.contents_bulk(self.inventory, gear)
             words.append(f"holds {number(held)} of {number(gear.item.capacity)} {self.game.bulk_unit}")
         words += self.game.condition(gear)
-        if gear.inside is not None and self.character.owned(gear.inside).item.kind != "container":
+        if (holder := self.inventory.holder(gear)) and not holder.is_container:
             words.append("fixed")
         return words
 
@@ -86,21 +118,20 @@ class GearTree(Rows[Entry]):
             return Look(shade, indent=entry.depth + 1, aside=", ".join(self.details(entry.gear)))
         return Look("bad", indent=1, band="bad_tint") if entry.problem else Look("muted", bold=True, band="tint")
 
-    def _working(self, which: int, entry: Entry) -> str:
-        if not (gear := entry.gear):
-            return ""
-        figure = items.price(gear.item, self.game.unit, gear.tech_level, gear.lighten)[:2][which]
-        return working(figure._replace(label=f"{figure.label} of one" if gear.quantity > 1 else figure.label))
-
-    def show_gear(self, character: Any, problems: Sequence[Problem], wanted: Collection[int] = ()) -> None:
-        self.character, self.wanted = character, wanted
+    def show_gear(self, inventory: Inventory, problems: Sequence[Problem], wanted: Collection[Id] = ()) -> None:
+        self.inventory, self.wanted = inventory, wanted
         under = {use: [Entry(use)] for use in USES}
-        use = ""
-        for depth, gear in character.tree():
-            use = use if depth else gear.use
+        broken_by: dict[Id, list[str]] = {}  # a broken rule goes under the last stack that it names
+        for each in problems:
+            if each.stacks:
+                broken_by.setdefault(each.stacks[-1], []).append(each.sentence)
+        use: Use = "carried"
+        for depth, gear in inventory.tree():
+            use = use if depth else inventory.place(gear).use
             under[use].append(Entry(use, gear, depth))
-            under[use] += [Entry(use, problem=each.sentence) for each in problems if each.gear[-1:] == (gear.id,)]
-        entries = [entry for group in under.values() for entry in group] if character.gear else []
+            if gear.id in broken_by:
+                under[use] += [Entry(use, problem=words) for words in broken_by[gear.id]]
+        entries = [entry for group in under.values() for entry in group] if inventory.stacks else []
         for place in (place for place, entry in enumerate(self.items) if entry.problem):
             self.setRowHeight(place, self.verticalHeader().defaultSectionSize())
         self.show_items(entries)
@@ -110,29 +141,33 @@ class GearTree(Rows[Entry]):
                 self.setRowHeight(place, lines * self.fontMetrics().height() + 9)
         self._follow()
 
-    def _holders(self) -> dict[int, str]:
-        gear = self.gear
-        inside = {gear.id, gear.inside, *(each.id for _, each in self.character.tree(gear.id))}
-        able = (each for each in self.character.gear if each.id not in inside and inventory.can_hold(each, gear))
-        return {each.id: f"{each.name} ({each.use})" for each in able}
+    def _holders(self, gear: Stack) -> dict[Id, str]:
+        inventory = self.inventory
+        ruled_out = {gear.id, inventory.place(gear).inside, *(each.id for _, each in inventory.tree(gear.id))}
+        able = (each for each in inventory.stacks if each.id not in ruled_out and each.can_hold(gear))
+        return {each.id: f"{each.name} ({inventory.place(each).use})" for each in able}
 
     def _follow(self) -> None:
         gear = self.gear
-        nothing = "" if gear else "Select something in the list first."
+        if gear is None:
+            for command in (*self.moves.values(), self.packing):
+                command.unless(NOTHING_SELECTED)
+            return
         for use, command in self.moves.items():
-            command.unless(nothing or (f"It is {use} already." if gear.use == use and gear.inside is None else ""))
-        self.packing.unless(nothing or ("" if self._holders() else "There is no container or gun for it to go in."))
+            command.unless(f"It is {use} already." if self.inventory.place(gear) == Place(use=use) else "")
+        self.packing.unless("" if self._holders(gear) else "There is no container or gun for it to go in.")
 
-    def _move(self, use: str) -> None:
+    def _move(self, use: Use) -> None:
         self.setFocus()  # the button that was pressed is about to be disabled
-        self._put(self.gear.id, use)
+        self._put(self.require_gear().id, use)
 
     def _ask_where(self) -> None:
-        gear, holders = self.gear, self._holders()
+        gear = self.require_gear()
+        holders = self._holders(gear)
         fields = {"holder": Choice("Put it in or on", holders)}
 
-        def pack(holder: int) -> None:
-            self._pack(self.character.still_owned(gear).id, holder)
+        def pack(holder: Id) -> None:
+            self._pack(gear.id, holder)
 
         Prompt(self, f"Pack {gear.label}", "Put in", fields, {}, pack)
 
@@ -155,10 +190,10 @@ class GearTree(Rows[Entry]):
 
     def dragged(self) -> QMimeData:
         data = QMimeData()
-        data.setData(GEAR_TYPE, f"{id(self)} {self.gear.id}".encode())
+        data.setData(GEAR_TYPE, f"{id(self)} {self.require_gear().id}".encode())
         return data
 
-    def _arriving(self, event: QDropEvent) -> int | None:
+    def _arriving(self, event: QDropEvent) -> Id | None:
         """Only from this very list: an id means nothing to another character."""
         source, _, gear_id = bytes(event.mimeData().data(GEAR_TYPE).data()).decode().partition(" ")
         return int(gear_id) if source == str(id(self)) else None
@@ -181,12 +216,12 @@ class GearTree(Rows[Entry]):
         target = self.items[self.rowAt(event.position().toPoint().y())]  # below the last row is the last row
         self.select(gear_id)
         with guarded(self):
-            gear = self.character.owned(gear_id)
+            gear = self.inventory.stack(gear_id)
             if target.gear == gear:
                 return
-            if target.gear and inventory.can_hold(target.gear, gear):
+            if target.gear and target.gear.can_hold(gear):
                 self._pack(gear_id, target.gear.id)
-            elif target.gear and target.gear.inside is not None:
-                self._pack(gear_id, target.gear.inside)
+            elif target.gear and (holder := self.inventory.holder(target.gear)):
+                self._pack(gear_id, holder.id)
             else:
                 self._put(gear_id, target.use)

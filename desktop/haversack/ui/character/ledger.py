@@ -3,7 +3,8 @@
 from fractions import Fraction
 from itertools import accumulate
 
-from haversack.rules.gear import inventory
+from haversack.rules.characters import trade
+from haversack.rules.characters.ledger import LedgerLine
 from haversack.rules.values.amounts import money
 from haversack.rules.values.fields import Field, Number, Text
 from haversack.ui.parts.commands import button
@@ -14,16 +15,18 @@ from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
 
-class Ledger(CharacterView):
+class LedgerTab(CharacterView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        columns = [
+        columns: list[Col[tuple[LedgerLine, Fraction]]] = [
             Col("Date", lambda line: line[0].date, 11),
             Col("What for", lambda line: line[0].what),
             Col("Amount", lambda line: ("+" if line[0].amount > 0 else "") + money(line[0].amount), 12, right=True),
             Col("Balance", lambda line: money(line[1]), 12, right=True),
         ]
-        self.rows = Rows("Ledger", columns, empty="No money has come or gone yet. Add some below.")
+        self.rows = Rows(
+            "Ledger", columns, lambda line: line[0].id, empty="No money has come or gone yet. Add some below."
+        )
         buttons = (
             button(self, "Add money…", lambda: self._ask(1)),
             button(self, "Spend money…", lambda: self._ask(-1)),
@@ -31,7 +34,7 @@ class Ledger(CharacterView):
         self.setLayout(column(self.rows, row(*buttons, None, Label("Newest first", "muted"))))
 
     def refresh(self) -> None:
-        ledger = self.character.ledger
+        ledger = self.character.ledger.lines
         self.rows.show_items(list(zip(ledger, accumulate(entry.amount for entry in ledger), strict=True))[::-1])
 
     def _ask(self, way: int) -> None:
@@ -39,7 +42,7 @@ class Ledger(CharacterView):
 
         def record(amount: Fraction, what: str) -> None:
             what = what or ("Income" if way > 0 else "Expenses")
-            self.edit(f"{verb} {money(amount)}", lambda character: inventory.record(character, way * amount, what))
+            self.edit(f"{verb} {money(amount)}", lambda character: trade.add_to_ledger(character, way * amount, what))
 
         fields: dict[str, Field] = {"amount": Number("Amount", unit="$"), "what": Text("What for")}
         Prompt(self, f"{verb} money", verb, fields, {}, record)

@@ -22,7 +22,7 @@ class LoadPanel(CharacterView):
         self.setFixedWidth(max(212, self.fontMetrics().height() * 14))
 
     def refresh(self) -> None:
-        load, ledger, balance = self.session.load, self.character.ledger, self.character.money
+        load, ledger, balance = self.session.load, self.character.ledger.lines, self.character.money
         recent = [Step(entry.what, entry.amount) for entry in ledger[-RECENT:]]
         if len(ledger) > RECENT:
             recent.insert(0, Step("Brought forward", balance - sum(entry.amount for entry in ledger[-RECENT:])))

@@ -1,15 +1,19 @@
 """The Loadouts tab."""
 
 from collections.abc import Callable
-from typing import Any
 
 from haversack.library import catalogs
-from haversack.rules.gear import loadouts
+from haversack.library.built_in import KitOnOffer
+from haversack.rules.characters import trade
+from haversack.rules.characters.character import Character
+from haversack.rules.gear import kits, loadouts
+from haversack.rules.gear.inventory import Loadout, Use
 from haversack.rules.reports import sheet
 from haversack.rules.values.amounts import money
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Text
-from haversack.rules.values.names import counted, unused
+from haversack.rules.values.ids import Id
+from haversack.rules.values.names import counted, listed, unused
 from haversack.rules.values.working import Step, total
 from haversack.ui.character.gear_tree import GearTree
 from haversack.ui.character.shop import Shop
@@ -25,20 +29,22 @@ from haversack.ui.view import CharacterView
 class Loadouts(CharacterView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.rows = Rows("Loadouts", [Col("Loadout", lambda each: each.name)], lambda each: each.name, self._look)
+        self.rows = Rows[Loadout](
+            "Loadouts", [Col("Loadout", lambda each: each.name)], lambda each: each.id, self._look
+        )
         self.rows.horizontalHeader().hide()
         self.rows.chosen.connect(self._show)
         self.activate = Command(self, "Make active", self._activate, hint="The load, odds and sheet use the active one")
         self.rows.opened.connect(self.activate.trigger)
         self.delete = Command(self, "Delete the loadout", self._delete)
         more = [
-            Command(self, "Copy the loadout…", lambda: self._new(self.name)),
+            Command(self, "Copy the loadout…", lambda: self._new(self.loadout)),
             Command(self, "Rename the loadout…", self._rename),
             self.delete,
             None,
             Command(self, "Save as a kit…", self._save_kit, hint="For other characters of this campaign"),
             Command(self, "New from a kit…", lambda: self._with_kit("Use", self._use_kit)),
-            Command(self, "Delete a kit…", lambda: self._with_kit("Delete", self._delete_kit)),
+            Command(self, "Delete a kit…", lambda: self._with_kit("Delete", self._delete_kit, saved_only=True)),
             None,
             Command(self, "Sheet with this loadout…", self._sheet),
             Command(self, "Packing list…", self._packing_list),
@@ -66,36 +72,37 @@ class Loadouts(CharacterView):
         adding = row((button(self, "Add from the shop…", self._shop), 1), (Button(self.drop), 1), spacing=4)
         self.setLayout(evenly(left, column(self.title, (self.tree, 1), moves, adding, spacing=6), shares=(2, 3)))
 
-    def _look(self, loadout: Any) -> Look:
-        active = loadout.name == self.character.active_loadout
+    def _look(self, loadout: Loadout) -> Look:
+        active = loadout.id == self.character.inventory.active_id
         words = ["active"] if active else []
         if loadout.wanted:
             words.append(f"{len(loadout.wanted)} to buy")
         return Look(bold=active, aside=", ".join(words))
 
     @property
-    def name(self) -> str:
-        return str(self.rows.current.name if self.rows.current else self.character.active_loadout)
+    def loadout(self) -> Loadout:
+        """The selected one, as it was last shown."""
+        return self.rows.current or self.character.inventory.active
 
     def refresh(self) -> None:
-        self.rows.show_items(self.character.loadouts)
-        self.rows.select(self.name)
+        self.rows.show_items(self.character.inventory.loadouts)
+        self.rows.select(self.loadout.id)
         self._show()
 
     def _show(self) -> None:
-        character, name = self.character, self.name
-        ready, wanted = loadouts.as_equipped(character, name), loadouts.named(character, name).wanted
-        load, cost = self.game.load(ready, self.settings), loadouts.shopping_total(character, name)
+        character, loadout = self.character, self.loadout
+        ready = character.in_loadout(loadout.id)
+        load, cost = self.game.load(ready, self.settings), loadouts.shopping_total(loadout)
         left = total("Left afterwards", (Step("Money", character.money), Step("To buy", -cost.value)), money)
-        self.title.setText(f"Gear in {name}")
-        self.tree.show_gear(ready, load.problems, {gear.id for gear in wanted})
+        self.title.setText(f"Gear in {loadout.name}")
+        self.tree.show_gear(ready.inventory, load.problems, {stack.id for stack in loadout.wanted})
         self.figures.show_figures((load.cost, load.weight, *load.figures))
-        self.problems.say("\n".join(f"⚠ {each.sentence}" for each in load.problems if not each.gear))
-        self.shopping.show_figures((cost._replace(label=f"{counted(len(wanted), 'item')} to buy"), left))
+        self.problems.say("\n".join(f"⚠ {each.sentence}" for each in load.problems if not each.stacks))
+        self.shopping.show_figures((cost._replace(label=f"{counted(len(loadout.wanted), 'item')} to buy"), left))
         short = f"{character.name} is {money(-left.value)} short." if left.value < 0 else ""
-        self.buy.unless(short if wanted else "Everything in this loadout is owned already.")
-        self.activate.unless("It is active already." if name == character.active_loadout else "")
-        self.delete.unless("A character needs at least one loadout." if len(character.loadouts) == 1 else "")
+        self.buy.unless(short if loadout.wanted else "Everything in this loadout is owned already.")
+        self.activate.unless("It is active already." if loadout.id == character.inventory.active_id else "")
+        self.delete.unless("A character needs at least one loadout." if len(self.rows.items) == 1 else "")
         self._follow()
 
     def _follow(self) -> None:
@@ -104,76 +111,101 @@ class Loadouts(CharacterView):
             "" if wanted else "Select something that is still to buy. To leave owned gear behind, store it."
         )
 
-    def _change(self, label: str, change: Callable[..., Any], *more: Any) -> None:
-        name = self.name
-        self.edit(label, lambda character: change(character, name, *more))
+    def _put(self, stack_id: Id, use: Use) -> None:
+        loadout = self.loadout
+        self.rearrange(f"Arrange {loadout.name}", lambda inventory: loadouts.put(inventory, loadout.id, stack_id, use))
 
-    def _put(self, gear_id: int, use: str) -> None:
-        self._change(f"Arrange {self.name}", loadouts.place, gear_id, use)
-
-    def _pack(self, gear_id: int, holder_id: int) -> None:
-        self._change(f"Arrange {self.name}", loadouts.pack, gear_id, holder_id)
+    def _pack(self, stack_id: Id, holder_id: Id) -> None:
+        loadout = self.loadout
+        self.rearrange(
+            f"Arrange {loadout.name}", lambda inventory: loadouts.pack(inventory, loadout.id, stack_id, holder_id)
+        )
 
     def _unwant(self) -> None:
-        self._change(f"Take {self.tree.gear.name} off the list", loadouts.unwant, self.tree.gear.id)
+        stack, loadout = self.tree.require_gear(), self.loadout
+        self.rearrange(
+            f"Take {stack.name} off the list", lambda inventory: loadouts.unwant(inventory, loadout.id, stack.id)
+        )
 
     def _activate(self) -> None:
-        self._change(f"Make {self.name} active", loadouts.activate)
+        loadout = self.loadout
+        self.rearrange(f"Make {loadout.name} active", lambda inventory: loadouts.activate(inventory, loadout.id))
 
     def _delete(self) -> None:
-        self._change(f"Delete the loadout {self.name}", loadouts.delete)
+        loadout = self.loadout
+        self.rearrange(f"Delete the loadout {loadout.name}", lambda inventory: loadouts.delete(inventory, loadout.id))
 
     def _buy(self) -> None:
-        self._change(f"Buy everything for {self.name}", loadouts.buy_all, self.game.unit)
+        seen = self.loadout
+
+        def buy(character: Character) -> Character:
+            now = character.inventory.loadout(seen.id)
+            if now.wanted != seen.wanted:
+                raise Refused(f"Another window has changed the list. It now costs {loadouts.shopping_total(now).text}.")
+            return trade.buy_all(character, seen.id)
+
+        self.edit(f"Buy everything for {seen.name}", buy)
 
     def _ask_name(self, title: str, verb: str, start: str, work: Callable[[str], None]) -> None:
         Prompt(self, title, verb, {"name": Text("Name", required=True)}, {"name": start}, work)
 
-    def _new(self, copy_of: str | None = None) -> None:
-        def create(name: str) -> None:
-            self.edit(f"Create the loadout {name}", lambda character: loadouts.create(character, name, copy_of))
-            self.rows.select(name)
+    def _select_newest(self) -> None:
+        self.rows.select(self.character.inventory.loadouts[-1].id)
 
-        start = unused(copy_of, (each.name for each in self.character.loadouts)) if copy_of else ""
+    def _new(self, original: Loadout | None = None) -> None:
+        def create(name: str) -> None:
+            copy_of = original.id if original else None
+            self.rearrange(f"Create the loadout {name}", lambda inventory: loadouts.create(inventory, name, copy_of))
+            self._select_newest()
+
+        start = unused(original.name, (each.name for each in self.rows.items)) if original else ""
         self._ask_name("New loadout", "Create", start, create)
 
     def _rename(self) -> None:
-        def rename(name: str) -> None:
-            self._change(f"Rename {self.name}", loadouts.rename, name)
-            self.rows.select(name)
+        loadout = self.loadout
 
-        self._ask_name("Rename loadout", "Rename", self.name, rename)
+        def rename(name: str) -> None:
+            self.rearrange(f"Rename {loadout.name}", lambda inventory: loadouts.rename(inventory, loadout.id, name))
+
+        self._ask_name("Rename loadout", "Rename", loadout.name, rename)
 
     def _save_kit(self) -> None:
+        loadout = self.loadout
+
         def save(name: str) -> None:
             with self.session.changing() as library:
-                catalogs.save_kit(library, self.campaign, loadouts.as_kit(self.character, self.name, name))
+                kit = kits.from_loadout(library.character(self.character_id).inventory, loadout.id, name)
+                catalogs.save_kit(library, self.campaign, kit)
 
-        self._ask_name("Save as a kit", "Save", self.name, save)
+        self._ask_name("Save as a kit", "Save", loadout.name, save)
 
-    def _with_kit(self, verb: str, work: Callable[[str | None, Any], None]) -> None:
-        kits = [each for each in catalogs.kits(self.session.library, self.campaign) if verb == "Use" or each[0]]
-        if not kits:
+    def _with_kit(self, verb: str, work: Callable[[KitOnOffer], None], saved_only: bool = False) -> None:
+        offered = catalogs.kits_on_offer(self.session.library, self.campaign)
+        offered = [each for each in offered if each.record_id or not saved_only]
+        if not offered:
             raise Refused(f"{self.campaign.name} has no saved kits. Make one with “Save as a kit”.")
-        fields = {"kit": Choice("Kit", {place: kit.name for place, (_, kit) in enumerate(kits)})}
+        fields = {"place": Choice("Kit", {place: each.kit.name for place, each in enumerate(offered)})}
 
-        def contents(kit: int) -> str:
-            return ", ".join(gear.label for gear in kits[kit][1].gear)[:600]
+        def contents(place: int) -> str:
+            words = ", ".join(stack.label for stack in offered[place].kit.stacks)[:600]
+            if unsold := offered[place].unsold:
+                words += f". Left out, as above the campaign's tech level: {listed(unsold)}."
+            return words
 
-        Prompt(self, f"{verb} a kit", verb, fields, {}, lambda kit: work(*kits[kit]), outcome=contents)
+        Prompt(self, f"{verb} a kit", verb, fields, {}, lambda place: work(offered[place]), outcome=contents)
 
-    def _use_kit(self, record_id: str | None, kit: Any) -> None:
-        self.edit(f"Take up the kit {kit.name}", lambda character: loadouts.from_kit(character, kit)[0])
-        self.rows.select(self.character.loadouts[-1].name)
+    def _use_kit(self, chosen: KitOnOffer) -> None:
+        self.rearrange(f"Take up the kit {chosen.kit.name}", lambda inventory: kits.take_up(inventory, chosen.kit))
+        self._select_newest()
 
-    def _delete_kit(self, record_id: str | None, kit: Any) -> None:
+    def _delete_kit(self, chosen: KitOnOffer) -> None:
         with self.session.changing() as library:
-            library.delete_record(record_id or "", f"Delete the kit {kit.name}")
+            library.delete_record(chosen.record_id, f"Delete the kit {chosen.kit.name}")
 
     def _shop(self) -> None:
-        dialog, added = Dialog(self, f"Add to {self.name}", (560, 660)), Line("", "muted")
+        dialog, added = Dialog(self, f"Add to {self.loadout.name}", (560, 660)), Line("", "muted")
         self.session.said.connect(added.setText)
-        dialog.lay_out((Shop(self.session, self.name), 1), buttons=((added, 1),))
+        dialog.lay_out((Shop(self.session, self.loadout.id), 1), buttons=((added, 1),))
         dialog.open()
 
     def _print(self, page: sheet.Page) -> None:
@@ -182,11 +214,11 @@ class Loadouts(CharacterView):
         Preview(self, self.session, page.title, lambda: [page])
 
     def _sheet(self) -> None:
-        ready = loadouts.as_equipped(self.character, self.name)
+        ready = self.character.in_loadout(self.loadout.id)
         self._print(sheet.character_page(self.game, ready, self.settings, self.campaign.name))
 
     def _packing_list(self) -> None:
-        self._print(sheet.packing_list(self.game, self.character, self.name, self.settings))
+        self._print(sheet.packing_list(self.game, self.character, self.loadout.id, self.settings))
 
     def _compare(self) -> None:
         from haversack.ui.fighting.compare import compare_loadouts

@@ -1,9 +1,8 @@
 """The Plan tab of games without a planner of their own: affordable weapons and armor, best first."""
 
-from typing import Any
-
-from haversack.rules.gear import loadouts
+from haversack.rules.interface.game import Role
 from haversack.rules.reports import comparison
+from haversack.rules.reports.comparison import Ranked
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.fields import Number
@@ -31,7 +30,10 @@ class Ranking(CharacterView):
         self.range.edited.connect(self.refresh)
         self.job, self.problem = Job(self._show), note("problem")
         self.job.failed.connect(self.problem.say)
-        self.lists = {"weapon": self._list("Weapons", "Hurts"), "armor": self._list("Armor", "Is hurt")}
+        self.lists: dict[Role, Rows[Ranked]] = {
+            "weapon": self._list("Weapons", "Hurts"),
+            "armor": self._list("Armor", "Is hurt"),
+        }
         self.keep = Command(self, "Make a loadout of the selected two", self._keep)
         words = "Exact odds for a single attack, with each item in place of what is in use. Average harm settles ties."
         self.setLayout(
@@ -44,14 +46,14 @@ class Ranking(CharacterView):
             )
         )
 
-    def _list(self, title: str, odds: str) -> Rows:
-        columns = [
-            Col(title, lambda each: each.gear.name),
-            Col("Cost", lambda each: money(each.gear.cost), 7, True),
+    def _list(self, title: str, odds: str) -> Rows[Ranked]:
+        columns: list[Col[Ranked]] = [
+            Col(title, lambda each: each.stack.name),
+            Col("Cost", lambda each: money(each.stack.cost), 7, True),
             Col(odds, lambda each: each.odds.text, 7, True, tip=lambda each: working(each.odds)),
             Col("Harm", lambda each: number(each.average, 2), 6, True, tip=lambda each: "On average, an attack"),
         ]
-        return Rows(title, columns, lambda each: each.gear.name, empty="Nothing is within the budget.")
+        return Rows(title, columns, lambda each: each.stack.name, empty="Nothing is within the budget.")
 
     def refresh(self) -> None:
         self.keep.unless("The lists aren't ready.")
@@ -65,8 +67,8 @@ class Ranking(CharacterView):
         self.problem.say("")
         game, character, items, settings = self.game, self.character, self.catalog.on_sale, self.settings
 
-        def work(progress: Progress) -> dict[str, Any]:
-            roles = ("weapon", "armor")
+        def work(progress: Progress) -> dict[Role, list[Ranked]]:
+            roles: tuple[Role, ...] = ("weapon", "armor")
             return {
                 r: comparison.rank(game, r, character, opponent, items, budget, settings, distance, progress)
                 for r in roles
@@ -74,7 +76,7 @@ class Ranking(CharacterView):
 
         self.job.start(work)
 
-    def _show(self, ranked: dict[str, Any]) -> None:
+    def _show(self, ranked: dict[Role, list[Ranked]]) -> None:
         for role, rows in self.lists.items():
             rows.show_items(ranked[role])
             if not rows.current:
@@ -82,7 +84,6 @@ class Ranking(CharacterView):
         self.keep.unless("" if any(ranked.values()) else "Nothing is within the budget.")
 
     def _keep(self) -> None:
-        chosen = [rows.current.gear for rows in self.lists.values() if rows.current]
+        chosen = [rows.current.stack for rows in self.lists.values() if rows.current]
         name = f"Against {self.opponent.character.name}"
-        self.edit(f"Make the loadout {name}", lambda character: loadouts.from_plan(character, name, chosen))
-        self.session.show_loadout.emit(self.character.loadouts[-1].name)
+        self.make_loadout(name, chosen)

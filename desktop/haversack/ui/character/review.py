@@ -1,10 +1,10 @@
 """Owned gear beside the catalog's present figures, for the user to accept or leave."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from haversack.library import catalogs
-from haversack.rules.gear.catalog import differences, outdated
+from haversack.rules.gear.catalog import Difference, differences, outdated
+from haversack.rules.gear.stack import Stack
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.layout import Label
@@ -16,7 +16,7 @@ class Review(Dialog):
     def __init__(self, view: CharacterView) -> None:
         super().__init__(view, "Review differences", (680, 400))
         self.view = view
-        columns = [
+        columns: list[Col[tuple[Stack, Difference]]] = [
             Col("Item", lambda line: line[0].label),
             Col("Figure", lambda line: line[1].label),
             Col("Owned", lambda line: line[1].old or "none"),
@@ -32,7 +32,7 @@ class Review(Dialog):
         self.open()
 
     def _list(self) -> None:
-        stale = outdated(self.view.character, self.view.catalog)
+        stale = outdated(self.view.character.inventory, self.view.catalog)
         self.rows.show_items(
             [(gear, each) for gear, item in stale for each in differences(gear.item, item)], keep=False
         )
@@ -41,7 +41,7 @@ class Review(Dialog):
     def _follow(self) -> None:
         self.some.unless("" if self.rows.selected else "Select a row first.")
 
-    def _accept(self, lines: Iterable[Any]) -> None:
+    def _accept(self, lines: Iterable[tuple[Stack, Difference]]) -> None:
         with self.view.session.changing() as library:
             catalogs.accept_figures(library, self.view.character_id, {gear.id for gear, _ in lines})
         self._list()

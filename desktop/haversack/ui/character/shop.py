@@ -1,18 +1,21 @@
 """The shop: choose an item, see what it would cost and do to the load, and buy it."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
-from haversack.rules.characters.character import Gear
-from haversack.rules.gear import inventory, loadouts
-from haversack.rules.gear import item as items
-from haversack.rules.values.amounts import money, number
+from haversack.rules.characters import trade
+from haversack.rules.characters.character import Character
+from haversack.rules.gear import arranging, loadouts
+from haversack.rules.gear.inventory import Place, Use
+from haversack.rules.gear.item import HIGHEST_TECH_LEVEL, Item
+from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.tech import is_on_sale, most_lightening, tech_levels
+from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Load
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field, Flag, Whole, fields_of
+from haversack.rules.values.ids import NO_ID, Id
 from haversack.rules.values.names import sentence
 from haversack.rules.values.working import Figure, Step, total
 from haversack.ui.items.item_list import ItemList, Listed, columns_for, sources
@@ -46,8 +49,8 @@ def _times(figure: Figure, quantity: int, *more: Step) -> Figure:
 
 
 class Shop(CharacterView):
-    def __init__(self, session: Session, loadout: str = "") -> None:
-        """With a `loadout`, things go on its shopping list and aren't bought."""
+    def __init__(self, session: Session, loadout: Id | None = None) -> None:
+        """With a `loadout`'s id, things go on its shopping list and aren't bought."""
         super().__init__(session)
         self.loadout = loadout
         self.affordable = QCheckBox("Affordable")
@@ -55,22 +58,22 @@ class Shop(CharacterView):
         self.list.narrow = self._within_means
         self.list.chosen.connect(self._chosen)
         self.affordable.toggled.connect(self.list.sift)
-        own = fields_of(Gear)
+        own = fields_of(Stack)
         fields: dict[str, Field] = {
             "quantity": own["quantity"],
             "loaded": Flag("With a full load"),
-            "level": Whole("Tech level", 0, items.HIGHEST_TECH_LEVEL),
+            "level": Whole("Tech level", 0, HIGHEST_TECH_LEVEL),
             "lighten": Whole("Lighten by", 0, 999, self.game.unit),
             "brand": own["brand"],
             "material": own["material"],
         }
         self.form = Form(fields, across=2)
         self.form.edited.connect(self._quote)
-        self.item: Any = None
+        self.item: Item | None = None
         self.name, self.about, self.price = Line("", "heading"), Label("", "muted", wrap=True), Tiles(2)
         self.effect, self.problem = note(""), note("problem")
         self.take = Command(self, "Add to the loadout" if loadout else "Buy", self._want if loadout else self._buy)
-        self.receive = Command(self, "Receive free", lambda: self._acquire("Receive", inventory.receive))
+        self.receive = Command(self, "Receive free", lambda: self._acquire("Receive", trade.receive))
         self.compare = Command(self, "Compare…", self._compare, hint="The selected items, side by side")
         self.list.rows.opened.connect(self.take.trigger)
         free = [] if loadout else [Button(self.receive)]
@@ -80,7 +83,7 @@ class Shop(CharacterView):
 
     def _look(self, listed: Listed) -> Look:
         item = listed.item
-        too_new = item.tech_rule == "none" and (item.tech_level or 0) > self._campaign.settings.tech_level
+        too_new = not is_on_sale(item, self._campaign.settings.tech_level)
         return Look("muted", aside=f"tech level {item.tech_level}") if too_new else PLAIN
 
     def _within_means(self, found: Sequence[Listed]) -> Sequence[Listed]:
@@ -88,7 +91,7 @@ class Shop(CharacterView):
             return found
         purse = self.character.money
         rough = float(purse)
-        return [each for each in found if each.rough < rough or (each.rough == rough and each.cost <= purse)]
+        return [each for each in found if each.rough < rough or (each.rough == rough and (each.cost or 0) <= purse)]
 
     def refresh(self) -> None:
         self._campaign, catalog = self.campaign, self.catalog
@@ -107,7 +110,7 @@ class Shop(CharacterView):
             self._present(item)
         self._quote()
 
-    def _present(self, item: Any) -> None:
+    def _present(self, item: Item | None) -> None:
         self.name.setText(item.name if item else "Choose an item")
         described = self.game.describe(item, self.settings) if item else ""
         words = [f"{described}." if described else "", item.notes[:120], sources(item)] if item else []
@@ -119,7 +122,7 @@ class Shop(CharacterView):
             self.form.set({"quantity": 1, "loaded": True, "lighten": 0, "brand": "", "material": ""})
             self.form.set({"level": min(item.tech_level or 0, highest)})
             self._spin("level").high = highest
-            shown |= {"level"} if items.tech_levels(item, highest) else set()
+            shown |= {"level"} if tech_levels(item, highest) else set()
             shown |= {"lighten"} if item.lighten_cost is not None else set()
             shown |= {"loaded"} if item.shots and item.shot_cost and not item.calibre else set()
             shown |= {"brand", "material"} if self.game.role(item) == "armor" else set()
@@ -130,63 +133,79 @@ class Shop(CharacterView):
         assert isinstance(spin, Spin)
         return spin
 
-    def gear(self, owner: Any) -> Gear[Any]:
-        """What is chosen, placed as `owner` would use it."""
+    def stack(self) -> Stack:
+        """What is chosen, with its options."""
+        if self.item is None:
+            raise Refused("Choose an item first.")
         values = self.form.values()
         if not values.pop("loaded", True):
             values["spent"] = self.item.shots
-        gear = self.game.new_gear(self.item, self.settings, **values)
-        return replace(gear, use=self.game.natural_use(owner, gear, self.settings))
+        return self.game.new_stack(self.item, self.settings, **values)
+
+    def _show_price(self) -> Stack:
+        if self.item is not None:
+            level = self._spin("level").value() if "level" in self.form.shown else None
+            self._spin("lighten").high = most_lightening(self.item, level)
+        stack = self.stack()
+        figures = stack.figures()
+        shots = Step(f"{number(stack.quantity * stack.rounds)} shots", stack.shots_cost)
+        cost = _times(figures.cost, stack.quantity, shots)
+        self.price.show_figures((cost, _times(figures.weight, stack.quantity)))
+        if not self.loadout:
+            self.take.setText("Buy" if stack.item.cost is None else f"Buy for {cost.text}")
+        return stack
+
+    def _effect_of(self, stack: Stack) -> str:
+        owner = self.character.in_loadout(self.loadout) if self.loadout else self.character
+        use = self.game.natural_use(owner, stack, self.settings)
+        before = self.game.load(owner, self.settings) if self.loadout else self.session.load
+        after = self.game.load(owner.having(arranging.add(owner.inventory, stack, use)), self.settings)
+        return f"{sentence(use)}: {effects(before, after)}"
+
+    def _why_not_buy(self, stack: Stack) -> str:
+        try:
+            trade.check_can_buy(self.character, stack)
+        except Refused as refusal:
+            return str(refusal)
+        return ""
 
     def _quote(self) -> None:
-        owner = loadouts.as_equipped(self.character, self.loadout) if self.loadout else self.character
-        self.price.setVisible(self.item is not None)
         fault = short = effect = ""
         try:
-            if self.item is None:
-                raise Refused("Choose an item first.")
-            level = self._spin("level").value() if "level" in self.form.shown else None
-            self._spin("lighten").high = items.most_lightening(self.item, level)
-            gear = self.gear(owner)
-            cost, weight, _ = items.price(gear.item, self.game.unit, gear.tech_level, gear.lighten)
-            shots = Step(f"{number(gear.quantity * gear.rounds)} shots", inventory.load_cost(gear))
-            cost = _times(cost, gear.quantity, shots)
-            self.price.show_figures((cost, _times(weight, gear.quantity)))
-            before = self.game.load(owner, self.settings) if self.loadout else self.session.load
-            after = self.game.load(inventory.add(owner, gear), self.settings)
-            effect = f"{sentence(gear.use)}: {effects(before, after)}"
-            if not self.loadout:
-                self.take.setText(f"Buy for {money(cost.value)}" if self.item.cost is not None else "Buy")
-                try:
-                    inventory.pay_for(owner, gear, self.game.unit)
-                except Refused as refusal:
-                    short = str(refusal)
+            stack = self._show_price()
+            effect = self._effect_of(stack)
+            short = "" if self.loadout else self._why_not_buy(stack)
         except Refused as refusal:
             fault = sentence(str(refusal))
-            self.price.hide()
             if not self.loadout:
                 self.take.setText("Buy")
+        self.price.setVisible(not fault)
         self.effect.say(effect)
         self.problem.say(fault or short if self.item else "")
         self.take.unless(fault or short)
         self.receive.unless(fault)
 
-    def _acquire(self, verb: str, way: Any) -> None:
-        label = self.gear(self.character).label
-        self.edit(f"{verb} {label}", lambda character: way(character, self.gear(character), self.game.unit))
+    def _acquire(self, verb: str, way: Callable[[Character, Stack, Use], Character]) -> None:
+        stack = self.stack()
+        self.edit(
+            f"{verb} {stack.label}", lambda owner: way(owner, stack, self.game.natural_use(owner, stack, self.settings))
+        )
 
     def _buy(self) -> None:
-        self._acquire("Buy", inventory.buy)
+        self._acquire("Buy", trade.buy)
 
     def _want(self) -> None:
-        def want(character: Any) -> Any:
-            return loadouts.want(character, self.loadout, self.gear(loadouts.as_equipped(character, self.loadout)))
+        stack, loadout = self.stack(), self.character.inventory.loadout(self.loadout or NO_ID)
 
-        self.edit(f"Add {self.item.name} to {self.loadout}", want)
+        def want(owner: Character) -> Character:
+            use = self.game.natural_use(owner.in_loadout(loadout.id), stack, self.settings)
+            return owner.having(loadouts.want(owner.inventory, loadout.id, stack, Place(use=use)))
+
+        self.edit(f"Add {stack.name} to {loadout.name}", want)
 
     def _compare(self) -> None:
         from haversack.ui.fighting.compare import compare_items
 
         others = self.list.items[1:]
-        gear = [self.gear(self.character), *(self.game.new_gear(item, self.settings) for item in others)]
+        gear = [self.stack(), *(self.game.new_stack(item, self.settings) for item in others)]
         compare_items(self, self.session, gear)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
@@ -18,6 +17,7 @@ from haversack.ui.parts.editors import Combo, Editor, same
 from haversack.ui.parts.figures import Value
 from haversack.ui.parts.form import editor_for
 from haversack.ui.parts.layout import RIGHT, Label, Line, clear, column, note, row
+from haversack.ui.parts.types import FieldValue, T
 
 
 class SkillList(QWidget):
@@ -26,7 +26,7 @@ class SkillList(QWidget):
         noun: str,
         level: Field,
         titles: Sequence[str],
-        set_level: Callable[[str, Any], None],
+        set_level: Callable[[str, FieldValue], None],
         add: Callable[[str], None],
     ) -> None:
         """`set_level` is given None to remove one."""
@@ -37,7 +37,7 @@ class SkillList(QWidget):
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(0, 1)
-        self.chooser, self.problem = Combo(f"{sentence(noun)} to add"), note("problem")
+        self.chooser, self.problem = Combo[str](f"{sentence(noun)} to add"), note("problem")
         self.chooser.setEditable(True)
         self.chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         adding = Command(self, f"Add {noun}", self._add_chosen)
@@ -103,7 +103,7 @@ class SkillList(QWidget):
         return lines
 
     def show_levels(
-        self, levels: Mapping[str, Any], figures: Callable[[str], Sequence[Figure]], known: Iterable[str]
+        self, levels: Mapping[str, object], figures: Callable[[str], Sequence[Figure]], known: Iterable[str]
     ) -> None:
         self._known = list(known)
         if self.lines is None or self.lines.keys() != levels.keys():
@@ -117,6 +117,6 @@ class SkillList(QWidget):
                 value.updateGeometry()
 
 
-def with_level(levels: Mapping[str, Any], name: str, level: Any) -> dict[str, Any]:
+def with_level(levels: Mapping[str, T], name: str, level: T | None) -> dict[str, T]:
     """None removes it."""
     return {key: value for key, value in {**levels, name: level}.items() if value is not None}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
 from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.characters.character import Character
+from haversack.rules.fighting.attack import Attack
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import fields_of
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import sentence
 from haversack.ui.fighting.dice_panel import DicePanel
 from haversack.ui.fighting.odds_view import OddsView
@@ -24,12 +27,12 @@ from haversack.ui.session import Session
 class Meeting(NamedTuple):
     """Who attacks whom, and what becomes of the dice."""
 
-    attacker: Any
-    defender: Any
-    run: Callable[[Any, NarratedDice], object]
-    apply: Callable[[Any, NarratedDice], object] | None
+    attacker: Character
+    defender: Character
+    run: Callable[[Attack, NarratedDice], object]
+    apply: Callable[[Attack, NarratedDice], object] | None
     why_not: str = ""  # why it can't be applied
-    prepare: Callable[[Any], Any] = lambda attack: attack
+    prepare: Callable[[Attack], Attack] = lambda attack: attack
 
 
 class AttackPanel(QWidget):
@@ -42,9 +45,9 @@ class AttackPanel(QWidget):
         super().__init__()
         self.game, self.settings, self._tracked = campaign.game, campaign.settings, tracked
         self.meeting: Meeting | None = None
-        self.attack: Any = None  # None while it can't be made
+        self.attack: Attack | None = None  # None while it can't be made
         self.fault = ""
-        self.weapon = Combo("Weapon")
+        self.weapon = Combo[Id]("Weapon")
         self.weapon.currentIndexChanged.connect(self._weapon_changed)
         self.forms = {group: Form(fields) for group, fields in grouped(fields_of(self.game.attack_type)).items()}
         self._cards = {group: card(group or "Attack", form) for group, form in self.forms.items()}
@@ -60,7 +63,7 @@ class AttackPanel(QWidget):
     def meet(self, meeting: Meeting) -> None:
         another = self.meeting is None or self.meeting.attacker.name != meeting.attacker.name
         self.meeting = meeting
-        self.weapon.offer(dict(self.game.weapons(meeting.attacker)))
+        self.weapon.offer({each.id: each.label for each in self.game.weapons(meeting.attacker)})
         if another:
             self.weapon.blockSignals(True)
             self.weapon.setCurrentIndex(0)
@@ -77,7 +80,7 @@ class AttackPanel(QWidget):
                     editor.set(getattr(usual, name))
         self.recalculate()
 
-    def _read(self, meeting: Meeting) -> Any:
+    def _read(self, meeting: Meeting) -> Attack:
         """Only the options that matter count. One can make another matter, so this goes round until they settle."""
         attack = plain = self.game.attack_type(weapon=self.weapon.value)
         shown: set[str] = set()

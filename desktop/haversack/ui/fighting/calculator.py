@@ -1,12 +1,12 @@
 """The calculator: any two sides, outside any fight."""
 
 import time
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import fights
 from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.fighting.attack import Attack
 from haversack.rules.values.errors import Progress
 from haversack.rules.values.working import Figure
 from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
@@ -45,18 +45,18 @@ class Attacks(CampaignView):
         sides = [(picker.character, picker.saved_as) for picker in (self.attacker, self.defender)]
         (one, first), (two, second) = sides
 
-        def run(attack: Any, dice: NarratedDice) -> None:
+        def run(attack: Attack, dice: NarratedDice) -> None:
             self.game.strike(one, two, attack, self.settings, dice)
 
-        def apply(attack: Any, dice: NarratedDice) -> None:
-            fights.settle(self.session.library, self.campaign, sides, attack, dice)
+        def apply(attack: Attack, dice: NarratedDice) -> None:
+            fights.apply_attack(self.session.library, self.campaign, sides, attack, dice)
 
         why_not = "Both sides are the same character." if first else "Neither side is a saved character."
         self.panel.meet(Meeting(one, two, run, None, why_not) if first == second else Meeting(one, two, run, apply))
         game, settings = self.game, self.settings
 
         def duel(progress: Progress) -> list[Figure]:
-            return game.face_off(one, two, settings)
+            return list(game.face_off(one, two, settings, progress).values())
 
         title = f"{one.name} in a melee duel with {two.name}, any guns put away"
         self.panel.odds.duel.solve(title, (one, two, settings), duel)

@@ -1,19 +1,20 @@
 """Loadouts, characters or items in columns, with the differences marked."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from haversack.rules.characters.character import Gear
-from haversack.rules.gear import inventory, loadouts
-from haversack.rules.reports.carrying import equipped
-from haversack.rules.reports.comparison import Line, compare
+from haversack.rules.characters.character import Character
+from haversack.rules.gear import loadouts
+from haversack.rules.gear.inventory import Loadout
+from haversack.rules.gear.stack import Stack
+from haversack.rules.reports.comparison import Line, compare, using
 from haversack.rules.values.amounts import money
 from haversack.rules.values.errors import Progress, Refused
-from haversack.rules.values.working import Figure, in_unit, stated
+from haversack.rules.values.working import Better, Figure, in_unit, stated
 from haversack.ui.fighting.opponents import SidePicker, range_form
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import Dialog
@@ -24,34 +25,40 @@ from haversack.ui.parts.layout import Label, captioned, card, clear, column, row
 from haversack.ui.session import Session
 
 COLUMNS = 4
-Side = tuple[Any, Sequence[Figure]]  # a character, and figures to show above theirs
+Side = tuple[Character, Sequence[Figure]]  # a character, and figures to show above theirs
+
+
+class Candidate(NamedTuple):
+    label: str
+    make: Callable[[], Side]
+    character_id: str
 
 
 class Comparison(Dialog):
-    def __init__(
-        self, parent: QWidget, session: Session, sides: Mapping[str, Callable[[], Side]], start: Sequence[str]
-    ) -> None:
+    def __init__(self, parent: QWidget, session: Session, sides: Sequence[Candidate], start: int) -> None:
+        """The first `start` of `sides` fill the columns to begin with."""
         super().__init__(parent, "Compare", (1000, 640))
         assert session.campaign
-        self.campaign, self.sides = session.campaign, sides
+        self.campaign = session.campaign
         self.lines: list[Line] = []
         self._places: list[int] = []  # the columns that are in use
         self.job = CachedJob(self._show, "Compare them")
         self.job.started.connect(self._clear)
         self.job.failed.connect(self.problem.say)
-        compared = [session.character_id, *(each.id for each in session.roster if each.name in start)]
+        compared = [each.character_id for each in sides[:start]]
         self.opponent = SidePicker(session, self.campaign, "Opponent", avoid=compared)
         self.opponent.changed.connect(self._fill)
         self.range = range_form(self.campaign.game)
         self.range.edited.connect(self._fill)
-        self.choosers = []
+        self.choosers: list[Combo[Candidate | None]] = []
         heads, self._grid = QGridLayout(), QGridLayout()
         self._grid.setSpacing(2)
         heads.setContentsMargins(10, 0, 10, 0)
         for place in range(COLUMNS):
-            options = ({"": "(nothing)"} if place > 1 else {}) | {name: name for name in sides}
+            options: dict[Candidate | None, str] = {None: "(nothing)"} if place > 1 else {}
+            options |= {each: each.label for each in sides}
             self.choosers.append(chooser := Combo(f"Column {place + 1}", options, 4))
-            chooser.choose(start[place] if place < len(start) else "")
+            chooser.choose(sides[place] if place < min(start, len(sides)) else None)
             chooser.currentIndexChanged.connect(self._fill)
             heads.addWidget(chooser, 0, place + 1)
         for grid in (heads, self._grid):
@@ -79,12 +86,12 @@ class Comparison(Dialog):
 
     def _compare(self, distance: Fraction | None) -> None:
         chosen = {place: each.value for place, each in enumerate(self.choosers, 1) if each.value}
-        characters, extras = zip(*(self.sides[name]() for name in chosen.values()), strict=True)
+        characters, extras = zip(*(each.make() for each in chosen.values()), strict=True)
         game, opponent, settings = self.campaign.game, self.opponent.character, self.campaign.settings
 
         def work(progress: Progress) -> list[Line]:
-            lines = [Line(figures[0].label, figures) for figures in zip(*extras, strict=True)]
-            return lines + compare(game, characters, opponent, settings, distance)
+            lines = [Line(figures) for figures in zip(*extras, strict=True)]
+            return lines + compare(game, characters, opponent, settings, distance, progress)
 
         self._places = list(chosen)
         self.job.start_for((chosen, opponent, distance), work)
@@ -107,29 +114,30 @@ def compare_loadouts(parent: QWidget, session: Session) -> None:
     Editor.settle_all()
     assert session.campaign
 
-    def side(character: Any, name: str) -> Side:
-        return loadouts.as_equipped(character, name), [loadouts.shopping_total(character, name)]
+    def side(character: Character, loadout: Loadout) -> Side:
+        return character.in_loadout(loadout.id), [loadouts.shopping_total(loadout)]
 
     everyone = session.library.characters(session.campaign.id)
-    sides = {
-        f"{loadout.name} ({each.name})" if len(each.loadouts) > 1 else each.name: partial(side, each, loadout.name)
-        for each in (everyone.pop(session.character_id), *everyone.values())
-        for loadout in each.loadouts
-    }
-    Comparison(parent, session, sides, list(sides)[: min(COLUMNS, max(2, len(session.character.loadouts)))])
+    sides = []
+    for each in (everyone.pop(session.character_id), *everyone.values()):
+        for loadout in each.inventory.loadouts:
+            label = f"{loadout.name} ({each.name})" if len(each.inventory.loadouts) > 1 else each.name
+            sides.append(Candidate(label, partial(side, each, loadout), each.id))
+    Comparison(parent, session, sides, min(COLUMNS, max(2, len(session.require_character().inventory.loadouts))))
 
 
-def compare_items(parent: QWidget, session: Session, stacks: Sequence[Gear[Any]]) -> None:
+def compare_items(parent: QWidget, session: Session, stacks: Sequence[Stack]) -> None:
     """Each in use on the open character, in place of what they have for the job."""
     assert session.campaign
-    game, settings, character = session.campaign.game, session.campaign.settings, session.character
+    game, settings, character = session.campaign.game, session.campaign.settings, session.require_character()
 
-    def side(gear: Gear[Any] | None) -> Side:
-        return equipped(game, character, gear) if gear else character, [
-            Figure("Price", gear.cost if gear else 0, show=money),
-            Figure("Item weight", gear.weight if gear else 0, show=in_unit(game.unit)),
+    def side(gear: Stack | None) -> Side:
+        return using(game, character, gear) if gear else character, [
+            Figure("Price", gear.cost if gear else 0, show=money, better=Better.LOWER),
+            Figure("Item weight", gear.weight if gear else 0, show=in_unit(game.unit), better=Better.LOWER),
             stated("Figures", (game.describe(gear.item, settings) if gear else "") or "—"),
         ]
 
-    sides = {inventory.described(gear, game.unit): partial(side, gear) for gear in stacks}
-    Comparison(parent, session, sides | {f"{character.name} as now": partial(side, None)}, list(sides))
+    sides = [Candidate(gear.described, partial(side, gear), character.id) for gear in stacks]
+    as_now = Candidate(f"{character.name} as now", partial(side, None), character.id)
+    Comparison(parent, session, [*sides, as_now], len(sides))

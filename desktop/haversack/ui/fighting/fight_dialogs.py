@@ -1,12 +1,15 @@
 """Joining a fight, and attacking in one."""
 
 from functools import partial
-from typing import Any
 
 from haversack.library import fights
+from haversack.library.library import Listing
 from haversack.rules.chance.throws import NarratedDice, Thrower
-from haversack.rules.fighting.fight import MOST_FIGHTERS
+from haversack.rules.characters.character import Character
+from haversack.rules.fighting.attack import Attack
+from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight, Fighter
 from haversack.rules.values.fields import Whole
+from haversack.rules.values.ids import Id
 from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
 from haversack.ui.fighting.calculator import SIZE
 from haversack.ui.fighting.opponents import SidePicker
@@ -23,7 +26,10 @@ class AddFighters(Dialog):
     def __init__(self, view: CampaignView, fight_id: str) -> None:
         super().__init__(view, "Add fighters", (520, 480))
         self.view, self.fight_id = view, fight_id
-        columns = [Col("Character", lambda each: each.name), Col("Player", lambda each: each.player)]
+        columns: list[Col[Listing]] = [
+            Col("Character", lambda each: each.name),
+            Col("Player", lambda each: each.player),
+        ]
         self.rows = Rows("Characters", columns, empty="Every saved character is in the fight.", many=True)
         self.join = Command(self, "Add the selected", lambda: self._add_saved(self.rows.selected))
         self.everyone = Command(self, "Add them all", lambda: self._add_saved(list(self.rows.items)))
@@ -47,7 +53,7 @@ class AddFighters(Dialog):
 
     def _list(self) -> None:
         session, campaign = self.view.session, self.view.campaign
-        fighters = session.library.record(campaign, self.fight_id).fighters
+        fighters = session.library.record(campaign.game.fight_records, self.fight_id).fighters
         present = {each.saved_as for each in fighters}
         self.rows.show_items(
             [each for each in session.roster if each.campaign_id == campaign.id and each.id not in present]
@@ -59,13 +65,13 @@ class AddFighters(Dialog):
         self.join.unless("" if self.rows.selected else "Select a character first.")
         self.everyone.unless("" if self.rows.items else "There is nobody left to add.")
 
-    def _add(self, newcomers: list[tuple[Any, str | None]]) -> None:
+    def _add(self, newcomers: list[tuple[Character, str | None]]) -> None:
         with self.view.session.changing() as library:
             fights.join(library, self.view.campaign, self.fight_id, newcomers)
         self.problem.say("")
         self._list()
 
-    def _add_saved(self, listings: list[Any]) -> None:
+    def _add_saved(self, listings: list[Listing]) -> None:
         self._add([(self.view.session.library.character(each.id), each.id) for each in listings])
 
     def _add_copies(self) -> None:
@@ -73,7 +79,7 @@ class AddFighters(Dialog):
 
 
 class FightAttack(Dialog):
-    def __init__(self, view: CampaignView, fight_id: str, attacker_id: int) -> None:
+    def __init__(self, view: CampaignView, fight_id: str, attacker_id: Id) -> None:
         self.view, self.fight_id, self.attacker_id, self.rules = view, fight_id, attacker_id, view.game.fights
         fight = fights.open_fight(view.session.library, view.campaign, fight_id)
         attacker = fight.fighter(attacker_id)
@@ -95,15 +101,15 @@ class FightAttack(Dialog):
         self._meet()
         self.open()
 
-    def _prepared(self, fight: Any, attack: Any) -> tuple[Any, ...]:
+    def _prepared(self, fight: Fight, attack: Attack) -> tuple[Fight, Fighter, Fighter, Attack]:
         sides = fight.fighter(self.attacker_id), fight.fighter(self.target.require())
         return fight, *sides, self.rules.prepared(fight, *sides, attack, self.view.settings)
 
-    def _step(self, attack: Any, fight: Any, dice: Thrower) -> Any:
+    def _step(self, attack: Attack, fight: Fight, dice: Thrower) -> Fight:
         fight, attacker, defender, attack = self._prepared(fight, attack)
         return self.rules.attack(fight, attacker, defender, attack, self.view.settings, dice)
 
-    def _apply(self, attack: Any, dice: NarratedDice | None) -> None:
+    def _apply(self, attack: Attack, dice: NarratedDice | None) -> None:
         with self.view.session.changing() as library:
             fights.play(
                 library, self.view.campaign, self.fight_id, self.windowTitle(), partial(self._step, attack), dice
@@ -123,5 +129,6 @@ class FightAttack(Dialog):
             )
 
     def _declare(self) -> None:
+        assert self.panel.attack
         self._apply(self.panel.attack, None)
         self.accept()

@@ -1,16 +1,20 @@
 """Choosing a side: a saved character, or a quick opponent made on the spot."""
 
 from collections.abc import Callable, Collection
-from typing import Any
+from functools import lru_cache
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules.gear import inventory
-from haversack.rules.gear.item import tech_levels
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.characters.settings import Settings
+from haversack.rules.gear import arranging
+from haversack.rules.gear.inventory import Use
+from haversack.rules.gear.tech import is_on_sale
+from haversack.rules.interface.game import Game
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Number, Text
 from haversack.ui.parts.commands import button
@@ -18,45 +22,54 @@ from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import row
+from haversack.ui.parts.types import FieldValue
 from haversack.ui.session import Session
 
 BYSTANDER = "Bystander"
 _QUICK = "quick:"
 
 
-def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Callable[[Any], None]) -> None:
+def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Callable[[Character], None]) -> None:
     game, settings, ui = campaign.game, campaign.settings, session.game_ui(campaign.game)
     catalog = session.library.catalog(campaign)
-    usable = [i for i in catalog.on_sale if tech_levels(i, 0) or (i.tech_level or 0) <= settings.tech_level]
+    usable = [i for i in catalog.on_sale if is_on_sale(i, settings.tech_level)]
     slots = {"Weapon": "weapon", "Armor": "armor"} | ({"More armor": "armor"} if ui.armors > 1 else {})
     slots["Shield"] = "shield"
     stock = {slot: [item.name for item in usable if game.role(item) == role] for slot, role in slots.items()}
     fields: dict[str, Field] = {"name": Text("Name", required=True), **ui.opponent_fields}
     fields |= {slot: Choice(slot, {"": "None"} | {n: n for n in names}) for slot, names in stock.items() if names}
 
-    def build(name: str, **values: Any) -> Any:
+    def build(name: str, **values: FieldValue) -> Character:
         chosen = [catalog.find(item) for slot in slots if (item := values.pop(slot, ""))]
         character = ui.opponent(game.new_character(name, settings), **values)
         for item in chosen:
-            use = "worn" if game.role(item) == "armor" else "wielded"
-            character = inventory.add(character, game.new_gear(item, settings, use=use, spent=0))
+            use: Use = "worn" if game.role(item) == "armor" else "wielded"
+            character = character.having(
+                arranging.add(character.inventory, game.new_stack(item, settings, spent=0), use)
+            )
         if problems := game.load(character, settings).problems:
             raise Refused(problems[0].sentence)
         return character
 
-    def make(**values: Any) -> None:
+    def make(**values: FieldValue) -> None:
         character = build(**values)
         session.opponents.setdefault(game.id, {})[character.name] = character
         made(character)
 
-    def outcome(**values: Any) -> str:
+    def outcome(**values: FieldValue) -> str:
         return " · ".join(f"{each.label} {each.text}" for each in game.load(build(**values), settings).figures)
 
     words = "It lasts until you quit, or for as long as a fight that it joins."
     Prompt(parent, "Quick opponent", "Make", fields, {"name": "Opponent", **ui.opponent_start}, make, words, outcome)
 
 
-def range_form(game: AnyGame) -> Form:
+@lru_cache(maxsize=8)
+def _bystander(game: Game, settings: Settings) -> Character:
+    """The same one each time, so that a refresh doesn't look like a change of opponent."""
+    return replace(game.new_character(BYSTANDER, settings), ledger=Ledger())
+
+
+def range_form(game: Game) -> Form:
     """Asks how far apart the sides are for a shot, in games where that matters."""
     usual, unit = game.shot_range or (0, "")
     form = Form({"distance": Number("Shots at", 0, 100_000, unit)} if unit else {})
@@ -97,7 +110,7 @@ class SidePicker(QWidget):
         self.combo.offer(options)
 
     def _ask(self) -> None:
-        def made(character: Any) -> None:
+        def made(character: Character) -> None:
             self._list()
             self.combo.choose(f"{_QUICK}{character.name}")
             self.changed.emit()
@@ -111,9 +124,9 @@ class SidePicker(QWidget):
         return None if key.startswith(_QUICK) else key
 
     @property
-    def character(self) -> Any:
+    def character(self) -> Character:
         if saved_as := self.saved_as:
             return self.session.library.character(saved_as)
         name, game = self.combo.require().removeprefix(_QUICK), self.campaign.game
         made = self.session.opponents.get(game.id, {}).get(name)
-        return made or replace(game.new_character(name, self.campaign.settings), ledger=())
+        return made or _bystander(game, self.campaign.settings)

@@ -1,8 +1,10 @@
 """A calculator page for one character's roll that isn't an attack."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Generic, cast
 
+from haversack.rules.characters.character import C
+from haversack.rules.characters.settings import S
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field
 from haversack.rules.values.names import sentence
@@ -12,16 +14,17 @@ from haversack.ui.fighting.opponents import SidePicker
 from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import captioned, card, column, evenly
+from haversack.ui.parts.types import FieldValue
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
 
-class RollPage(CampaignView):
+class RollPage(CampaignView[S], Generic[C, S]):
     def __init__(self, session: Session, noun: str, fields: Mapping[str, Field], verb: str = "") -> None:
         super().__init__(session)
         self.who, self.skill, self.form = (
             SidePicker(session, self.campaign, "Who", session.character_id),
-            Combo(noun),
+            Combo[str](noun),
             Form(fields),
         )
         self.odds, self.dice = OddsView(), DicePanel(session, self.campaign, verb)
@@ -31,7 +34,7 @@ class RollPage(CampaignView):
         self.setLayout(evenly(choices, column(self.odds), column(self.dice), shares=(16, 20, 13)))
 
     def refresh(self) -> None:
-        character = self.who.character
+        character = cast(C, self.who.character)
         self.skill.offer(dict(self.skills(character)))
         try:
             self.show_roll(character, self.skill.require(), self.form.values())
@@ -39,9 +42,9 @@ class RollPage(CampaignView):
             self.odds.show_refusal(sentence(str(refusal)))
             self.dice.offer(None, None, None, str(refusal))
 
-    def skills(self, character: Any) -> Iterable[tuple[str, str]]:
+    def skills(self, character: C) -> Iterable[tuple[str, str]]:
         """Each name, and how to list it."""
         raise NotImplementedError
 
-    def show_roll(self, character: Any, skill: str, values: dict[str, Any]) -> None:
+    def show_roll(self, character: C, skill: str, values: dict[str, FieldValue]) -> None:
         raise NotImplementedError

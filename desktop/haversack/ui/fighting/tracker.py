@@ -1,15 +1,17 @@
 """The Fights tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from haversack.library import fights
 from haversack.rules.chance.throws import MoreDice, NarratedDice, Thrower, TypedDice
+from haversack.rules.fighting.fight import Fight, Fighter
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Text
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import unused
 from haversack.ui.fighting.dice_panel import DiceDialog
 from haversack.ui.fighting.fight_dialogs import AddFighters, FightAttack
@@ -23,21 +25,26 @@ from haversack.ui.parts.rows import Col, Look, Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
-Step = Callable[[Any, Thrower], Any]
+FightStep = Callable[[Fight, Thrower], Fight]
 _LETTERS = {"Initiative": 10, "DP": 4, "Attacks": 8}
+
+
+class FighterRow(NamedTuple):
+    fighter: Fighter
+    cells: Sequence[str]
 
 
 class Tracker(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.rules = self.game.fights
-        self.fight: Any = None
-        self._next: Any = None
-        self.chooser = Combo("Fight", letters=16)
+        self.fight: Fight | None = None
+        self._next: Fighter | None = None
+        self.chooser = Combo[str]("Fight", letters=16)
         self.chooser.currentIndexChanged.connect(self.refresh)
-        columns = [Col("Name", lambda line: line[0].name)]
+        columns: list[Col[FighterRow]] = [Col("Name", lambda line: line.fighter.name)]
         columns += [Col(title, partial(_cell, n), _LETTERS.get(title, 0)) for n, title in enumerate(self.rules.columns)]
-        self.rows = Rows("Fighters", columns, lambda line: line[0].id, self._look)
+        self.rows = Rows("Fighters", columns, lambda line: line.fighter.id, self._look)
         self.rows.chosen.connect(self._follow_choice)
         self.turn, self.log = Line("", "heading"), Transcript("The fight's log", "The log of the fight is kept here.")
         self.by_hand = QCheckBox("Type in ties and other dice")
@@ -46,7 +53,9 @@ class Tracker(CampaignView):
         self.add = Command(self, "Add fighters…", lambda: AddFighters(self, self.chooser.require()))
         self.advance = Command(self, "Start the fight", self._advance, "Ctrl+Return")
         verb = "Declare an attack…" if self.rules.declares else "Attack…"
-        self.attack = Command(self, verb, lambda: FightAttack(self, self.chooser.require(), self.rows.require()[0].id))
+        self.attack = Command(
+            self, verb, lambda: FightAttack(self, self.chooser.require(), self.rows.require().fighter.id)
+        )
         self.rows.opened.connect(self.attack.trigger)
         self.others = menu_button("Other actions")
         self.leave = Command(self, "Take out of the fight", self._leave)
@@ -66,68 +75,75 @@ class Tracker(CampaignView):
         )
         self.setLayout(column(row(top, None), (self.rows, 5), acting, (below, 4)))
 
-    def _look(self, line: Any) -> Look:
-        up = self._next is not None and line[0].id == self._next.id
-        return Look("muted" if self.rules.is_down(line[0]) else "text", up, aside="to act" if up else "")
+    def _shown(self) -> Fight:
+        if self.fight is None:
+            raise Refused("Begin a new fight first.")
+        return self.fight
+
+    def _look(self, line: FighterRow) -> Look:
+        up = self._next is not None and line.fighter.id == self._next.id
+        return Look("muted" if self.rules.is_down(line.fighter) else "text", up, aside="to act" if up else "")
 
     def refresh(self) -> None:
         library, campaign = self.session.library, self.campaign
-        self.chooser.offer(dict(reversed(library.record_names(campaign, "fight").items())))
+        self.chooser.offer(dict(reversed(library.record_names(campaign, self.game.fight_records).items())))
         self.chooser.setVisible(bool(self.chooser.options))
-        fight: Any = fights.open_fight(library, campaign, self.chooser.value) if self.chooser.value else None
+        fight = fights.open_fight(library, campaign, self.chooser.value) if self.chooser.value else None
         self.fight = fight
         was, self._next = self._next, self.rules.up_next(fight, self.settings) if fight and fight.turn else None
         self.rows.empty = (
             "Add fighters: your characters, and copies of an opponent." if fight else "Begin with “New fight”."
         )
         self.rows.show_items(
-            [(each, self.rules.row(fight, each, self.settings)) for each in fight.fighters] if fight else []
+            [FighterRow(each, self.rules.row(fight, each, self.settings)) for each in fight.fighters] if fight else []
         )
         if self._next and (self._next != was or not self.rows.current):
             self.rows.select(self._next.id)
         self.log.show_text(self._log_text() if fight and fight.log else "", at_end=True)
         started = bool(fight and fight.turn)
         waiting = f"{self._next.name} to act" if self._next else "everyone has acted"
-        self.turn.setText(f"{self.rules.turn_name} {fight.turn}: {waiting}" if started else "")
+        self.turn.setText(f"{self.rules.turn_name} {fight.turn}: {waiting}" if fight and started else "")
         self.advance.setText(self.rules.next_label if started else "Start the fight")
         nothing = "" if fight else "Begin a new fight first."
         for command in (self.add, *self.more):
             command.unless(nothing)
-        self.advance.unless(nothing or ("" if fight.fighters else "Add some fighters first."))
+        self.advance.unless(nothing or ("" if self.rows.items else "Add some fighters first."))
         self._follow_choice()
         clear(self._forecast)
         with guarded(self):
-            for bars in self.rules.forecast(fight, self.settings) if started else ():
+            for bars in self.rules.forecast(fight, self.settings) if fight and started else ():
                 self._forecast.addWidget(BarChart(bars))
 
     def _follow_choice(self) -> None:
         nobody = "" if self.rows.current else "Select a fighter first."
         reason = nobody if self.fight and self.fight.turn else "Start the fight first."
-        self.attack.unless(reason or ("There is nobody to attack." if len(self.fight.fighters) < 2 else ""))
+        self.attack.unless(reason or ("There is nobody to attack." if len(self.rows.items) < 2 else ""))
         self.leave.unless(nobody)
         self.others.setEnabled(not reason)
         self.others.setToolTip(reason)
-        self._list_moves(None if reason else self.rows.require()[0])
+        self._list_moves(None if reason else self.rows.require().fighter)
 
-    def _list_moves(self, fighter: Any) -> None:
+    def _list_moves(self, fighter: Fighter | None) -> None:
         menu: QMenu = self.others.menu()
         for old in menu.actions():
             old.setVisible(False)
             menu.removeAction(old)
             old.deleteLater()  # it may be the one that is running
-        for move in self.rules.moves(self.fight, fighter, self.settings) if fighter else ():
+        if fighter is None:
+            return
+        for move in self.rules.moves(self._shown(), fighter, self.settings):
             step = partial(self._move, fighter.id, move.label)
             fill(menu, [Command(menu, literal(move.label), partial(self._play, f"{fighter.name}: {move.label}", step))])
 
-    def _move(self, fighter_id: int, label: str, fight: Any, dice: Thrower) -> Any:
+    def _move(self, fighter_id: Id, label: str, fight: Fight, dice: Thrower) -> Fight:
         """Found again in the fight as it is now, which another window may have moved on."""
         for move in self.rules.moves(fight, fight.fighter(fighter_id), self.settings):
             if move.label == label:
                 return move.do(fight, dice)
         raise Refused("That can no longer be done.")
 
-    def _play(self, label: str, step: Step, show_dice: bool = False) -> None:
-        fight_id, fight = self.chooser.require(), self.fight
+    def _play(self, label: str, step: FightStep, show_dice: bool = False) -> None:
+        fight_id, fight = self.chooser.require(), self._shown()
 
         def play(dice: NarratedDice | None = None) -> None:
             with self.session.changing() as library:
@@ -160,20 +176,20 @@ class Tracker(CampaignView):
 
     def _leave(self) -> None:
         with self.session.changing() as library:
-            fights.leave(library, self.campaign, self.chooser.require(), self.rows.require()[0].id)
+            fights.leave(library, self.campaign, self.chooser.require(), self.rows.require().fighter.id)
 
     def _delete(self) -> None:
         with self.session.changing() as library:
-            library.delete_record(self.chooser.require(), f"Delete the fight {self.fight.name}")
+            library.delete_record(self.chooser.require(), f"Delete the fight {self._shown().name}")
 
     def _log_text(self) -> str:
         """The dice's origin, in brackets, ends each step."""
-        lines = (f"{line}\n" if line.startswith("(") and line.endswith(")") else line for line in self.fight.log)
-        return "\n".join((self.fight.name, "", *lines)).rstrip()
+        lines = (f"{line}\n" if line.startswith("(") and line.endswith(")") else line for line in self._shown().log)
+        return "\n".join((self._shown().name, "", *lines)).rstrip()
 
     def _export(self) -> None:
-        save_file(self, self.session, self.fight.name, ["Text (*.txt)"], lambda path: f"{self._log_text()}\n")
+        save_file(self, self.session, self._shown().name, ["Text (*.txt)"], lambda path: f"{self._log_text()}\n")
 
 
-def _cell(place: int, line: Any) -> str:
-    return str(line[1][place])
+def _cell(place: int, line: FighterRow) -> str:
+    return line.cells[place]

@@ -1,7 +1,8 @@
 """Importing a gear list: its columns, and which rows are new, changed or faulty, before anything changes."""
 
+from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication, QCheckBox, QProgressBar, QWidget
@@ -10,7 +11,7 @@ from haversack.exchange import gear_export, gear_list, tables
 from haversack.exchange.gear_list import FAULTY, SKIPPED, Layout, Line, Preview, shown
 from haversack.exchange.headers import match_headings
 from haversack.library import catalogs
-from haversack.rules.gear import inventory
+from haversack.rules.characters import trade
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.fields import Choice, Field, Text, Whole, fields_of
@@ -30,7 +31,7 @@ _MARKS = {None: "Work it out", ".": "Point: 1,250.50", ",": "Comma: 1.250,50"}
 _SHADES: dict[str, Colour] = {FAULTY: "bad", SKIPPED: "muted", gear_list.SAME: "muted"}
 
 
-def _amount(line: Line, name: str, show: Any) -> str:
+def _amount(line: Line, name: str, show: Callable[[Fraction], str]) -> str:
     return "" if line.given.get(name) is None else str(show(line.given[name]))
 
 
@@ -44,7 +45,7 @@ class Importer(Dialog):
         self.grid: tables.Grid | None = None
         self.preview: Preview | None = None
         self.skipped: set[int] = set()
-        self.choosers: list[Combo] = []
+        self.choosers: list[Combo[str]] = []
         fields: dict[str, Field] = {
             "header": Whole("Headings are in row", 0, tables.MOST_ROWS, help="0 if there are none."),
             "mark": Choice("Decimal mark", _MARKS),
@@ -52,7 +53,7 @@ class Importer(Dialog):
         self.form, self._columns = Form(fields), column(spacing=3)
         self.form.editors["header"].edited.connect(self._header_changed)
         self.form.editors["mark"].edited.connect(self._look_over)
-        columns = [
+        columns: list[Col[Line]] = [
             Col("Row", lambda line: str(line.number), 5, True),
             Col("Result", lambda line: sentence(line.status), 10),
             Col("Name", lambda line: line.name, 20),
@@ -164,7 +165,7 @@ class Importer(Dialog):
                 self._columns.addWidget(holding(evenly(column(OneLine(title)), column(chooser))))
             self._look_over()
 
-    def _column_changed(self, changed: Combo, index: int) -> None:
+    def _column_changed(self, changed: Combo[str], index: int) -> None:
         for chooser in self.choosers:
             if chooser is not changed and changed.value and chooser.value == changed.value:
                 chooser.choose("")
@@ -257,8 +258,8 @@ class Importer(Dialog):
 
     def _add_gear(self) -> None:
         assert self.grid
-        stacks = gear_export.read_inventory(self.grid, self.game, self.session.library.catalog(self.campaign))
+        gear = gear_export.read_inventory(self.grid, self.game, self.session.library.catalog(self.campaign))
         with self.session.changing() as library:
-            receive = partial(inventory.receive_all, stacks=stacks, source=self.name)
+            receive = partial(trade.receive_all, gear=gear, source=self.name)
             library.edit(self.session.character_id, f"Import gear from {self.name}", receive)
         self.accept()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QBuffer, QByteArray, QLocale, QRectF, Qt
 from PySide6.QtGui import QPageSize, QPainter
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.exchange import files
 from haversack.library.library import Campaign
+from haversack.rules.characters.character import Character
 from haversack.rules.reports import sheet
 from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.names import counted
@@ -116,13 +116,13 @@ class Preview(Dialog):
 
 def character_sheet(parent: QWidget, session: Session) -> None:
     Editor.settle_all()
-    campaign, character = session.campaign, session.character
+    campaign, character = session.campaign, session.require_character()
     assert campaign
     page = sheet.character_page(campaign.game, character, campaign.settings, campaign.name)
     Preview(parent, session, character.name, lambda: [page])
 
 
-def _party(session: Session) -> tuple[Campaign, list[Any]]:
+def _party(session: Session) -> tuple[Campaign, list[Character]]:
     Editor.settle_all()
     assert session.campaign
     characters = list(session.library.characters(session.campaign.id).values())

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
@@ -10,11 +9,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from haversack.exchange import campaign_file, character_file, files, gear_export
+from haversack.exchange.file_shape import game_of
 from haversack.exchange.posts import as_post
 from haversack.exchange.tables import Cell
 from haversack.library import built_in, campaigns, sharing
 from haversack.rules.reports.sheet import character_page
 from haversack.rules.values import codec
+from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Text
 from haversack.rules.values.names import match, quote, unused
@@ -55,16 +56,19 @@ def export_character(parent: QWidget, session: Session) -> None:
     game = session.campaign.game
 
     def content(path: Path) -> str:
-        return codec.pretty(character_file.character_data(game, session.character))
+        return codec.pretty(character_file.character_data(game, session.require_character()))
 
-    save_file(parent, session, session.character.name, _JSON, content)
+    save_file(parent, session, session.require_character().name, _JSON, content)
 
 
 def export_inventory(parent: QWidget, session: Session) -> None:
     assert session.campaign
     game = session.campaign.game
     save_rows(
-        parent, session, f"{session.character.name} gear", lambda: gear_export.inventory_rows(game, session.character)
+        parent,
+        session,
+        f"{session.require_character().name} gear",
+        lambda: gear_export.inventory_rows(game, session.require_character().inventory),
     )
 
 
@@ -83,7 +87,7 @@ def copy_character(parent: QWidget, session: Session, markdown: bool) -> None:
     Editor.settle_all()
     assert session.campaign
     _, name, game, settings = session.campaign
-    copy_text(session, as_post(character_page(game, session.character, settings, name), markdown))
+    copy_text(session, as_post(character_page(game, session.require_character(), settings, name), markdown))
 
 
 def choose_import(parent: QWidget, session: Session) -> None:
@@ -133,7 +137,7 @@ def _named(parent: QWidget, name: str, taken: Iterable[str], where: str, add: Ca
     return Prompt(parent, "That name is taken", "Import", fields, {"name": unused(name, taken)}, renamed, words)
 
 
-def _add_campaign(parent: QWidget, session: Session, data: Any) -> QDialog | None:
+def _add_campaign(parent: QWidget, session: Session, data: Json) -> QDialog | None:
     bundle = sharing.read_bundle(data)
 
     def add(name: str) -> None:
@@ -143,8 +147,8 @@ def _add_campaign(parent: QWidget, session: Session, data: Any) -> QDialog | Non
     return _named(parent, bundle.name, (each.name for each in session.campaigns), "The library", add)
 
 
-def _add_character(parent: QWidget, session: Session, data: Any) -> QDialog | None:
-    game, library = character_file.game_of(data), session.library
+def _add_character(parent: QWidget, session: Session, data: Json) -> QDialog | None:
+    game, library = game_of(data), session.library
     known = (
         session.campaign
         if session.campaign and session.campaign.game is game

@@ -1,10 +1,10 @@
 """Finds a game's part of the window. It is handed to the Session, so that shared views import no game."""
 
-from haversack.rules.interface.game import AnyGame
+from haversack.rules.interface.game import Game
 from haversack.ui.session import GameUi
 
 
-def game_ui(game: AnyGame) -> GameUi:
+def game_ui(game: Game) -> GameUi:
     """Imports only the game that is asked for, to keep the start quick."""
     match game.id:
         case "car-wars":

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace as changed_field
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules.gear import item as items
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.tech import most_lightening
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Number, defaults_of, fields_of
 from haversack.rules.values.names import sentence
@@ -21,7 +22,9 @@ _OF_THE_RULE = ("cost_step", "weight_step")
 
 
 class ItemEditor(Dialog):
-    def __init__(self, parent: QWidget, campaign: Campaign, item: Any, save: Callable[[Any], None], title: str) -> None:
+    def __init__(
+        self, parent: QWidget, campaign: Campaign, item: Item, save: Callable[[Item], None], title: str
+    ) -> None:
         super().__init__(parent, title, (960, 600))
         self.game, self.settings, self.item, self._save = campaign.game, campaign.settings, item, save
         self.fields = {name: self._field(name, field) for name, field in fields_of(type(item)).items()}
@@ -56,7 +59,7 @@ class ItemEditor(Dialog):
         kinds = self.fields[name].kinds
         return not kinds or kind in kinds
 
-    def _built(self) -> Any:
+    def _built(self) -> Item:
         """Figures of another kind of item are dropped only if the kind was changed."""
         values = {name: value for form in self.forms.values() for name, value in form.values().items()}
         usual, kind = defaults_of(type(self.item)), values["kind"]
@@ -82,14 +85,14 @@ class ItemEditor(Dialog):
         self.problem.say(fault if sound and not quiet else "")
         self.ok.unless(fault)
 
-    def _summary(self, item: Any) -> str:
+    def _summary(self, item: Item) -> str:
         words = [self.game.describe(item, self.settings)]
         if item.tech_rule != "none":
             level = item.tech_level - 1 if item.tech_level else 1
-            cost, weight, _ = items.price(item, self.game.unit, level)
-            words.append(f"At tech level {level} it is {cost.text} and {weight.text}")
+            figures = Stack(item=item, tech_level=level).figures()
+            words.append(f"At tech level {level} it is {figures.cost.text} and {figures.weight.text}")
         if item.lighten_cost is not None:
-            words.append(f"It can be lightened by up to {items.most_lightening(item, None)} {self.game.unit}")
+            words.append(f"It can be lightened by up to {most_lightening(item, None)} {self.game.unit}")
         return " ".join(f"{each}." for each in words if each)
 
     def _finish(self) -> None:

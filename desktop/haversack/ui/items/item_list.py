@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules.gear.item import at_level
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.fields import MARKS, SOURCES, fields_of
 from haversack.rules.values.names import fold, listed
@@ -20,7 +21,7 @@ from haversack.ui.parts.rows import PLAIN, Col, Look, Rows
 
 
 class Listed(NamedTuple):
-    item: Any
+    item: Item
     category: str
     words: str  # to search in
     cost: Fraction | None
@@ -28,7 +29,7 @@ class Listed(NamedTuple):
     rough: float  # the cost, to rule most items in or out quickly
 
 
-def sources(item: Any) -> str:
+def sources(item: Item) -> str:
     """Where an item's figures come from, in words."""
     fields = fields_of(type(item))
     others: dict[str, list[str]] = {}
@@ -39,7 +40,7 @@ def sources(item: Any) -> str:
     )
 
 
-def mark(item: Any) -> str:
+def mark(item: Item) -> str:
     return "/".join(MARKS[each] for each in dict.fromkeys((item.source, *dict(item.sources).values())))
 
 
@@ -47,7 +48,7 @@ def _amount_order(amount: Fraction | None) -> tuple[float, Fraction | int]:
     return (float("inf"), 0) if amount is None else (amount.numerator / amount.denominator, amount)
 
 
-def columns_for(unit: str) -> dict[str, Col]:
+def columns_for(unit: str) -> dict[str, Col[Listed]]:
     def shown(amount: Fraction | None, show: Callable[[Fraction], str]) -> str:
         return "—" if amount is None else show(amount)
 
@@ -69,12 +70,16 @@ class ItemList(QWidget):
     chosen = Signal()
 
     def __init__(
-        self, name: str, columns: Sequence[Col], *filters: Piece, look: Callable[[Listed], Look] = lambda each: PLAIN
+        self,
+        name: str,
+        columns: Sequence[Col[Listed]],
+        *filters: Piece,
+        look: Callable[[Listed], Look] = lambda each: PLAIN,
     ) -> None:
         super().__init__()
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName(f"Search the {name.lower()}")
-        self.category = Combo("Category")
+        self.category = Combo[str]("Category")
         empty = "Nothing matches. Clear the search or the filters."
         self.rows = Rows(name, columns, lambda each: each.item.name, look, empty, many=True)
         self._source: object = None
@@ -99,7 +104,7 @@ class ItemList(QWidget):
                 return True
         return False
 
-    def stock(self, source: object, items: Callable[[], Sequence[Any]], campaign: Campaign, on_sale: bool) -> bool:
+    def stock(self, source: object, items: Callable[[], Sequence[Item]], campaign: Campaign, on_sale: bool) -> bool:
         """Lists `items` unless `source` is what it was. On sale, figures are at the campaign's tech level."""
         if source is self._source:
             return False
@@ -107,9 +112,9 @@ class ItemList(QWidget):
         highest, found = campaign.settings.tech_level, []
         for item in items():
             cost, weight, category = item.cost, item.weight, campaign.game.category(item)
-            if on_sale and item.tech_rule != "none" and item.tech_level > highest:
-                lower = at_level(item, highest)
-                cost, weight = cost and lower[0], weight and lower[1]
+            if on_sale and item.tech_rule != "none" and (item.tech_level or 0) > highest:
+                lower = Stack(item=item, tech_level=highest)
+                cost, weight = cost and lower.cost, weight and lower.weight
             words = fold(" ".join((item.name, *item.aliases, category, item.calibre)))
             found.append(Listed(item, category, words, cost, weight, _amount_order(cost)[0]))
         self._all = found
@@ -140,6 +145,6 @@ class ItemList(QWidget):
             self.chosen.emit()
 
     @property
-    def items(self) -> list[Any]:
+    def items(self) -> list[Item]:
         """Those selected."""
         return [each.item for each in self.rows.selected]

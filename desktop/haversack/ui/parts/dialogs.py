@@ -1,6 +1,7 @@
 """Dialogs. None of these blocks: each is opened, and calls back."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
@@ -80,6 +81,9 @@ class Prompt(Dialog):
                 self._result.say(self._outcome(**self.form.values()))
 
     def refused(self, refusal: Refused) -> None:
+        if self._outcome:  # what it is about may have changed
+            with suppress(Refused):
+                self._result.say(self._outcome(**self.form.values()))
         super().refused(refusal)
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 

@@ -4,8 +4,8 @@ from typing import Any, Protocol, Self, TypeAlias
 
 from typing_extensions import TypeVar
 
-# What a table, a combo box or a job holds. The default spares a view that doesn't say.
-T = TypeVar("T", default=Any)
+# What a table, a combo box or a job holds.
+T = TypeVar("T")
 
 # A value on its way through a Form. Its type is known only to its Field.
 FieldValue: TypeAlias = Any

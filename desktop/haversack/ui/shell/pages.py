@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
+from haversack.rules.values.ids import Id
 from haversack.ui.character.load_panel import LoadPanel
+from haversack.ui.character.loadouts import Loadouts
 from haversack.ui.parts.commands import Button
 from haversack.ui.parts.layout import Label, Line, Piece, card, column, row
 from haversack.ui.session import Session, ViewFactory
@@ -38,13 +40,11 @@ class Page(CampaignView):
             self.show_tab(name)
             self.tabs.setFocus()
 
-    def _show_loadout(self, name: str) -> None:
+    def _show_loadout(self, loadout_id: Id) -> None:
         if self.isVisible():
-            from haversack.ui.character.loadouts import Loadouts
-
             loadouts = self.show_tab("Loadouts")
             assert isinstance(loadouts, Loadouts)
-            loadouts.rows.select(name)
+            loadouts.rows.select(loadout_id)
 
     @property
     def tab_name(self) -> str:
@@ -59,7 +59,11 @@ class Page(CampaignView):
         character = self.session.character
         self._title.setText(character.name if character else self.campaign.name)
         about = [self.game.title, self.campaign.name if character else "Campaign"]
-        about += [f"loadout: {character.active_loadout}"] if character and len(character.loadouts) > 1 else []
+        about += (
+            [f"loadout: {character.inventory.active.name}"]
+            if character and len(character.inventory.loadouts) > 1
+            else []
+        )
         self._about.setText(" · ".join(dict.fromkeys(about)))
 
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from haversack.ui.character.gear import GearTab
 from haversack.ui.session import Session
 
 
@@ -12,7 +13,6 @@ def profile(session: Session) -> QWidget:
 
 
 def gear(session: Session) -> QWidget:
-    from haversack.ui.character.gear import GearTab
 
     return GearTab(session)
 
@@ -30,9 +30,9 @@ def ranking(session: Session) -> QWidget:
 
 
 def ledger(session: Session) -> QWidget:
-    from haversack.ui.character.ledger import Ledger
+    from haversack.ui.character.ledger import LedgerTab
 
-    return Ledger(session)
+    return LedgerTab(session)
 
 
 def notes(session: Session) -> QWidget:
@@ -48,9 +48,9 @@ def party(session: Session) -> QWidget:
 
 
 def house_rules(session: Session) -> QWidget:
-    from haversack.ui.campaign.house_rules import HouseRules
+    from haversack.ui.campaign.house_rules import HouseRulesTab
 
-    return HouseRules(session)
+    return HouseRulesTab(session)
 
 
 def catalog(session: Session) -> QWidget:

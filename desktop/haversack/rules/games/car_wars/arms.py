@@ -1,5 +1,6 @@
 """A weapon in a particular character's hands, and the protection they have on."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,9 +18,11 @@ from haversack.rules.games.car_wars.model import (
     Pedestrian,
 )
 from haversack.rules.games.car_wars.skills import WOUNDED, Martial, martial_arts, skill_step
+from haversack.rules.gear.modifiers import Become, Modifier
 from haversack.rules.values.working import Step
 
 BARE = CarWarsItem(name="Bare hands", kind="melee", to_hit=5, damage="1d-5", initiative=3, skill=MARTIAL_ARTS, hands=0)
+PUBLISHED = "Published weapon figures"
 MARTIAL_INITIATIVE = 2  # bare hands are +5 with Martial Arts, not +3
 _SWUNG_PISTOL = CarWarsItem(name="", kind="melee", to_hit=5, damage="1d-4", initiative=3, debris=True)
 _SWUNG_RIFLE = CarWarsItem(name="", kind="melee", to_hit=9, damage="1d-2", initiative=1, debris=True, hands=2)
@@ -27,7 +30,7 @@ _SWUNG_RIFLE = CarWarsItem(name="", kind="melee", to_hit=9, damage="1d-2", initi
 
 class Arm(NamedTuple):
     item: CarWarsItem  # the figures in force
-    gear: Owned | None = None
+    stack: Owned | None = None
 
     @property
     def bare(self) -> bool:
@@ -55,36 +58,37 @@ class Arm(NamedTuple):
         if self.melee:
             return self
         figures = _SWUNG_RIFLE if self.item.hands > 1 else _SWUNG_PISTOL
-        return Arm(replace(figures, name=f"{self.item.name} (swung)"), self.gear)
+        return Arm(replace(figures, name=f"{self.item.name} (swung)"), self.stack)
 
 
 FISTS = Arm(BARE)
 
 
-def in_force(item: CarWarsItem, rules: HouseRules) -> CarWarsItem:
-    if not rules.published_figures:
-        return item
-    return replace(
-        item,
-        to_hit=item.published_to_hit or item.to_hit,
-        damage=item.published_damage or item.damage,
-        charge_damage=item.published_charge or item.charge_damage,
-    )
+def combat_modifiers(stack: Owned, rules: HouseRules) -> Iterator[Modifier]:
+    """What changes a weapon's figures in a fight."""
+    item = stack.item
+    if rules.published_figures:
+        published = {
+            "to_hit": item.published_to_hit,
+            "damage": item.published_damage,
+            "charge_damage": item.published_charge,
+        }
+        yield Modifier(PUBLISHED, tuple(Become(figure, value) for figure, value in published.items() if value))
+    if stack.ammunition and not item.damage:  # a launcher does what its grenade does
+        grenade = stack.ammunition
+        yield Modifier(grenade.name, (Become("damage", grenade.damage), Become("harms", grenade.harms)))
 
 
-def arm_of(gear: Owned, rules: HouseRules) -> Arm:
-    item = in_force(gear.item, rules)
-    if gear.ammunition and not item.damage:  # a launcher does what its grenade does
-        item = replace(item, damage=gear.ammunition.damage, harms=gear.ammunition.harms)
-    return Arm(item, gear)
+def arm_of(stack: Owned, rules: HouseRules) -> Arm:
+    return Arm(stack.figures(*combat_modifiers(stack, rules)).item, stack)
 
 
 def in_hand(character: Pedestrian, rules: HouseRules) -> list[Arm]:
     """Working weapons that are wielded, each followed by its fixed bayonet."""
     return [
         arm_of(gear, rules)
-        for held in character.in_use("wielded", *WEAPONS)
-        for gear in (held, *character.contents(held.id))
+        for held in character.inventory.in_use("wielded", *WEAPONS)
+        for gear in (held, *character.inventory.contents(held.id))
         if not gear.broken and gear.item.kind in WEAPONS
     ]
 
@@ -120,11 +124,11 @@ def damage_dice(character: Pedestrian, arm: Arm, charging: bool = False) -> Dice
 
 
 def shield_of(character: Pedestrian) -> Owned | None:
-    return next(iter(character.in_use("wielded", "shield")), None)
+    return next(iter(character.inventory.in_use("wielded", "shield")), None)
 
 
 def armor_of(character: Pedestrian) -> Owned | None:
-    return next(iter(character.in_use("worn", *ARMORS)), None)
+    return next(iter(character.inventory.in_use("worn", *ARMORS)), None)
 
 
 def armor_left(armor: Owned | None) -> int:
@@ -134,6 +138,10 @@ def armor_left(armor: Owned | None) -> int:
 def protects_on(item: CarWarsItem) -> str:
     dice = item.protect_dice if item.kind == "ablative" else 1
     return f"{span(dice, item.protects)} on {dice}d" if item.protects >= dice else "no roll"
+
+
+def protection_of(stack: Owned) -> str:
+    return "broken, and stops nothing" if stack.broken else protection_words(stack.item)
 
 
 def protection_words(item: CarWarsItem) -> str:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from haversack.rules.chance.dice import Dice
+from haversack.rules.characters.ammunition import check_loaded
+from haversack.rules.fighting.attack import BARE_HANDS
 from haversack.rules.games.car_wars import arms, load
 from haversack.rules.games.car_wars.arms import FISTS, Arm
 from haversack.rules.games.car_wars.blow import Blow, Guard
@@ -21,14 +23,14 @@ from haversack.rules.games.car_wars.model import (
     Owned,
     Pedestrian,
 )
-from haversack.rules.gear.ammunition import check_loaded
-from haversack.rules.interface.game import BARE_HANDS
-from haversack.rules.reports.carrying import hand_problems, how_many
+from haversack.rules.gear.stack import how_many
+from haversack.rules.reports.carrying import hand_problems
 from haversack.rules.values.amounts import number
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import Id
 from haversack.rules.values.working import Figure, Step, total
 
-COLLISION = -1  # in place of a weapon
+COLLISION: Id = -1  # in place of a weapon
 LONGEST_SHOT, LONGEST_THROW = 20, 5
 _WEATHER = {"rain": (("Rain", -2),), "fog": (("Fog", -3),), "night": (("Night", -3),)}
 _WEATHER_STEPS = {"clear": (), **_WEATHER, "rainy-night": _WEATHER["rain"] + _WEATHER["night"]}
@@ -63,16 +65,16 @@ def chosen_arm(attacker: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -
 
 def _loaded(attacker: Pedestrian, arm: Arm, rules: HouseRules) -> Arm:
     """A launcher from a typed file may not say what is in it. Then it holds the first grenade carried."""
-    if not (arm.gear and arm.launcher) or arm.gear.ammunition:
+    if not (arm.stack and arm.launcher) or arm.stack.ammunition:
         return arm
     fitting = (
         gear.item
-        for gear in attacker.carried()
+        for gear in attacker.inventory.carried
         if gear.item.kind == "grenade" and gear.item.calibre == arm.item.calibre
     )
     grenade = next(fitting, None)
     return arms.arm_of(
-        replace(arm.gear, ammunition=grenade, spent=arm.gear.spent if grenade else arm.item.shots), rules
+        replace(arm.stack, ammunition=grenade, spent=arm.stack.spent if grenade else arm.item.shots), rules
     )
 
 
@@ -82,7 +84,7 @@ def options(attacker: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> s
     arm = chosen_arm(attacker, attack, rules)
     person = attack.target == "pedestrian"
     found = {"target", "modifier"} | ({"posture", "from_behind"} if person else set())
-    if arm.gear and arm.gear.item.kind != "melee":
+    if arm.stack and arm.stack.item.kind != "melee":
         found.add("swing")
     if arm.melee:
         found |= {"moved"} | ({"riding"} if arm.item.hands > 1 else set())
@@ -120,30 +122,37 @@ def roll_needed(item: CarWarsItem, modifiers: list[Step]) -> Figure:
 
 
 def guard_of(shield: Owned | None, armor: Owned | None) -> Guard:
-    guard = Guard(shield=(shield.item.stops, shield.item.protects) if shield else None)
-    if armor and armor.item.kind == "suit":
+    """What a shield and an armor do for their user. Broken ones do nothing."""
+    guard = Guard(shield=(shield.item.stops, shield.item.protects) if shield and not shield.broken else None)
+    if armor is None or armor.broken:
+        return guard
+    if armor.item.kind == "suit":
         return guard._replace(suit=(armor.item.stops, armor.item.protects))
-    if armor:
-        return guard._replace(ablative=(armor.item.protect_dice, armor.item.protects), armor_dp=arms.armor_left(armor))
-    return guard
+    return guard._replace(ablative=(armor.item.protect_dice, armor.item.protects), armor_dp=arms.armor_left(armor))
 
 
 def check_one_armor(character: Pedestrian) -> None:
-    if how_many(character.in_use("worn", *ARMORS)) > 1 or how_many(character.in_use("wielded", "shield")) > 1:
+    if (
+        how_many(character.inventory.in_use("worn", *ARMORS)) > 1
+        or how_many(character.inventory.in_use("wielded", "shield")) > 1
+    ):
         raise Refused(f"{character.name} has two armors or two shields in use. Take one off first.")
 
 
 def check_attacker(attacker: Pedestrian, arm: Arm, two_handed: bool = False) -> None:
     if attacker.wounds >= UNCONSCIOUS:
         raise Refused(f"{attacker.name} is {STATES[attacker.wounds].lower()} and can't attack.")
-    if arm.gear and arm.gear.broken:
-        raise Refused(f"{arm.gear.name} is broken. A mechanic can repair it as an easy job.")
-    if arm.gear and arm.gear.inside is not None:
-        holder = attacker.owned(arm.gear.inside).item
-        two_handed = two_handed or (holder.kind == "gun" and holder.hands > 1)
+    if arm.stack and arm.stack.broken:
+        raise Refused(f"{arm.stack.name} is broken. A mechanic can repair it as an easy job.")
+    if arm.stack and (holder := attacker.inventory.holder(arm.stack)):
+        two_handed = two_handed or (holder.item.kind == "gun" and holder.item.hands > 1)
     if (shield := arms.shield_of(attacker)) and (two_handed or arm.item.hands > 1):
         raise Refused(f"{arm.item.name} takes two hands, so {attacker.name} can't use it with {shield.name}.")
-    if arm.gear and arm.gear.use == "wielded" and (problems := hand_problems(attacker)):
+    if (
+        arm.stack
+        and attacker.inventory.place(arm.stack).use == "wielded"
+        and (problems := hand_problems(attacker.inventory))
+    ):
         raise Refused(problems[0].sentence)
 
 
@@ -205,7 +214,7 @@ def _shot_steps(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack) -> list[S
     if attack.range > longest:
         raise Refused(f"{number(attack.range)} inches is out of range: {arm.item.name} reaches {longest}.")
     possible = (
-        Step("Under 1 inch", 4 * (attack.range < 1)),
+        Step("Under 1 inch", 4 if attack.range < 1 else 0),
         Step(f"Range {number(attack.range)} inches", -(attack.range // 4)),
         Step("Firer still", int(attack.still)),
         Step("Firer braced", int(attack.braced)),
@@ -218,8 +227,8 @@ def _shot_steps(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack) -> list[S
 
 def _shot(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: HouseRules) -> Setup:
     steps = _shot_steps(attacker, arm, attack)
-    if arm.gear:
-        check_loaded(arm.gear)
+    if arm.stack:
+        check_loaded(arm.stack)
     person = attack.target == "pedestrian"
     size = -4 if person and attack.posture == "prone" else TARGETS[attack.target].size
     cover = cover_for(arm.item, size, attack, rules)
@@ -245,7 +254,7 @@ def _shot(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: HouseRul
 
 def _collision(defender: Pedestrian, attack: CarWarsAttack) -> Setup:
     armor = arms.armor_of(defender)
-    padded = armor is not None and armor.item.padded and arms.armor_left(armor) > 0
+    padded = armor is not None and armor.item.padded and not armor.broken and arms.armor_left(armor) > 0
     blow = Blow(0, collision_dice(attack.speed), least=0, melee=False, halved=padded)
     needs = Figure("Roll needed", 0, (Step("A fall or collision needs no roll to hit"),), words="None")
     note = "Only armor that halves falls and collisions helps here."

@@ -13,6 +13,7 @@ from haversack.rules.games.car_wars.attack import check_attacker, check_one_armo
 from haversack.rules.games.car_wars.blow import Blow, Guard, blow_outcomes
 from haversack.rules.games.car_wars.model import UNCONSCIOUS, CarWarsAttack, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.skills import WOUNDED
+from haversack.rules.values.errors import Progress, quietly
 
 _PLAIN = CarWarsAttack()
 
@@ -112,7 +113,7 @@ def _turn(first: Duelist, second: Duelist, one: _Side, two: _Side) -> list[tuple
     return ends
 
 
-def solve(a: Duelist, b: Duelist, lead: int) -> Outcome:
+def solve(a: Duelist, b: Duelist, lead: int, progress: Progress = quietly) -> Outcome:
     """`lead` is A's initiative less B's.
 
     Nothing heals, so a turn either changes nothing or leads to a state that is nearer the end. A state's value is
@@ -128,6 +129,7 @@ def solve(a: Duelist, b: Duelist, lead: int) -> Outcome:
         return known[one, two]
 
     def mean(one: _Side, two: _Side) -> _Value:
+        progress(len(known), 4 * (a.guard.armor_dp + 1) * (b.guard.armor_dp + 1))
         ends = _turn(a, b, one, two) if lead >= 0 else []
         if lead <= 0:
             ends += [(mine, theirs, weight, out_of) for theirs, mine, weight, out_of in _turn(b, a, two, one)]
@@ -155,6 +157,6 @@ def solve(a: Duelist, b: Duelist, lead: int) -> Outcome:
     return Outcome(*(Fraction(top, under) for top in (wins, losses, under - wins - losses, turns)))
 
 
-def duel(a: Pedestrian, b: Pedestrian, rules: HouseRules) -> Outcome:
+def duel(a: Pedestrian, b: Pedestrian, rules: HouseRules, progress: Progress = quietly) -> Outcome:
     (one, first), (two, second) = duelist(a, rules), duelist(b, rules)
-    return solve(one, two, first - second)
+    return solve(one, two, first - second, progress)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters.character import Entry
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.fighting.attack import Weapon
 from haversack.rules.games.car_wars import arms, load, odds, sheet
 from haversack.rules.games.car_wars import attack as attacks
 from haversack.rules.games.car_wars.duel import duel
@@ -22,14 +22,18 @@ from haversack.rules.games.car_wars.model import (
 )
 from haversack.rules.games.car_wars.reference import reference
 from haversack.rules.games.car_wars.skills import FREE_SKILLS, HIGHEST_LEVEL, SKILLS
-from haversack.rules.games.car_wars.tracker import CarWarsFights
+from haversack.rules.games.car_wars.tracker import CarWarsFighter, CarWarsFights
+from haversack.rules.gear.inventory import Inventory
+from haversack.rules.gear.modifiers import Become, Modifier
+from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import Game, Kind
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Block, Cell, Load, Odds
-from haversack.rules.values.errors import Refused
+from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.fields import checked_levels
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import sentence
-from haversack.rules.values.working import Figure, chance, stated
+from haversack.rules.values.working import Better, Figure, chance, not_known, stated
 
 _SIGNS = {"dp": "ablative", "stops": "suit", "shots": "gun", "damage": "melee", "to_hit": "melee"}
 USUAL_RANGE = Fraction(2)
@@ -46,14 +50,14 @@ _KINDS = {
 }
 
 
-class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
+class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFighter]):
     id = "car-wars"
     title = "Car Wars"
     credit = (
         "Car Wars is by Steve Jackson Games. The melee, armor, shield and initiative house rules are by Tony Kontes, "
         "and the cover variant is by Robert J. Garitta."
     )
-    unit, bulk_unit = "lb", "GE"
+    bulk_unit = "GE"
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Pedestrian, CarWarsItem, HouseRules, CarWarsAttack
     fights = CarWarsFights()
@@ -62,32 +66,37 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
     own_item_keys = ("cost", "weight", "ge")
 
     def new_character(self, name: str, settings: HouseRules) -> Pedestrian:
-        purse = Entry(amount=settings.starting_money, what="Starting money")
-        return Pedestrian(name=name, skills=dict.fromkeys(FREE_SKILLS, 0), ledger=(purse,))
+        purse = Ledger().plus(settings.starting_money, "Starting money")
+        return Pedestrian(name=name, skills=dict.fromkeys(FREE_SKILLS, 0), ledger=purse)
 
-    def checked_character(self, character: Pedestrian, settings: HouseRules) -> Pedestrian:
+    def checked_own_fields(self, character: Pedestrian, settings: HouseRules) -> Pedestrian:
         skills = checked_levels("skill", character.skills, SKILLS, 0, HIGHEST_LEVEL)
         return replace(character, skills=skills, arm_wounds=min(character.arm_wounds, character.wounds))
 
     def load(self, character: Pedestrian, settings: HouseRules) -> Load:
-        return load.assess(self, character, settings)
+        return load.assess(character, settings)
 
     def describe(self, item: CarWarsItem, settings: HouseRules) -> str:
-        item = arms.in_force(item, settings)
+        item = arms.arm_of(Stack(item=item), settings).item
         words = []
         if item.kind in WEAPONS:
             damage = item.damage or ("as its grenade" if item.shots and item.calibre else "none")
             words = [f"to hit {item.to_hit}", f"damage {damage}"]
-            words += [f"initiative {item.initiative:+}"] * (item.kind == "melee")
-            words += [f"{item.shots} shots"] * (item.shots > 1) + sheet.traits(item)
+            if item.kind == "melee":
+                words.append(f"initiative {item.initiative:+}")
+            if item.shots > 1:
+                words.append(f"{item.shots} shots")
+            words += sheet.traits(item)
         elif item.kind in (*ARMORS, "shield"):
-            words = [arms.protection_words(item), *["move -2 and GE limit 5"] * item.bulky]
+            words = [arms.protection_words(item)]
+            if item.bulky:
+                words.append("move -2 and GE limit 5")
         elif item.pockets:
             words = [f"pockets for {', '.join(item.pockets)}"]
         elif item.capacity is not None:
             words = [f"holds {number(item.capacity)} GE"]
         worn = load.own_ge(item, "worn")
-        words.append(f"{number(item.ge)} GE" + f" ({number(worn)} worn)" * (worn != item.ge))
+        words.append(f"{number(item.ge)} GE" if worn == item.ge else f"{number(item.ge)} GE ({number(worn)} worn)")
         return sentence(", ".join(words))
 
     def protection(self, character: Pedestrian) -> str:
@@ -116,26 +125,32 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
         return odds.strike(attacker, defender, attack, settings, dice)[:2]
 
     def usual_attack(
-        self, attacker: Pedestrian, weapon: int | None = None, distance: Fraction | None = None
+        self, attacker: Pedestrian, weapon: Id | None = None, distance: Fraction | None = None
     ) -> CarWarsAttack:
         melee = attacks.chosen_arm(attacker, CarWarsAttack(weapon=weapon), HouseRules()).melee
         return CarWarsAttack(weapon=weapon, range=None if melee else USUAL_RANGE if distance is None else distance)
 
-    def face_off(self, one: Pedestrian, other: Pedestrian, settings: HouseRules) -> list[Figure]:
+    def face_off(
+        self, one: Pedestrian, other: Pedestrian, settings: HouseRules, progress: Progress = quietly
+    ) -> dict[str, Figure]:
         try:
-            result = duel(one, other, settings)
+            result = duel(one, other, settings, progress)
         except Refused as refusal:
-            return [stated("Wins the duel", "—", str(refusal))]
+            return {"wins": not_known("Wins the duel", str(refusal))}
         how = "Face to face with melee weapons or bare hands, nobody parrying, until one falls"
-        figures = [chance("Wins the duel", result.a_wins, how), chance("Loses the duel", result.b_wins, how)]
-        figures += [chance("Stalemate", result.stalemate, "Neither can hurt the other")] * bool(result.stalemate)
-        turns = stated("Turns on average", number(result.turns, 1), f"Exactly {result.turns}", value=result.turns)
-        return [*figures, turns]
+        figures = {
+            "wins": chance("Wins the duel", result.a_wins, how, better=Better.HIGHER),
+            "loses": chance("Loses the duel", result.b_wins, how, better=Better.LOWER),
+        }
+        if result.stalemate:
+            figures["stalemate"] = chance("Stalemate", result.stalemate, "Neither can hurt the other")
+        turns = result.turns
+        return figures | {"turns": stated("Turns on average", number(turns, 1), f"Exactly {turns}", value=turns)}
 
-    def in_play(self, item: CarWarsItem, settings: HouseRules) -> CarWarsItem:
+    def price_modifiers(self, item: CarWarsItem, settings: HouseRules) -> Sequence[Modifier]:
         if settings.published_figures and item.published_cost is not None:
-            return replace(item, cost=item.published_cost)
-        return item
+            return [Modifier(arms.PUBLISHED, (Become("cost", item.published_cost),))]
+        return ()
 
     def checked_item(self, item: CarWarsItem) -> CarWarsItem:
         item = super().checked_item(item)
@@ -143,29 +158,31 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack]):
             raise Refused(f"Protects up to: the dice can't show {item.protects}.")
         return item
 
-    def guess_figures(self, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
-        if kind == "ablative" and given.get("protects", 0) > 6:
+    def guess_figures(self, kind: str, given: Mapping[str, object]) -> dict[str, object]:
+        protects = given.get("protects")
+        if kind == "ablative" and isinstance(protects, int) and protects > 6:
             return {"protect_dice": 2}
         return {"harms": "tires"} if kind == "gun" else {}
 
-    def contents_bulk(self, character: Pedestrian, holder: Owned) -> Fraction:
-        return load.contents_ge(character, holder)
+    def contents_bulk(self, inventory: Inventory[CarWarsItem], holder: Owned) -> Fraction:
+        return load.contents_ge(inventory, holder)
 
-    def bulk_figures(self, character: Pedestrian) -> Mapping[int, Fraction]:
-        return load.ge_by_stack(character)
+    def bulk_figures(self, inventory: Inventory[CarWarsItem]) -> Mapping[Id, Fraction]:
+        return load.ge_by_stack(inventory)
 
     def wears(self, item: CarWarsItem) -> bool:
         return bool(item.dp)
 
     def condition(self, gear: Owned) -> list[str]:
-        loaded = [gear.ammunition.name] if gear.ammunition and gear.rounds else []
-        return super().condition(gear) + loaded + [f"{arms.armor_left(gear)}/{gear.item.dp} DP"] * bool(gear.item.dp)
+        words = super().condition(gear)
+        if gear.ammunition and gear.rounds:
+            words.append(gear.ammunition.name)
+        if gear.item.dp:
+            words.append(f"{arms.armor_left(gear)}/{gear.item.dp} DP")
+        return words
 
-    def weapons(self, character: Pedestrian) -> list[tuple[int, str]]:
-        held = {gear.id for gear in character.in_use("wielded")}
-        fixed = {gear.id: f"{gear.name} (fixed)" for gear in character.gear if gear.inside in held}
-        found = [(gear_id, fixed.get(gear_id, label)) for gear_id, label in super().weapons(character)]
-        return [*found, (attacks.COLLISION, "A fall or collision")]
+    def weapons(self, character: Pedestrian) -> list[Weapon]:
+        return [*super().weapons(character), Weapon(attacks.COLLISION, "A fall or collision")]
 
 
 GAME = CarWars()

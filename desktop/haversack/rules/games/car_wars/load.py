@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 
 from haversack.rules.games.car_wars.arms import MARTIAL_INITIATIVE, Arm, armor_of, main_arm, shield_of
 from haversack.rules.games.car_wars.model import (
@@ -15,12 +16,14 @@ from haversack.rules.games.car_wars.model import (
     Pedestrian,
 )
 from haversack.rules.games.car_wars.skills import SKILLS, points_spent, skill_step
-from haversack.rules.interface.game import AnyGame
-from haversack.rules.reports.carrying import hand_problems, how_many, overfull, problem, remarks, totals
+from haversack.rules.gear.inventory import Inventory, Use
+from haversack.rules.gear.stack import how_many
+from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
 from haversack.rules.values.amounts import ZERO, exact_sum, number, signed
 from haversack.rules.values.blocks import Gauge, Load, Problem
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import listed, near_misses
-from haversack.rules.values.working import Amount, Figure, Step, in_unit, stated, total
+from haversack.rules.values.working import Amount, Better, Figure, Step, in_unit, stated, total
 
 WEIGHT_BANDS = (20, 40, 60, 120, 200)
 GE_LIMIT, BULKY_GE_LIMIT, SLOWING_GE = 6, 5, 5
@@ -42,25 +45,25 @@ def burden(weight: Amount, ge: Amount, rules: HouseRules) -> int:
     return -weight_level(weight)
 
 
-def own_ge(item: CarWarsItem, use: str) -> Fraction:
+def own_ge(item: CarWarsItem, use: Use) -> Fraction:
     if use == "worn" and item.worn_ge is not None:
         return item.worn_ge
     return ZERO if use == "worn" and item.kind in ARMORS else item.ge
 
 
-def contents_ge(character: Pedestrian, holder: Owned) -> Fraction:
+def contents_ge(inventory: Inventory[CarWarsItem], holder: Owned) -> Fraction:
     """A pack inside another saves nothing, so its contents count too. A fixed bayonet never does."""
     return exact_sum(
-        gear.item.ge * gear.quantity + (contents_ge(character, gear) if gear.item.kind == "container" else 0)
-        for gear in character.contents(holder.id)
+        gear.item.ge * gear.quantity + (contents_ge(inventory, gear) if gear.item.kind == "container" else 0)
+        for gear in inventory.contents(holder.id)
     )
 
 
-def unpocketed(character: Pedestrian, vest: Owned) -> list[tuple[Owned, int]]:
+def unpocketed(inventory: Inventory[CarWarsItem], vest: Owned) -> list[tuple[Owned, int]]:
     """What is in a vest and has no pocket, and how many of each."""
     free = Counter(vest.item.pockets)
     extra = []
-    for gear in character.contents(vest.id):
+    for gear in inventory.contents(vest.id):
         fitted = min(gear.quantity, free[gear.item.pocket])
         free[gear.item.pocket] -= fitted
         if fitted < gear.quantity:
@@ -68,27 +71,29 @@ def unpocketed(character: Pedestrian, vest: Owned) -> list[tuple[Owned, int]]:
     return extra
 
 
-def ge_by_stack(character: Pedestrian) -> dict[int, Fraction]:
+def ge_by_stack(inventory: Inventory[CarWarsItem]) -> dict[Id, Fraction]:
     """What each carried stack adds to the GE total. A pack answers for its contents, and a fixed bayonet is free."""
     found = {}
-    for gear in character.gear:
-        if gear.inside is not None or gear.use == "stored":
+    for stack in inventory.contents(None):
+        use = inventory.place(stack).use
+        if use == "stored":
             continue
-        ge = own_ge(gear.item, gear.use) * gear.quantity
-        if gear.item.pockets and gear.use != "worn":
-            ge += contents_ge(character, gear)
-        elif gear.item.pockets:
-            ge += exact_sum(each.item.ge * extra for each, extra in unpocketed(character, gear))
-        elif gear.item.kind == "container":
-            ge += max(ZERO, contents_ge(character, gear) - (gear.item.capacity or 0))
-        found[gear.id] = ge
+        ge = own_ge(stack.item, use)
+        if stack.quantity > 1:
+            ge *= stack.quantity
+        if stack.item.pockets and use != "worn":
+            ge += contents_ge(inventory, stack)
+        elif stack.item.pockets:
+            ge += exact_sum(each.item.ge * extra for each, extra in unpocketed(inventory, stack))
+        elif stack.item.kind == "container":
+            ge += max(ZERO, contents_ge(inventory, stack) - (stack.item.capacity or 0))
+        found[stack.id] = ge
     return found
 
 
-def ge_total(character: Pedestrian) -> Figure:
-    by_stack = ge_by_stack(character)
-    steps = (Step(gear.label, by_stack[gear.id]) for gear in character.gear if by_stack.get(gear.id))
-    return total("Bulk", steps, in_unit("GE"))
+def ge_total(inventory: Inventory[CarWarsItem]) -> Figure:
+    steps = [Step(inventory.by_id[stack_id].label, ge) for stack_id, ge in ge_by_stack(inventory).items() if ge]
+    return total("Bulk", steps, in_unit("GE"), Better.LOWER)
 
 
 def weapon_initiative(character: Pedestrian, arm: Arm) -> list[Step]:
@@ -111,11 +116,13 @@ def initiative(
         steps.append(Step("Using a shield", -1))
     if not arm.melee:
         steps.append(Step("Missiles act before all melee weapons"))
-    return total("Initiative", steps)
+    return total("Initiative", steps, better=Better.HIGHER)
 
 
 def carried_amounts(character: Pedestrian) -> tuple[Fraction, Fraction]:
-    return exact_sum(gear.weight for gear in character.carried()), exact_sum(ge_by_stack(character).values())
+    return exact_sum(gear.weight for gear in character.inventory.carried), exact_sum(
+        ge_by_stack(character.inventory).values()
+    )
 
 
 def move(character: Pedestrian, weight: Amount, rules: HouseRules) -> Figure:
@@ -130,33 +137,35 @@ def move(character: Pedestrian, weight: Amount, rules: HouseRules) -> Figure:
     if not 0 <= squares <= FASTEST:
         steps.append(Step(f"Kept within 0 to {FASTEST}", min(FASTEST, max(0, squares)) - squares))
     squares = total("", steps).value
-    return total("Move", [*steps, Step(f"Squares a turn; {min(FASTEST, squares + SPRINT)} when sprinting")])
+    return total(
+        "Move", [*steps, Step(f"Squares a turn; {min(FASTEST, squares + SPRINT)} when sprinting")], better=Better.HIGHER
+    )
 
 
 def _combination_problems(character: Pedestrian) -> list[Problem]:
     found = []
-    armors, shields = character.in_use("worn", *ARMORS), character.in_use("wielded", "shield")
-    packs = [gear for gear in character.in_use("worn", "container") if gear.item.worn_ge == 0]
-    vests = [gear for gear in character.in_use("worn", "container") if gear.item.pockets]
+    armors, shields = character.inventory.in_use("worn", *ARMORS), character.inventory.in_use("wielded", "shield")
+    packs = [gear for gear in character.inventory.in_use("worn", "container") if gear.item.worn_ge == 0]
+    vests = [gear for gear in character.inventory.in_use("worn", "container") if gear.item.pockets]
     for stacks, rule in ((armors, "armor can be worn"), (shields, "shield can be used")):
         if how_many(stacks) > 1:
             found.append(problem(f"Only one {rule} at a time, not {{}}.", stacks))
     for stacks, noun in ((packs, "pack"), (vests, "vest")):
         if how_many(stacks) > 1:
             found.append(problem(f"Only one {noun} can be worn, not {{}}.", stacks))
-    two_handed = [gear for gear in character.in_use("wielded") if gear.item.hands > 1]
+    two_handed = [gear for gear in character.inventory.in_use("wielded") if gear.item.hands > 1]
     if shields and two_handed:
         sentence = f"{two_handed[0].name} takes two hands, so it can't be used with {shields[0].name}."
         found.append(Problem(sentence, (two_handed[0].id, shields[0].id)))
-        if how_many(character.in_use("wielded")) == 2:
+        if how_many(character.inventory.in_use("wielded")) == 2:
             return found  # that says all there is to say about hands
-    return found + hand_problems(character)
+    return found + hand_problems(character.inventory)
 
 
-def _vest_problems(character: Pedestrian, carried: list[Owned]) -> list[Problem]:
+def _vest_problems(character: Pedestrian) -> list[Problem]:
     found = []
-    for vest in carried:
-        if vest.item.pockets and (extra := unpocketed(character, vest)):
+    for vest in character.inventory.carried:
+        if vest.item.pockets and (extra := unpocketed(character.inventory, vest)):
             names = listed(f"{number} × {gear.name}" for gear, number in extra)
             found.append(Problem(f"{vest.name} is overfull: it has no pocket for {names}.", (vest.id,)))
     return found
@@ -178,16 +187,16 @@ def _gauge(weight: Amount, ge: Amount, limit: int, rules: HouseRules) -> tuple[G
     return gauge, stated("Encumbrance", words, *reasons), [Problem(over)] if words == "Overloaded" else []
 
 
-def assess(game: AnyGame, character: Pedestrian, rules: HouseRules) -> Load:
-    carried = character.carried()
-    cost, weight = totals(carried, "lb")
-    ge, armor = ge_total(character), armor_of(character)
+def assess(character: Pedestrian, rules: HouseRules) -> Load:
+    inventory = character.inventory
+    cost, weight = totals(inventory, "lb")
+    ge, armor = ge_total(inventory), armor_of(character)
     gauge, encumbrance, overloaded = _gauge(weight.value, ge.value, ge_limit(armor.item if armor else None), rules)
     order = initiative(character, main_arm(character, rules), rules, (weight.value, ge.value))
     pace = move(character, weight.value, rules)
-    problems = _combination_problems(character) + overfull(game, character, carried)
-    problems += _vest_problems(character, carried) + overloaded
-    notes = remarks(game, carried) + near_misses("skill", character.skills, SKILLS)
+    problems = _combination_problems(character) + overfull(inventory, partial(contents_ge, inventory), "GE")
+    problems += _vest_problems(character) + overloaded
+    notes = remarks(inventory, *ARMORS) + near_misses("skill", character.skills, SKILLS)
     if (spent := points_spent(character).value) > rules.skill_points:
         notes.append(f"{spent} skill points are spent; a new character has {rules.skill_points}.")
     if rules.encumbrance == "weight" and weight_level(weight.value) == 4:

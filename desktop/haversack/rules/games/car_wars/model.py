@@ -4,9 +4,11 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from haversack.rules.chance.dice_fields import DiceText
-from haversack.rules.characters.character import Character, Gear, Settings
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.attack import Attack
 from haversack.rules.gear.item import Item
-from haversack.rules.interface.game import Attack
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import ZERO
 from haversack.rules.values.fields import Choice, Flag, Names, Number, Whole
 
@@ -78,7 +80,7 @@ class CarWarsItem(Item, frozen=True, kw_only=True):
     ] = None
 
 
-Owned = Gear[CarWarsItem]
+Owned = Stack[CarWarsItem]
 
 
 class Pedestrian(Character[CarWarsItem], frozen=True, kw_only=True):

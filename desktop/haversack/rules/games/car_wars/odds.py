@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.distribution import Distribution, certainly
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters import ammunition
 from haversack.rules.games.car_wars import arms
 from haversack.rules.games.car_wars.attack import COLLISION, Setup, set_up
 from haversack.rules.games.car_wars.blow import Result, blow_outcomes, resolve
 from haversack.rules.games.car_wars.model import DP, STATES, TARGETS, UNCONSCIOUS, CarWarsAttack, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.skills import WOUNDED
-from haversack.rules.gear import ammunition, inventory
+from haversack.rules.gear import arranging
 from haversack.rules.values.amounts import ZERO, number
 from haversack.rules.values.blocks import Bars, Odds
 from haversack.rules.values.working import Figure, chance, stated
@@ -69,8 +70,8 @@ def _stages(setup: Setup, results: Distribution[Result]) -> list[Figure]:
 
 
 def _draw(attacker: Pedestrian, setup: Setup, rules: HouseRules) -> list[Figure]:
-    gear = setup.arm.gear
-    if gear is None or any(arm.gear and arm.gear.id == gear.id for arm in arms.in_hand(attacker, rules)):
+    gear = setup.arm.stack
+    if gear is None or any(arm.stack and arm.stack.id == gear.id for arm in arms.in_hand(attacker, rules)):
         return []
     usual, quick = arms.draw_seconds(gear.item), arms.draw_seconds(gear.item, quick=True)
     figures = [stated("Time to draw", f"{usual} s", "Slung on the back" if gear.item.slung else "Holstered")]
@@ -120,10 +121,10 @@ def strike(
     setup = set_up(attacker, defender, attack, rules)
     dice.say(f"{title(attacker, defender, setup, attack)}.")
     result = resolve(setup.blow, setup.guard, dice)
-    if (gear := setup.arm.gear) and result.broke:
-        attacker = inventory.update(attacker, gear.id, broken=True)
+    if (gear := setup.arm.stack) and result.broke:
+        attacker = attacker.with_stack(replace(gear, broken=True))
     elif gear and setup.arm.item.kind == "grenade":
-        attacker = inventory.remove(attacker, gear.id, 1)
+        attacker = attacker.having(arranging.remove(attacker.inventory, gear.id, 1))
     elif gear and not setup.arm.melee:
         attacker = ammunition.fire(attacker, gear.id, 1)
     if attack.target != "pedestrian":
@@ -131,7 +132,7 @@ def strike(
             dice.say(f"{TARGETS[attack.target].label} takes {result.damage} DP.")
         return attacker, defender, result
     if result.armor_damage and (armor := arms.armor_of(defender)):
-        defender = inventory.update(defender, armor.id, wear=armor.wear + result.armor_damage)
+        defender = defender.with_stack(replace(armor, wear=armor.wear + result.armor_damage))
         dice.say(
             f"{armor.name} loses {result.armor_damage} DP and has {arms.armor_left(arms.armor_of(defender))} left."
         )

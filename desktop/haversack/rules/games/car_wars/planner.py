@@ -8,17 +8,18 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from haversack.rules.characters.character import Gear
 from haversack.rules.games.car_wars import arms, load
 from haversack.rules.games.car_wars.attack import check_attacker, guard_of, melee_blow
 from haversack.rules.games.car_wars.blow import Guard
 from haversack.rules.games.car_wars.duel import Duelist, Style, duelist, solve, styles_of
 from haversack.rules.games.car_wars.model import ARMORS, CarWarsAttack, CarWarsItem, HouseRules, Owned, Pedestrian
-from haversack.rules.gear.item import at_level, most_lightening, tech_levels
+from haversack.rules.gear.inventory import Use
+from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.tech import is_on_sale, most_lightening, tech_levels
 from haversack.rules.values.amounts import ZERO, money, number, percent
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.names import fold, listed, quote
@@ -40,7 +41,7 @@ class Option(NamedTuple):
     cost: Fraction
     weight: Fraction  # of the kit alone
     win: Fraction
-    gear: tuple[Owned, ...]  # an id other than 0 is gear already owned
+    gear: tuple[Owned, ...]  # those that are already owned have an id
     initiative: int
     lead: int  # over the opponent
 
@@ -52,10 +53,18 @@ class _Piece(NamedTuple):
     lighten: int = 0
 
 
+_SLOTS: tuple["Slot", ...] = ("weapon", "shield", "armor")
 _NOTHING = _Piece(ZERO, ZERO, None)
 
 
-def slot(item: CarWarsItem) -> str:
+Slot = Literal["", "weapon", "armor", "shield"]
+
+
+def usual_use(item: CarWarsItem) -> Use:
+    return "worn" if item.kind in ARMORS else "wielded"
+
+
+def slot(item: CarWarsItem) -> Slot:
     """Which part of a kit an item can be, if any."""
     if item.kind == "melee":
         return "" if item.debris else "weapon"
@@ -65,15 +74,16 @@ def slot(item: CarWarsItem) -> str:
 def _on_sale(item: CarWarsItem, budget: Fraction, rules: HouseRules) -> Iterator[_Piece]:
     """Armor comes at every tech level and lightening; a weapon or shield as the shop first offers it."""
     levels: Sequence[int | None] = tech_levels(item, rules.tech_level)
-    if item.cost is None or (not levels and (item.tech_level or 0) > rules.tech_level):
+    if item.cost is None or not is_on_sale(item, rules.tech_level):
         return
     if not levels:
         levels = [None]
     elif slot(item) != "armor":
         levels = [min(item.tech_level or 0, rules.tech_level)]
     for level in levels:
-        gear = Gear(item=item, tech_level=level, use="worn" if slot(item) == "armor" else "wielded")
-        cost, weight = at_level(item, level)
+        gear = Stack(item=item, tech_level=level)
+        # Each pound is added up here, as making a stack for every variant would be slow. A test ties the two.
+        cost, weight = gear.cost, gear.weight
         for lighten in range(1 + (most_lightening(item, level) if slot(item) == "armor" else 0)):
             if cost > budget:
                 break
@@ -82,9 +92,13 @@ def _on_sale(item: CarWarsItem, budget: Fraction, rules: HouseRules) -> Iterator
 
 
 def _pieces(
-    which: str, character: Pedestrian, items: Sequence[CarWarsItem], wishes: Wishes, rules: HouseRules
+    which: Slot, character: Pedestrian, items: Sequence[CarWarsItem], wishes: Wishes, rules: HouseRules
 ) -> list[_Piece]:
-    owned = [gear for gear in character.gear if wishes.owned_is_free and not gear.broken and slot(gear.item) == which]
+    owned = [
+        gear
+        for gear in character.inventory.stacks
+        if wishes.owned_is_free and not gear.broken and slot(gear.item) == which
+    ]
     items = [item for item in items if slot(item) == which]
     names = {fold(item.name) for item in (*items, *(gear.item for gear in owned))}
     pinned = [name for name in wishes.pinned if fold(name) in names]
@@ -94,7 +108,7 @@ def _pieces(
     found = [] if pinned else [_NOTHING]
     for gear in owned:
         if fold(gear.item.name) in allowed:
-            one = replace(gear, quantity=1, inside=None, use="worn" if which == "armor" else "wielded")
+            one = replace(gear, quantity=1)
             found.append(_Piece(ZERO, one.weight, one, one.lighten))
     for item in items:
         for piece in _on_sale(item, wishes.budget, rules) if fold(item.name) in allowed else ():
@@ -105,7 +119,7 @@ def _pieces(
 
 
 def _ge(piece: _Piece) -> Fraction:
-    return load.own_ge(piece.gear.item, piece.gear.use) if piece.gear else ZERO
+    return load.own_ge(piece.gear.item, usual_use(piece.gear.item)) if piece.gear else ZERO
 
 
 class _Rack:
@@ -134,9 +148,7 @@ _Best = tuple[int, int, int, tuple[_Piece, ...]]  # scaled cost and weight, init
 def _classes(
     character: Pedestrian, items: Sequence[CarWarsItem], rival: int, wishes: Wishes, rules: HouseRules, tick: Progress
 ) -> dict[_Class, _Best]:
-    weapons, shields, armors = (
-        _pieces(each, character, items, wishes, rules) for each in ("weapon", "shield", "armor")
-    )
+    weapons, shields, armors = (_pieces(each, character, items, wishes, rules) for each in _SLOTS)
     every = weapons + shields + armors
     # Whole numbers compare many times faster than fractions do.
     cents = lcm(*{piece.cost.denominator for piece in every})
@@ -191,7 +203,7 @@ def plan(
         raise Refused(f"The budget can't be negative ({money(wishes.budget)}).")
     if min(wishes.max_weight or 0, wishes.extra_weight) < 0:
         raise Refused("A weight can't be negative.")
-    usable = {fold(item.name) for item in (*items, *(gear.item for gear in character.gear)) if slot(item)}
+    usable = {fold(item.name) for item in (*items, *(gear.item for gear in character.inventory.stacks)) if slot(item)}
     for name in wishes.pinned:
         if fold(name) not in usable:
             raise Refused(f"{quote(name)} can't be pinned: a kit is a melee weapon, an armor and a shield.")
@@ -225,7 +237,9 @@ def reasons(character: Pedestrian, option: Option, cheaper: Option | None, rules
     attacks = arms.martial(character, arm).attacks
     order = "strikes first" if option.lead > 0 else "strikes second" if option.lead else "ties for the first blow"
     lines.append(f"Initiative {option.initiative} against {option.initiative - option.lead}: {order}.")
-    lines.append(f"Hits on {needs.text} for {blow.damage}{f', {attacks} times a turn' * (attacks > 1)}.")
-    lines += ["A spear's hit holds the opponent off."] * (arm.spear and option.lead >= 0)
+    often = f", {attacks} times a turn" if attacks > 1 else ""
+    lines.append(f"Hits on {needs.text} for {blow.damage}{often}.")
+    if arm.spear and option.lead >= 0:
+        lines.append("A spear's hit holds the opponent off.")
     guards = (gear.item for gear in option.gear if slot(gear.item) != "weapon")
     return [*lines, *(f"{item.name}: {arms.protection_words(item)}." for item in guards)]

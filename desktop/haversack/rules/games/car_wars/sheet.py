@@ -9,7 +9,7 @@ from haversack.rules.games.car_wars.arms import FISTS, Arm
 from haversack.rules.games.car_wars.attack import melee_blow, missile_steps, roll_needed
 from haversack.rules.games.car_wars.model import ARMORS, DP, WEAPONS, CarWarsAttack, CarWarsItem, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.skills import FREE_SKILLS, points_spent
-from haversack.rules.gear import inventory
+from haversack.rules.gear import arranging
 from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Prose, Table
 from haversack.rules.values.names import sentence
 from haversack.rules.values.working import Amount
@@ -22,9 +22,18 @@ _HARMS = {"people": "", "tires": "tires too", "half": "half to vehicles", "full"
 
 
 def traits(item: CarWarsItem) -> list[str]:
-    found = ["two hands"] * (item.hands > 1) + [f"charging {item.charge_damage}"] * bool(item.charge_damage)
-    found += ["breaks on a 2"] * item.breaks + ["explodes"] * item.explodes
-    return [*found, _HARMS[item.harms]] if _HARMS[item.harms] and item.damage else found
+    found = []
+    if item.hands > 1:
+        found.append("two hands")
+    if item.charge_damage:
+        found.append(f"charging {item.charge_damage}")
+    if item.breaks:
+        found.append("breaks on a 2")
+    if item.explodes:
+        found.append("explodes")
+    if item.damage and _HARMS[item.harms]:
+        found.append(_HARMS[item.harms])
+    return found
 
 
 def _roll(character: Pedestrian, arm: Arm, rules: HouseRules) -> str:
@@ -43,35 +52,40 @@ def _damage(character: Pedestrian, arm: Arm) -> str:
 
 def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tuple[Amount, Amount]) -> list[Cell]:
     if arm.item.hands > 1 and (shield := arms.shield_of(character)):
-        character = inventory.update(character, shield.id, use="worn")
+        character = character.having(arranging.put_away(character.inventory, [shield], "worn"))
     attacks = arms.martial(character, arm).attacks
-    notes = [f"{attacks} attacks"] * (attacks > 1) + traits(arm.item) + ["broken"] * bool(arm.gear and arm.gear.broken)
+    notes = [f"{attacks} attacks", *traits(arm.item)] if attacks > 1 else traits(arm.item)
+    if arm.stack and arm.stack.broken:
+        notes.append("broken")
     return [
-        arm.gear.label if arm.gear else arm.item.name,
+        arm.stack.label if arm.stack else arm.item.name,
         _roll(character, arm, rules),
         _damage(character, arm),
         f"{load.initiative(character, arm, rules, carrying).value}{'' if arm.melee else ' M'}",
         sentence(", ".join(notes)),
-        Boxes(arm.item.shots, arm.gear.spent) if arm.gear and arm.item.shots else "",
+        Boxes(arm.item.shots, arm.stack.spent) if arm.stack and arm.item.shots else "",
     ]
 
 
 def protection(character: Pedestrian, between: str = ". ") -> str:
-    worn = character.in_use("worn", *ARMORS) + character.in_use("wielded", "shield")
-    return between.join(f"{gear.item.name}: {arms.protection_words(gear.item)}" for gear in worn) or "None"
+    worn = character.inventory.in_use("worn", *ARMORS) + character.inventory.in_use("wielded", "shield")
+    return between.join(f"{gear.item.name}: {arms.protection_of(gear)}" for gear in worn) or "None"
 
 
 def sheet(character: Pedestrian, rules: HouseRules) -> list[Block]:
-    carried, carrying = character.carried(), load.carried_amounts(character)
-    weapons = sorted((gear for gear in carried if gear.item.kind in WEAPONS), key=lambda gear: gear.use != "wielded")
+    carried, carrying = character.inventory.carried, load.carried_amounts(character)
+    weapons = sorted(
+        (gear for gear in carried if gear.item.kind in WEAPONS),
+        key=lambda gear: character.inventory.place(gear).use != "wielded",
+    )
     every = [*(arms.arm_of(gear, rules) for gear in weapons), FISTS]
     skills = dict.fromkeys(FREE_SKILLS, 0) | character.skills
     guards: list[list[Cell]] = [["Body", "Wounded (-2), unconscious, dead", Boxes(DP, character.wounds)]]
     for gear in carried:
-        if gear.item.kind == "shield" or (gear.item.kind in ARMORS and gear.use == "worn"):
-            words = sentence(arms.protection_words(gear.item))
-            if gear.item.kind == "shield":
-                words += ", front only" if gear.use == "wielded" else ", once unslung"
+        if gear.item.kind == "shield" or (gear.item.kind in ARMORS and character.inventory.place(gear).use == "worn"):
+            words = sentence(arms.protection_of(gear))
+            if gear.item.kind == "shield" and not gear.broken:
+                words += ", front only" if character.inventory.place(gear).use == "wielded" else ", once unslung"
             guards.append([gear.name, words, Boxes(gear.item.dp, gear.wear) if gear.item.dp else ""])
     key = "Roll is the natural 2d roll, with skill counted; when wounded, add 2."
     if any(not arm.melee for arm in every):
@@ -107,9 +121,9 @@ def party_row(character: Pedestrian, rules: HouseRules) -> tuple[tuple[int, ...]
     return (int(arm.melee), -order), (
         f"{order}{'' if arm.melee else ' missile'}",
         f"{arm.item.name}\n{_roll(character, arm, rules)}, damage {_damage(character, arm)}"
-        + f", {attacks} attacks" * (attacks > 1),
+        + (f", {attacks} attacks" if attacks > 1 else ""),
         protection(character, "\n"),
         Boxes(DP, character.wounds),
         Boxes(armor.item.dp, armor.wear) if armor and armor.item.dp else "",
-        Boxes(arm.item.shots, arm.gear.spent) if arm.gear and arm.item.shots else "",
+        Boxes(arm.item.shots, arm.stack.spent) if arm.stack and arm.item.shots else "",
     )

@@ -8,16 +8,18 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D6
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.ammunition import kinds_for, reload
 from haversack.rules.fighting.fight import Fight, Fighter, FightRules, Move
 from haversack.rules.games.car_wars import arms, load
 from haversack.rules.games.car_wars.arms import Arm
 from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm
 from haversack.rules.games.car_wars.model import DP, STATES, UNCONSCIOUS, WEAPONS, CarWarsAttack, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.odds import strike
-from haversack.rules.gear import inventory
-from haversack.rules.gear.ammunition import kinds_for, reload
+from haversack.rules.gear import arranging
+from haversack.rules.gear.inventory import Use
 from haversack.rules.values.amounts import money
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import counted
 
 
@@ -35,7 +37,7 @@ class CarWarsFighter(Fighter[Pedestrian], frozen=True, kw_only=True):
 
 
 CarWarsFight = Fight[CarWarsFighter]
-_ENDS_AS = {"drawing": "wielded", "unslinging": "wielded", "slinging": "worn", "dropping": "stored"}
+_ENDS_AS: dict[str, Use] = {"drawing": "wielded", "unslinging": "wielded", "slinging": "worn", "dropping": "stored"}
 _ENDS_AS["picking up"] = "wielded"
 
 
@@ -50,7 +52,7 @@ def _attacks(character: Pedestrian, rules: HouseRules) -> int:
 def _leading(fighter: CarWarsFighter, rules: HouseRules) -> Arm:
     """With both a gun and a blade in hand: the blade, once it has been used or the gun is empty."""
     arm, blade = arms.main_arm(fighter.character, rules), arms.melee_arm(fighter.character, rules)
-    empty = arm.gear is not None and arm.item.shots > 0 and not arm.gear.rounds
+    empty = arm.stack is not None and arm.item.shots > 0 and not arm.stack.rounds
     return blade if not blade.bare and (fighter.close or empty) else arm
 
 
@@ -62,14 +64,14 @@ def _timed(fighter: CarWarsFighter, rules: HouseRules) -> CarWarsFighter:
 def _finished(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) -> CarWarsFighter:
     character, doing = fighter.character, fighter.doing
     fighter = replace(fighter, busy=0, doing="")
-    gear = next((gear for gear in character.gear if gear.id == fighter.doing_gear), None)
+    gear = next((gear for gear in character.inventory.stacks if gear.id == fighter.doing_gear), None)
     if gear is None or not _standing(fighter):
         return fighter
     if doing == "drawing":
-        for other in character.in_use("wielded", *WEAPONS):
-            character = inventory.update(character, other.id, use="carried")
+        held = character.inventory.in_use("wielded", *WEAPONS)
+        character = character.having(arranging.put_away(character.inventory, held, "carried"))
     dice.say(f"{fighter.name} has finished {doing} {gear.name}.")
-    fighter = replace(fighter, character=inventory.put(character, gear.id, _ENDS_AS[doing]))
+    fighter = replace(fighter, character=character.having(arranging.put(character.inventory, gear.id, _ENDS_AS[doing])))
     fighter = replace(fighter, dropped=(*fighter.dropped, gear.id)) if doing == "dropping" else fighter
     return _timed(fighter, rules) if doing == "drawing" else fighter
 
@@ -104,13 +106,13 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         character = fighter.character
         timed = _timed(fighter, settings) if fighter.initiative is None else fighter
         arm, armor, shield = _leading(fighter, settings), arms.armor_of(character), arms.shield_of(character)
-        weapon = arm.item.name + (f" ({arm.gear.rounds})" if arm.gear and arm.item.shots else "")
-        weapon += f", {arm.gear.ammunition.name}" if arm.gear and arm.gear.ammunition and arm.gear.rounds else ""
+        weapon = arm.item.name + (f" ({arm.stack.rounds})" if arm.stack and arm.item.shots else "")
+        weapon += f", {arm.stack.ammunition.name}" if arm.stack and arm.stack.ammunition and arm.stack.rounds else ""
         guards = [f"{armor.item.name}{f' ({arms.armor_left(armor)} DP)' * bool(armor.item.dp)}"] if armor else []
         state = [STATES[character.wounds]]
         state += ["held off"] * fighter.held_off + [f"{fighter.doing}, {fighter.busy} s"] * bool(fighter.busy)
         state += ["joins next turn"] * bool(fight.turn and fighter.initiative is None)
-        state += [f"{gear.name} broken" for gear in character.in_use("wielded") if gear.broken]
+        state += [f"{gear.name} broken" for gear in character.inventory.in_use("wielded") if gear.broken]
         return (
             f"{timed.initiative}{' missile' * timed.missile}",
             f"{DP - character.wounds}/{DP}",
@@ -150,9 +152,9 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
             return attack
         _check_free(attacker, "attack")
         arm = chosen_arm(attacker.character, attack, settings)
-        ready = [each.gear.id for each in arms.in_hand(attacker.character, settings) if each.gear]
-        if arm.gear and not arm.gear.broken and arm.gear.id not in ready:
-            raise Refused(f"{arm.gear.name} isn't in hand. Draw it first, under Other actions.")
+        ready = [each.stack.id for each in arms.in_hand(attacker.character, settings) if each.stack]
+        if arm.stack and not arm.stack.broken and arm.stack.id not in ready:
+            raise Refused(f"{arm.stack.name} isn't in hand. Draw it first, under Other actions.")
         if attacker.held_off and arm.melee and not arm.spear:
             raise Refused(f"{attacker.name} is held off by a spear, and can reply only with a missile or a spear.")
         if attack.parry:
@@ -191,10 +193,10 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
 
     def moves(self, fight: CarWarsFight, fighter: CarWarsFighter, settings: HouseRules) -> list[Move[CarWarsFighter]]:
         character = fighter.character
-        ready = [arm.gear for arm in arms.in_hand(character, settings)]
+        ready = [arm.stack for arm in arms.in_hand(character, settings)]
         found = [Move("Pass for the rest of this turn", partial(_pass, fighter))]
-        on_the_ground = [gear for gear in character.in_use("stored") if gear.id in fighter.dropped]
-        for gear in (*character.carried(), *on_the_ground):
+        on_the_ground = [gear for gear in character.inventory.in_use("stored") if gear.id in fighter.dropped]
+        for gear in (*character.inventory.carried, *on_the_ground):
             timed = []
             if gear in on_the_ground:
                 timed = [] if arms.shield_of(character) else [("Pick up", "picking up", 3)]
@@ -202,7 +204,7 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
                 timed = [("Draw", "drawing", arms.draw_seconds(gear.item))]
                 if arms.quick_draw_number(character, arms.arm_of(gear, settings)) is not None:
                     found.append(Move(f"Quick draw {gear.name}", partial(_quick_draw, fighter, gear.id, settings)))
-            elif gear.item.kind == "shield" and gear.use == "wielded":
+            elif gear.item.kind == "shield" and character.inventory.place(gear).use == "wielded":
                 timed = [("Sling", "slinging", 3), ("Drop", "dropping", 1)]
             elif gear.item.kind == "shield" and not arms.shield_of(character):
                 timed = [("Unsling", "unslinging", 3)]
@@ -223,7 +225,7 @@ def _pass(fighter: CarWarsFighter, fight: CarWarsFight, dice: Thrower) -> CarWar
     return fight.change(fighter.id, left=0)
 
 
-def _reload(fighter: CarWarsFighter, gear_id: int, kind: str, fight: CarWarsFight, dice: Thrower) -> CarWarsFight:
+def _reload(fighter: CarWarsFighter, gear_id: Id, kind: str, fight: CarWarsFight, dice: Thrower) -> CarWarsFight:
     _check_free(fighter, "reload")
     character = reload(fighter.character, gear_id, kind)
     paid = fighter.character.money - character.money
@@ -233,7 +235,7 @@ def _reload(fighter: CarWarsFighter, gear_id: int, kind: str, fight: CarWarsFigh
 
 
 def _begin(
-    fighter: CarWarsFighter, gear_id: int, doing: str, seconds: int, fight: CarWarsFight, dice: Thrower
+    fighter: CarWarsFighter, gear_id: Id, doing: str, seconds: int, fight: CarWarsFight, dice: Thrower
 ) -> CarWarsFight:
     _check_free(fighter, f"start {doing}")
     name = fighter.character.owned(gear_id).name
@@ -242,7 +244,7 @@ def _begin(
 
 
 def _quick_draw(
-    fighter: CarWarsFighter, gear_id: int, rules: HouseRules, fight: CarWarsFight, dice: Thrower
+    fighter: CarWarsFighter, gear_id: Id, rules: HouseRules, fight: CarWarsFight, dice: Thrower
 ) -> CarWarsFight:
     _check_free(fighter, "draw")
     gear = fighter.character.owned(gear_id)

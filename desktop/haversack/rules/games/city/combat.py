@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D12, read_chart
 from haversack.rules.chance.throws import Thrower, outcomes
+from haversack.rules.fighting.attack import BARE_HANDS
 from haversack.rules.games.city.model import GRADES, LAST_RANK, CityAttack, CityItem, CityRules, Worker
-from haversack.rules.interface.game import BARE_HANDS
-from haversack.rules.reports.carrying import how_many
+from haversack.rules.gear.stack import how_many
 from haversack.rules.values.amounts import ZERO
 from haversack.rules.values.blocks import Bars, Odds
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import counted, match
 from haversack.rules.values.working import Figure, Step, chance, stated, total
 
@@ -79,10 +80,11 @@ def pool(
 
 
 def armor(worker: Worker, stacking: str | None = None) -> tuple[int, int]:
-    """Absorption and Coverage."""
-    worn = worker.in_use("worn", "armor")
+    """Absorption and Coverage. Broken armor adds to neither."""
+    worn = worker.inventory.in_use("worn", "armor")
     if how_many(worn) > MOST_ARMORS:
         raise Refused(f"{worker.name} wears {how_many(worn)} armors, and two is the most. Take one off.")
+    worn = [gear for gear in worn if not gear.broken]
     absorptions, coverages = (
         [gear.item.absorption for gear in worn] or [0],
         [gear.item.coverage for gear in worn] or [0],
@@ -92,8 +94,8 @@ def armor(worker: Worker, stacking: str | None = None) -> tuple[int, int]:
     return min(absorptions), max(coverages)
 
 
-def weapon_of(worker: Worker, weapon: int | None, rules: CityRules) -> CityItem:
-    gear = next(iter(worker.in_use("wielded", "weapon")), None) if weapon is None else None
+def weapon_of(worker: Worker, weapon: Id | None, rules: CityRules) -> CityItem:
+    gear = next(iter(worker.inventory.in_use("wielded", "weapon")), None) if weapon is None else None
     if weapon not in (None, BARE_HANDS):
         gear = worker.owned(weapon or 0)
     if gear and gear.broken:
@@ -172,7 +174,7 @@ def odds(attacker: Worker, defender: Worker, attack: CityAttack, rules: CityRule
         {"hit": str(hit), "rank": {str(rank): str(each) for rank, each in ranks.items()}},
         1 - ranks.get(defender.damage_rank, ZERO),
         sum((rank * each for rank, each in ranks.items()), ZERO) - defender.damage_rank,
-        notes=["The die paid to act first stays lost for the rest of the fight."] * attack.act_first,
+        notes=["The die paid to act first stays lost for the rest of the fight."] if attack.act_first else [],
     )
 
 

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters.character import Entry
+from haversack.rules.characters.ledger import Ledger
 from haversack.rules.games.city import combat, sheet
 from haversack.rules.games.city.model import GRADES, TRAITS, CityAttack, CityItem, CityRules, Worker
-from haversack.rules.games.city.tracker import CityFights
+from haversack.rules.games.city.tracker import CityFighter, CityFights
+from haversack.rules.gear.stack import how_many
 from haversack.rules.interface.game import Game, Kind
-from haversack.rules.reports.carrying import hand_problems, how_many, overfull, problem, remarks, totals
+from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Block, Cell, Load, Odds
 from haversack.rules.values.errors import about
@@ -35,11 +36,11 @@ def picks(worker: Worker, rules: CityRules) -> list[tuple[str, int, int]]:
     return [(grade, taken[grade], most) for grade, most in allowed.items()]
 
 
-class City(Game[Worker, CityItem, CityRules, CityAttack]):
+class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     id = "welcome-to-the-city"
     title = "Welcome to the City"
     credit = "Welcome to the City is by the author of the Truly Rural blog; this is its 2020 twelve-sided-die version."
-    unit = bulk_unit = "lb"
+    bulk_unit = "lb"
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Worker, CityItem, CityRules, CityAttack
     fights = CityFights()
@@ -48,9 +49,9 @@ class City(Game[Worker, CityItem, CityRules, CityAttack]):
     def new_character(self, name: str, settings: CityRules) -> Worker:
         each, spare = divmod(settings.trait_points, len(TRAITS))
         traits = {trait: each + (place < spare) for trait, place in zip(TRAITS, (1, 0, 2), strict=True)}
-        return Worker(name=name, traits=traits, ledger=(Entry(amount=settings.starting_money, what="Starting money"),))
+        return Worker(name=name, traits=traits, ledger=Ledger().plus(settings.starting_money, "Starting money"))
 
-    def checked_character(self, character: Worker, settings: CityRules) -> Worker:
+    def checked_own_fields(self, character: Worker, settings: CityRules) -> Worker:
         numbers = {}
         for name, grade in character.abilities.items():
             with about(f"Ability {quote(name)}"):
@@ -66,19 +67,19 @@ class City(Game[Worker, CityItem, CityRules, CityAttack]):
         )
 
     def load(self, character: Worker, settings: CityRules) -> Load:
-        carried, worn = character.carried(), character.in_use("worn", "armor")
-        problems = hand_problems(character) + overfull(self, character, carried)
+        inventory, worn = character.inventory, character.inventory.in_use("worn", "armor")
+        problems = hand_problems(inventory) + overfull(inventory, inventory.contents_weight, self.unit)
         facts = {"damage_rank": character.damage_rank}
         if how_many(worn) > combat.MOST_ARMORS:
             problems.append(problem("Two armors can be worn, but never a third: take off one of {}.", worn))
             armor = stated("Armor", "Too many")
         else:
             facts["absorption"], facts["coverage"] = combat.armor(character)
-            reasons = [
-                f"{gear.name}: Absorption {gear.item.absorption}, Coverage {gear.item.coverage}" for gear in worn
-            ]
-            words = f"-{facts['absorption']} on 1-{facts['coverage']}" if worn else "None"
-            armor = stated("Armor", words, *reasons, *[f"Stacked for {character.stacking}"] * (how_many(worn) > 1))
+            reasons = [f"{gear.name}: {sheet.armor_words(gear)}" for gear in worn]
+            if how_many(worn) > 1:
+                reasons.append(f"Stacked for {character.stacking}")
+            words = f"-{facts['absorption']} on 1-{facts['coverage']}" if facts["coverage"] else "None"
+            armor = stated("Armor", words, *reasons)
         notes = [
             f"{has} abilities are {grade}; a new character has {most}."
             for grade, has, most in picks(character, settings)
@@ -91,8 +92,8 @@ class City(Game[Worker, CityItem, CityRules, CityAttack]):
         )
         dodge = combat.pool(character, "Dodge", settings)
         figures = (armor, dodge.dice._replace(label="Dodge", words=dodge.words), rank)
-        notes += remarks(self, carried) + near_misses("ability", character.abilities, dict(settings.abilities))
-        return Load(*totals(carried, self.unit), figures, None, tuple(problems), tuple(notes), facts)
+        notes += remarks(inventory, "armor") + near_misses("ability", character.abilities, dict(settings.abilities))
+        return Load(*totals(inventory, self.unit), figures, None, tuple(problems), tuple(notes), facts)
 
     def describe(self, item: CityItem, settings: CityRules) -> str:
         if item.kind == "weapon":

@@ -5,9 +5,11 @@ from typing import Annotated
 
 from haversack.rules.chance.dice import D12
 from haversack.rules.chance.dice_fields import ChartText
-from haversack.rules.characters.character import Character, Gear, Settings
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.attack import Attack
 from haversack.rules.gear.item import Item
-from haversack.rules.interface.game import Attack
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.fields import Choice, Flag, Names, Number, Pairs, Text, Whole
 
 TRAITS = ("Mental", "Physical", "Social")
@@ -40,7 +42,7 @@ class CityItem(Item, frozen=True, kw_only=True):
     coverage: Annotated[int, Whole("Coverage", 0, 12, kinds=_ARMOR, group=_COMBAT, headers=("cov",))] = 0
 
 
-Owned = Gear[CityItem]
+Owned = Stack[CityItem]
 
 
 class Worker(Character[CityItem], frozen=True, kw_only=True):

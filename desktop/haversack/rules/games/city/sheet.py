@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from haversack.rules.games.city import combat
-from haversack.rules.games.city.model import GRADES, LAST_RANK, CityRules, Worker
-from haversack.rules.reports.carrying import how_many
+from haversack.rules.games.city.model import GRADES, LAST_RANK, CityRules, Owned, Worker
+from haversack.rules.gear.stack import how_many
 from haversack.rules.values.amounts import percent
 from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Prose, Table, Tiles
 from haversack.rules.values.working import stated
@@ -12,8 +12,12 @@ from haversack.rules.values.working import stated
 PARTY_COLUMNS = (Column("Attack", 3.6), Column("Dodge", 1.4), Column("Protection", 2.8), Column("Damage rank", 1.7))
 
 
+def armor_words(armor: Owned) -> str:
+    return "broken" if armor.broken else f"Absorption {armor.item.absorption}, Coverage {armor.item.coverage}"
+
+
 def protection(worker: Worker) -> str:
-    worn = worker.in_use("worn", "armor")
+    worn = worker.inventory.in_use("worn", "armor")
     if not worn or how_many(worn) > combat.MOST_ARMORS:
         return "Too many armors" if worn else "None"
     return "Absorption {}, Coverage {}".format(*combat.armor(worker))
@@ -33,16 +37,22 @@ def sheet(worker: Worker, rules: CityRules) -> list[Block]:
         for name, grade in sorted(worker.abilities.items(), key=lambda a: -GRADES[a[1]])
     ]
     abilities = [(pool.ability, grade, pool.words, percent(pool.chance)) for grade, pool in pools]
-    carried = [gear.item for gear in worker.carried() if gear.item.kind == "weapon"]
+    carried = [gear.item for gear in worker.inventory.carried if gear.item.kind == "weapon"]
     weapons = [
         (item.name, item.ability, combat.pool(worker, item.ability, rules).words, item.chart.replace(";", "  ·"))
         for item in (*carried, combat.bare_hands(rules))
     ]
-    worn = [f"{gear.name} ({gear.item.absorption}, {gear.item.coverage})" for gear in worker.in_use("worn", "armor")]
+    worn = [
+        f"{gear.name} (broken)" if gear.broken else f"{gear.name} ({gear.item.absorption}, {gear.item.coverage})"
+        for gear in worker.inventory.in_use("worn", "armor")
+    ]
     job = [stated(label, text) for label, text in (("Crew", worker.crew), ("Job grade", worker.job_grade)) if text]
+    division = (
+        [Prose("City Works Division", ". ".join(f"{each.label}: {each.text}" for each in job) + ".")] if job else []
+    )
     return [
         Tiles([*(stated(trait, f"{dice}d12") for trait, dice in worker.traits.items())]),
-        *[Prose("City Works Division", ". ".join(f"{each.label}: {each.text}" for each in job) + ".")] * bool(job),
+        *division,
         Beside(
             [
                 Table(
@@ -65,12 +75,12 @@ def sheet(worker: Worker, rules: CityRules) -> list[Block]:
             (Column("Weapon", 1.6), Column("Ability", 1.1), Column("Roll", 1.1), Column("Rank on 1d12", 3.4)),
             weapons,
         ),
-        Prose("Armor", f"{protection(worker)}{': ' * bool(worn)}{' and '.join(worn)}."),
+        Prose("Armor", f"{protection(worker)}: {' and '.join(worn)}." if worn else f"{protection(worker)}."),
     ]
 
 
 def party_row(worker: Worker, rules: CityRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
-    held = [gear.item for gear in worker.in_use("wielded", "weapon")]
+    held = [gear.item for gear in worker.inventory.in_use("wielded", "weapon")]
     weapon = held[0] if held else combat.bare_hands(rules)
     attack = f"{weapon.name}, {combat.pool(worker, weapon.ability, rules).words}\n{weapon.chart}"
     return (), (

@@ -3,21 +3,22 @@
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.fighting.attack import BARE_HANDS
 from haversack.rules.games.twilight import fire, unarmed
 from haversack.rules.games.twilight.model import Owned, RefereeRules, Soldier, TwilightAttack
 from haversack.rules.games.twilight.odds import fire_odds, fire_title, punch_odds
 from haversack.rules.games.twilight.skills import check_conscious, earn_aloud
-from haversack.rules.interface.game import BARE_HANDS
 from haversack.rules.values.blocks import Odds
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import listed
 
 MOST_NEWS = 200
 
 
-def gun_of(soldier: Soldier, weapon: int | None) -> Owned | None:
+def gun_of(soldier: Soldier, weapon: Id | None) -> Owned | None:
     if weapon is None:
-        return next(iter(soldier.in_use("wielded", "gun")), None)
+        return next(iter(soldier.inventory.in_use("wielded", "gun")), None)
     return None if weapon == BARE_HANDS else soldier.owned(weapon)
 
 
@@ -53,6 +54,7 @@ def strike(
         one, two = earn_aloud(soldier, unarmed.MELEE, result.hit, rules, dice), unarmed.punched(target, result)
     taken = {place: damage - target.damage.get(place, 0) for place, damage in two.damage.items()}
     harm = [f"{damage} to the {place}" for place, damage in taken.items() if damage]
-    harm += [f"{two.stun - target.stun} stun"] * (two.stun > target.stun)
+    if two.stun > target.stun:
+        harm.append(f"{two.stun - target.stun} stun")
     line = f"{title}: {listed(harm) or 'no harm done'}"
     return _told(one, soldier, line), _told(two, target, line) if harm else two

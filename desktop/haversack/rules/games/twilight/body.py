@@ -2,12 +2,12 @@
 
 from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier
 from haversack.rules.games.twilight.skills import SKILLS, stun_level
-from haversack.rules.interface.game import AnyGame
-from haversack.rules.reports.carrying import hand_problems, how_many, overfull, problem, remarks, totals
+from haversack.rules.gear.stack import how_many
+from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Diagram, Gauge, Load, Part, Problem
 from haversack.rules.values.names import near_misses
-from haversack.rules.values.working import Figure, Step, in_unit, stated, total
+from haversack.rules.values.working import Better, Figure, Step, in_unit, stated, total
 
 WOUNDS = ("unhurt", "scratch", "slight", "serious", "critical")
 WOUND_INITIATIVE = (0, 0, -1, -3, -5)
@@ -49,7 +49,7 @@ def worst_wound(soldier: Soldier, rules: RefereeRules) -> int:
 def initiative(soldier: Soldier, rules: RefereeRules) -> Figure:
     worst = worst_wound(soldier, rules)
     hurt = [Step(f"A {WOUNDS[worst]} wound", WOUND_INITIATIVE[worst])] if WOUND_INITIATIVE[worst] else []
-    return total("Initiative", [Step("Rolled", soldier.initiative), *hurt])
+    return total("Initiative", [Step("Rolled", soldier.initiative), *hurt], better=Better.HIGHER)
 
 
 def unarmed_damage(soldier: Soldier) -> Figure:
@@ -74,34 +74,40 @@ def derived(soldier: Soldier, rules: RefereeRules) -> list[Figure]:
 
 
 def armor_on(soldier: Soldier, location: str) -> list[Owned]:
-    return [gear for gear in soldier.in_use("worn", "armor") if location in gear.item.covers]
+    return [gear for gear in soldier.inventory.in_use("worn", "armor") if location in gear.item.covers]
 
 
-def _problems(game: AnyGame, soldier: Soldier) -> list[Problem]:
+def _problems(soldier: Soldier) -> list[Problem]:
+    inventory = soldier.inventory
     doubled = {
         tuple(gear.id for gear in worn): (place, worn)
         for place in reversed(LOCATIONS)
         if how_many(worn := armor_on(soldier, place)) > 1
     }
     found = [problem(f"Only one armor can cover the {place}, not {{}}.", worn) for place, worn in doubled.values()]
-    return found + hand_problems(soldier) + overfull(game, soldier, soldier.carried())
+    return found + hand_problems(inventory) + overfull(inventory, inventory.contents_weight, "kg")
 
 
-def assess(game: AnyGame, soldier: Soldier, rules: RefereeRules) -> Load:
-    cost, weight = totals(soldier.carried(), "kg")
+def assess(soldier: Soldier, rules: RefereeRules) -> Load:
+    cost, weight = totals(soldier.inventory, "kg")
     strength, con = soldier.attributes["STR"], soldier.attributes["CON"]
     load = total("Load", [Step(f"3 × (STR {strength} + CON {con})", 3 * (strength + con))], in_unit("kg"))
     most = load.value * rules.burdened_loads
     level = (weight.value > load.value) + (weight.value > most)
     state, share = ("normal", "burdened", "overloaded")[level], (100, rules.burdened_move, 0)[level]
     paces = ", ".join(f"{name} {metres * share // 100}" for name, metres in PACES.items())
-    slowed = [Step(state.capitalize(), PACES["walk"] * share // 100 - PACES["walk"])] * bool(level)
-    move = total("Move", [Step("Walking", PACES["walk"]), *slowed, Step(f"Metres an action: {paces}")], in_unit("m"))
+    slowed = [Step(state.capitalize(), PACES["walk"] * share // 100 - PACES["walk"])] if level else []
+    move = total(
+        "Move",
+        [Step("Walking", PACES["walk"]), *slowed, Step(f"Metres an action: {paces}")],
+        in_unit("m"),
+        Better.HIGHER,
+    )
     bands = f"Normal up to {load.text}, burdened up to {number(most)} kg, and overloaded above that"
-    problems = _problems(game, soldier)
+    problems = _problems(soldier)
     if level == 2:
         problems.append(Problem(f"Overloaded: {weight.text} is more than the {number(most)} kg that can be carried."))
-    notes = remarks(game, soldier.carried()) + near_misses("skill", soldier.skills, SKILLS)
+    notes = remarks(soldier.inventory, "armor") + near_misses("skill", soldier.skills, SKILLS)
     if not soldier.rolled and (spent := sum(soldier.attributes.values())) > rules.attribute_points:
         notes.append(f"The attributes add up to {spent}; a new character shares out {rules.attribute_points}.")
     if stun_level(soldier):
@@ -159,6 +165,8 @@ def diagram(soldier: Soldier, rules: RefereeRules, unhurt: str = "0") -> Diagram
     parts = []
     for place, (outline, anchor, left) in _PARTS.items():
         level, taken = wound(soldier, place, rules), soldier.damage.get(place, 0)
-        line = f"{taken or unhurt} of {capacity(soldier, place, rules).value}" + f", {WOUNDS[level]}" * bool(level)
+        line = f"{taken or unhurt} of {capacity(soldier, place, rules).value}"
+        if level:
+            line += f", {WOUNDS[level]}"
         parts.append(Part(place.capitalize(), outline, (line,), level, anchor, left))
     return Diagram("Damage and hit capacity", parts)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D6, Dice
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters import trade
 from haversack.rules.games.twilight.model import ATTRIBUTES, RefereeRules, Soldier, Term
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
-from haversack.rules.gear import inventory
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Whole, checked, checked_levels
 from haversack.rules.values.names import fold, match, quote
@@ -55,13 +55,14 @@ def add_term(soldier: Soldier, term: Term, rules: RefereeRules) -> Soldier:
     skills = checked_levels("skill", term.skills, (*soldier.skills, *SKILLS), 0, HIGHEST)
     term = checked(replace(term, skills=skills, pay=rules.term_pay * (2 if term.officer else 1)))
     soldier = replace(_gained(soldier, term.skills, 1), terms=(*soldier.terms, term))
-    return inventory.record(soldier, term.pay, f"Pay for a term: {term.name}")
+    return trade.add_to_ledger(soldier, term.pay, f"Pay for a term: {term.name}")
 
 
-def remove_term(soldier: Soldier, index: int) -> Soldier:
-    term = soldier.terms[index]
+def remove_term(soldier: Soldier, index: int, term: Term) -> Soldier:
+    if soldier.terms[index : index + 1] != (term,):
+        raise Refused(f"{soldier.name}'s terms have just changed. Choose the term again.")
     with about("The term's pay must be given back"):
-        soldier = inventory.record(soldier, -term.pay, f"Pay given back: {term.name}")
+        soldier = trade.add_to_ledger(soldier, -term.pay, f"Pay given back: {term.name}")
     return replace(_gained(soldier, term.skills, -1), terms=soldier.terms[:index] + soldier.terms[index + 1 :])
 
 
@@ -113,7 +114,7 @@ def convert(
     for skill, old in skills:
         level = _scaled(skill, old, rules.skill_divisor if first else 1, 0, 100 if first else HIGHEST)
         for name in _counterparts(skill, rules) if edition == "2.2" else [skill]:
-            name, origin = match(name, (*SKILLS, *merged)) or name, f"{skill} {old}{'%' * first}"
+            name, origin = match(name, (*SKILLS, *merged)) or name, f"{skill} {old}{'%' if first else ''}"
             if name in merged:
                 merged[name] = Converted(name, max(level, merged[name].level), f"{merged[name].origin}, {origin}")
             else:

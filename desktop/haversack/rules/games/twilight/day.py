@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D20
 from haversack.rules.chance.throws import NarratedDice, TypedDice
-from haversack.rules.characters.character import Gear
 from haversack.rules.games.twilight import unarmed
 from haversack.rules.games.twilight.model import PERIODS, RefereeRules, Soldier, TwilightItem
 from haversack.rules.games.twilight.skills import OUTSTANDING, check_conscious, earn, result_bands, succeeded, task
-from haversack.rules.gear import inventory
+from haversack.rules.gear import arranging
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.records import RecordKind
 from haversack.rules.reports.sheet import Page
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Prose
@@ -72,6 +73,9 @@ class Diary(Value, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if not all(roll.faces and all(1 <= face <= 20 for face in roll.faces) for roll in self.rolls):
             raise ValueError("Each roll needs faces from 1 to 20.")
+
+
+DIARY = RecordKind("diary", Diary)
 
 
 class Day:
@@ -154,10 +158,10 @@ class Day:
         if roll.saved_as in self.party:
             soldier, portions = earn(self.party[roll.saved_as], roll.skill, way, self.rules), self._portions(roll)
             if portions and way > 0:
-                soldier = inventory.add(soldier, Gear(item=self.food, quantity=portions))
-            for gear in soldier.gear if way < 0 else ():
+                soldier = soldier.having(arranging.add(soldier.inventory, Stack(item=self.food, quantity=portions)))
+            for gear in soldier.inventory.stacks if way < 0 else ():
                 if portions and gear.item.name == self.food.name:
-                    soldier = inventory.remove(soldier, gear.id, min(portions, gear.quantity))
+                    soldier = soldier.having(arranging.remove(soldier.inventory, gear.id, min(portions, gear.quantity)))
                     portions -= min(portions, gear.quantity)
             self.party[roll.saved_as] = soldier
         if (roll.day - 1) // WEEK == (self.diary.day - 1) // WEEK:
@@ -186,11 +190,12 @@ class Day:
     def _eat(self, who: str) -> tuple[str, bool]:
         """What is eaten, and whether it was enough. The food that keeps worst goes first."""
         soldier, hunger, eaten = self.party[who], Fraction(1), []
-        for gear in sorted(soldier.gear, key=lambda gear: -gear.item.daily_ration):
+        for gear in sorted(soldier.inventory.stacks, key=lambda gear: -gear.item.daily_ration):
             if hunger > 0 and gear.item.kind == "food" and gear.item.daily_ration and gear.item.weight:
                 share = gear.item.weight / gear.item.daily_ration
                 portions = min(gear.quantity, ceil(hunger / share))
-                soldier, hunger = inventory.remove(soldier, gear.id, portions), hunger - portions * share
+                soldier = soldier.having(arranging.remove(soldier.inventory, gear.id, portions))
+                hunger -= portions * share
                 eaten.append(f"{number(portions * gear.item.weight)} kg of {gear.name}")
         self.party[who] = soldier
         return f"Eats {' and '.join(eaten) or 'nothing'}{', and goes short' * (hunger > 0)}.", hunger <= 0

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D6, Dice, read_chart
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters import ammunition
 from haversack.rules.games.twilight import body
 from haversack.rules.games.twilight.model import (
     D10,
@@ -19,7 +20,6 @@ from haversack.rules.games.twilight.model import (
     TwilightItem,
 )
 from haversack.rules.games.twilight.skills import OUTSTANDING, Task, earn_aloud, succeeded, task
-from haversack.rules.gear import ammunition
 from haversack.rules.values.amounts import number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import counted
@@ -96,6 +96,8 @@ def bullet(
     location = dice.look_up("Location", read_chart(rules.hit_chart, D10))
     armor = 0
     for gear in body.armor_on(target, location):
+        if gear.broken:
+            continue
         label = f"{gear.name}, covering up to {gear.item.covers_on}"
         if gear.item.covers_on == 6 or dice.under(label, D6, gear.item.covers_on, "covered", "not covered"):
             armor = max(armor, gear.item.armor_value)
@@ -106,7 +108,7 @@ def bullet(
     damage = dice.roll("Damage", Dice(item.damage - stopped)) if stopped < item.damage else 0
     if outstanding and damage:
         dice.say(f"Doubled to {2 * damage}.")
-    return location, damage * (1 + outstanding) + stopped * rules.bruise
+    return location, (2 * damage if outstanding else damage) + stopped * rules.bruise
 
 
 def hurt(soldier: Soldier, location: str, damage: int) -> Soldier:

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.games.twilight import attack as attacks
 from haversack.rules.games.twilight import body, fire, sheet
-from haversack.rules.games.twilight.day import Diary
+from haversack.rules.games.twilight.day import DIARY
 from haversack.rules.games.twilight.model import (
     ATTRIBUTES,
     LOCATIONS,
@@ -20,12 +18,13 @@ from haversack.rules.games.twilight.model import (
     TwilightItem,
 )
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
-from haversack.rules.games.twilight.tracker import TwilightFights
+from haversack.rules.games.twilight.tracker import TwilightFighter, TwilightFights
 from haversack.rules.interface.game import Game, Kind
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Block, Cell, Load, Odds
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked, checked_levels, checked_set
+from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, match, one_of, quote, sentence
 
 _SIGNS = {"rof": "gun", "damage": "gun", "armor_value": "armor", "covers": "armor", "daily_ration": "food"}
@@ -42,28 +41,25 @@ _KINDS = {
 USUAL_RANGE = Fraction(10)
 
 
-class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
+class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, TwilightFighter]):
     id = "twilight-2000"
     title = "Twilight: 2000"
     credit = (
         "Twilight: 2000 is by Game Designers' Workshop. The version 2.1 house rules are a referee's, for play by mail."
     )
-    unit = bulk_unit = "kg"
+    bulk_unit = "kg"
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Soldier, TwilightItem, RefereeRules, TwilightAttack
     fights = TwilightFights()
     shot_range = (USUAL_RANGE, "metres")
+    own_records = (DIARY,)
     party_columns = sheet.PARTY_COLUMNS
-
-    @cached_property
-    def record_types(self) -> Mapping[str, Any]:
-        return {**super().record_types, "diary": Diary}
 
     def new_character(self, name: str, settings: RefereeRules) -> Soldier:
         each, spare = divmod(settings.attribute_points, len(ATTRIBUTES))
         return Soldier(name=name, attributes={key: each + (n < spare) for n, key in enumerate(ATTRIBUTES)})
 
-    def checked_character(self, character: Soldier, settings: RefereeRules) -> Soldier:
+    def checked_own_fields(self, character: Soldier, settings: RefereeRules) -> Soldier:
         skills = checked_levels("skill", character.skills, SKILLS, 0, HIGHEST)
         for skill in skills:
             if match(skill, ATTRIBUTES):
@@ -84,12 +80,13 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
         )
 
     def load(self, character: Soldier, settings: RefereeRules) -> Load:
-        return body.assess(self, character, settings)
+        return body.assess(character, settings)
 
     def describe(self, item: TwilightItem, settings: RefereeRules) -> str:
+        calibre = f" of {item.calibre}" if item.calibre else ""
         words = {
             "gun": f"ROF {item.rof}, Dam {item.damage}, Pen {item.pen}, recoil {sheet.recoil_words(item)}, "
-            f"range {item.range} m, bulk {item.bulk}, {item.shots} rounds{f' of {item.calibre}' * bool(item.calibre)}",
+            f"range {item.range} m, bulk {item.bulk}, {item.shots} rounds{calibre}",
             "magazine": f"holds {item.shots} rounds of {item.calibre}",
             "ammunition": f"one round of {item.calibre}",
             "armor": sheet.cover_words(item),
@@ -101,11 +98,11 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
     def protection(self, character: Soldier) -> str:
         return sheet.protection(character)
 
-    def guess_figures(self, kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    def guess_figures(self, kind: str, given: Mapping[str, object]) -> dict[str, object]:
         if kind != "gun":
             return {}
         words = fold(f"{given['name']} {given.get('category', '')} {given.get('skill', '')}")
-        pistol = given.get("bulk", 9) <= 1 or "pistol" in words or "revolver" in words
+        pistol = given.get("bulk") in (0, 1) or "pistol" in words or "revolver" in words
         return {"skill": "Small Arms (Pistol)"} if pistol else {"hands": 2}
 
     def clash(self, one: TwilightItem, other: TwilightItem) -> bool:
@@ -137,7 +134,7 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack]):
         return attacks.strike(attacker, defender, attack, settings, dice)
 
     def usual_attack(
-        self, attacker: Soldier, weapon: int | None = None, distance: Fraction | None = None
+        self, attacker: Soldier, weapon: Id | None = None, distance: Fraction | None = None
     ) -> TwilightAttack:
         distance = USUAL_RANGE if distance is None else distance
         return TwilightAttack(weapon=weapon, range=distance if attacks.gun_of(attacker, weapon) else None)

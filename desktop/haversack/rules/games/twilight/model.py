@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from haversack.rules.chance.dice import D6, Dice
 from haversack.rules.chance.dice_fields import ChartText
-from haversack.rules.characters.character import Character, Gear, Settings
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.attack import Attack
 from haversack.rules.gear.item import Item
-from haversack.rules.interface.game import Attack
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import ZERO
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Flag, Names, Number, Pairs, Text, Value, Whole
@@ -47,6 +49,8 @@ class Penetration(Field):
 
 
 class TwilightItem(Item, frozen=True, kw_only=True):
+    unit: ClassVar[str] = "kg"
+
     skill: Annotated[str, Choice("Skill", GUN_SKILLS, kinds=_GUN, group=_COMBAT)] = RIFLE
     rof: Annotated[str, RateOfFire("ROF", kinds=_GUN, group=_COMBAT, headers=("rate of fire",))] = "SA"
     damage: Annotated[
@@ -76,7 +80,7 @@ class TwilightItem(Item, frozen=True, kw_only=True):
     daily_ration: Annotated[Fraction, Number("Eaten a day", high=100, unit="weight", kinds=("food",))] = ZERO
 
 
-Owned = Gear[TwilightItem]
+Owned = Stack[TwilightItem]
 _SERVICE = {"regular": "Regular", "reservist": "Reservist", "other": "Other"}
 
 

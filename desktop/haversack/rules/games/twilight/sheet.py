@@ -28,15 +28,17 @@ PARTY_COLUMNS = (
 
 
 def cover_words(item: TwilightItem) -> str:
-    return (
-        f"value {item.armor_value}, {' and '.join(item.covers) or 'nothing'}"
-        + f" on {span(1, item.covers_on)} on 1d6" * (item.covers_on < 6)
-    )
+    words = f"value {item.armor_value}, {' and '.join(item.covers) or 'nothing'}"
+    return f"{words} on {span(1, item.covers_on)} on 1d6" if item.covers_on < 6 else words
 
 
 def protection(soldier: Soldier) -> str:
     return (
-        ". ".join(f"{gear.item.name}: {cover_words(gear.item)}" for gear in soldier.in_use("worn", "armor")) or "None"
+        ". ".join(
+            f"{gear.item.name}: {'broken' if gear.broken else cover_words(gear.item)}"
+            for gear in soldier.inventory.in_use("worn", "armor")
+        )
+        or "None"
     )
 
 
@@ -71,7 +73,7 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
             *(gear.label, _targets(soldier, gear), gear.item.rof, str(gear.item.damage), gear.item.pen),
             *(recoil_words(gear.item), f"{gear.item.range} m", Boxes(gear.item.shots, gear.spent)),
         ]
-        for gear in soldier.carried()
+        for gear in soldier.inventory.carried
         if gear.item.kind == "gun"
     ]
     details = [
@@ -81,10 +83,12 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
     ]
     details += [f"rads {soldier.rads}", f"fatigue {soldier.fatigue or '____'}", f"stun {soldier.stun or '____'}"]
     record = [", ".join(filter(None, details)), f"Armor: {protection(soldier)}"]
-    record += [f"Terms: {', '.join(term.name + ' (officer)' * term.officer for term in soldier.terms)}"] * bool(
-        soldier.terms
-    )
-    record += [f"Contacts: {soldier.contacts}"] * bool(soldier.contacts)
+    if soldier.terms:
+        terms = (f"{term.name} (officer)" if term.officer else term.name for term in soldier.terms)
+        record.append(f"Terms: {', '.join(terms)}")
+    if soldier.contacts:
+        record.append(f"Contacts: {soldier.contacts}")
+    key = Prose("", "Quick shot: the first shot's target number on 1d20 at point blank / close / medium / long range.")
     columns = (Column("Skill", 3.4), Column("Attr."), *(Column(title, 1, True) for title in ("Level", "Asset", "Exp.")))
     return [
         Tiles([Figure(name, value) for name, value in soldier.attributes.items()]),
@@ -99,8 +103,7 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
             guns,
             "Bare hands only.",
         ),
-        *[Prose("", "Quick shot: the first shot's target number on 1d20 at point blank / close / medium / long range.")]
-        * bool(guns),
+        *([key] if guns else []),
     ]
 
 

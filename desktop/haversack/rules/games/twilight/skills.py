@@ -103,7 +103,8 @@ def task(soldier: Soldier, skill: str, difficulty: str, *penalties: Step, firear
     if level >= len(DIFFICULTIES):
         raise Refused(f"{soldier.name} has no {skill} skill, which puts this beyond Impossible: there is no roll.")
     base = asset(soldier, skill)
-    label = f"{DIFFICULTIES[level]}{' for the unskilled' * unskilled}: {base.value} × {MULTIPLIERS[level]}"
+    name = f"{DIFFICULTIES[level]} for the unskilled" if unskilled else DIFFICULTIES[level]
+    label = f"{name}: {base.value} × {MULTIPLIERS[level]}"
     steps = [*base.steps, Step(label, floor(base.value * MULTIPLIERS[level]) - base.value)]
     steps += [step for step in (*penalties, Step("Stunned", -min(2, stun_level(soldier)))) if step.amount]
     return Task(skill, DIFFICULTIES[level], total("Target number", steps), firearm)

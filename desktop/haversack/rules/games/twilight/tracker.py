@@ -6,14 +6,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.ammunition import reload
 from haversack.rules.fighting.fight import Fight, Fighter, FightRules, Move
 from haversack.rules.games.twilight import body, unarmed
 from haversack.rules.games.twilight.attack import gun_of, strike
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightAttack
 from haversack.rules.games.twilight.skills import check_conscious, stun_level
-from haversack.rules.gear import inventory
-from haversack.rules.gear.ammunition import reload
+from haversack.rules.gear import arranging
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import Id
 
 
 class TwilightFighter(Fighter[Soldier], frozen=True, kw_only=True):
@@ -47,10 +48,9 @@ def _act(
     return fight.change(fighter.id, character=character, acted=True, aiming=aiming)
 
 
-def _readied(gear_id: int, soldier: Soldier) -> Soldier:
-    for other in soldier.in_use("wielded", "gun"):
-        soldier = inventory.update(soldier, other.id, use="carried")
-    return inventory.put(soldier, gear_id, "wielded")
+def _readied(gear_id: Id, soldier: Soldier) -> Soldier:
+    inventory = arranging.put_away(soldier.inventory, soldier.inventory.in_use("wielded", "gun"), "carried")
+    return soldier.having(arranging.put(inventory, gear_id, "wielded"))
 
 
 def _rule_on(fighter: TwilightFighter, fight: TwilightFight, dice: Thrower) -> TwilightFight:
@@ -105,7 +105,9 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         settings: RefereeRules,
     ) -> TwilightAttack:
         _check_free(attacker)
-        if (gun := gun_of(attacker.character, attack.weapon)) and gun.use != "wielded":
+        if (gun := gun_of(attacker.character, attack.weapon)) and attacker.character.inventory.place(
+            gun
+        ).use != "wielded":
             raise Refused(f"{gun.name} isn't in hand. Ready it first, under Other actions.")
         return replace(attack, aimed=attacker.aiming)
 
@@ -139,11 +141,11 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
 
         if gun_of(fighter.character, None):
             offer("Aim", "aims", aiming=True)
-        for gear in fighter.character.carried():
-            if gear.item.kind == "gun" and gear.use != "wielded":
+        for gear in fighter.character.inventory.carried:
+            if gear.item.kind == "gun" and fighter.character.inventory.place(gear).use != "wielded":
                 offer(f"Ready {gear.name}", f"readies {gear.name}", partial(_readied, gear.id))
             elif gear.item.kind == "gun" and gear.spent:
-                offer(f"Reload {gear.name}", f"reloads {gear.name}", partial(reload, gear_id=gear.id))
+                offer(f"Reload {gear.name}", f"reloads {gear.name}", partial(reload, gun_id=gear.id))
         offer("Move, or do something else", "takes another action")
         offer("Wait", "waits", aiming=fighter.aiming)
         found.append(Move("Rule back in action" if fighter.out else "Rule out of action", partial(_rule_on, fighter)))

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from haversack.rules.games.car_wars import arms
-from haversack.rules.games.car_wars.model import DP, MARTIAL_ARTS, STATES
+from haversack.rules.games.car_wars.model import DP, MARTIAL_ARTS, STATES, CarWarsItem, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.skills import HIGHEST_LEVEL, SKILLS, points_spent, skill_points
 from haversack.rules.values.fields import Whole
 from haversack.rules.values.working import Step, stated, total
@@ -14,7 +14,7 @@ from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
 
-class PedestrianForm(CharacterView):
+class PedestrianForm(CharacterView[Pedestrian, HouseRules, CarWarsItem]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         level = Whole("Level", 0, HIGHEST_LEVEL)

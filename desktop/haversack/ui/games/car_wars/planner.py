@@ -1,13 +1,13 @@
 """The Plan tab for Car Wars: the best duelling kit at each price."""
 
 from functools import partial
-from typing import Any
+from typing import cast
 
 from PySide6.QtCore import Qt, QTimer
 
 from haversack.rules.games.car_wars import planner
+from haversack.rules.games.car_wars.model import CarWarsItem, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.planner import Option, Wishes
-from haversack.rules.gear import inventory, loadouts
 from haversack.rules.values.amounts import money, number, percent
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Flag, Number
@@ -34,12 +34,12 @@ _FIELDS: dict[str, Field] = {
 
 
 def kit_words(option: Option) -> str:
-    words = [inventory.described(gear, "lb") + (" (owned)" if gear.id else "") for gear in option.gear]
+    words = [gear.described + (" (owned)" if gear.id else "") for gear in option.gear]
     armed = any(planner.slot(gear.item) == "weapon" for gear in option.gear)
     return ", ".join(words if armed else ["Bare hands", *words])
 
 
-class Planner(CharacterView):
+class Planner(CharacterView[Pedestrian, HouseRules, CarWarsItem]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.opponent = SidePicker(session, self.campaign, "Opponent", avoid=[self.character_id])
@@ -54,7 +54,7 @@ class Planner(CharacterView):
         self.job, self.problem, self.limits = Job(self._show), note("problem"), Line("", "muted")
         self.job.failed.connect(self._refused)
         self.chart = Frontier()
-        columns = [
+        columns: list[Col[Option]] = [
             Col("Cost", lambda each: money(each.cost), 7, True),
             Col("Wins", lambda each: percent(each.win), 9, True, tip=lambda each: working(chance("Wins", each.win))),
             Col("lb", lambda each: number(each.weight), 5, True),
@@ -84,7 +84,7 @@ class Planner(CharacterView):
         )
 
     def _ask(self, verb: str, key: str) -> None:
-        items = (*self.catalog.on_sale, *(gear.item for gear in self.character.gear))
+        items = (*self.catalog.on_sale, *(gear.item for gear in self.character.inventory.stacks))
         fields = {"name": Choice("Item", same(item.name for item in items if planner.slot(item)))}
 
         def limit(name: str) -> None:
@@ -105,7 +105,13 @@ class Planner(CharacterView):
         try:
             pinned, ruled_out = map(tuple, self.wishes.values())
             wishes = Wishes(**self.form.values(), **self.free.values(), pinned=pinned, ruled_out=ruled_out)
-            asked = (self.character, self.opponent.character, self.catalog.on_sale, wishes, self.settings)
+            asked = (
+                self.character,
+                cast(Pedestrian, self.opponent.character),
+                self.catalog.on_sale,
+                wishes,
+                self.settings,
+            )
         except Refused as refusal:
             self.job.cancel()
             self._refused(str(refusal))
@@ -127,7 +133,7 @@ class Planner(CharacterView):
         self._explain()
 
     def _explain(self) -> None:
-        option: Any = self.rows.current
+        option = self.rows.current
         place = self.rows.items.index(option) if option else -1
         self.rows.scrollTo(self.rows.currentIndex())
         self.chart.show_options(self.rows.items, place)
@@ -139,5 +145,4 @@ class Planner(CharacterView):
 
     def _keep(self) -> None:
         name, gear = f"Against {self.opponent.character.name}", self.rows.require().gear
-        self.edit(f"Make the loadout {name}", lambda character: loadouts.from_plan(character, name, gear))
-        self.session.show_loadout.emit(self.character.loadouts[-1].name)
+        self.make_loadout(name, gear)

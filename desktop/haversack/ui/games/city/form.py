@@ -2,15 +2,14 @@
 
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
 from haversack.rules.games.city import combat
 from haversack.rules.games.city.game import picks
-from haversack.rules.games.city.model import GRADES, LAST_RANK, STACKINGS, TRAITS
-from haversack.rules.reports.carrying import how_many
+from haversack.rules.games.city.model import GRADES, LAST_RANK, STACKINGS, TRAITS, CityItem, CityRules, Worker
+from haversack.rules.gear.stack import how_many
 from haversack.rules.values.amounts import number
 from haversack.rules.values.fields import Choice, Whole
 from haversack.rules.values.names import match
@@ -26,7 +25,7 @@ from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
 
-class WorkerForm(CharacterView):
+class WorkerForm(CharacterView[Worker, CityRules, CityItem]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.traits = Form({trait: Whole(trait, 1, 4) for trait in TRAITS}, self._set_trait, across=3)
@@ -37,7 +36,7 @@ class WorkerForm(CharacterView):
         self.track = [QCheckBox() for _ in range(LAST_RANK)]
         for rank, box in enumerate(self.track, 1):
             box.clicked.connect(partial(self._tick, rank))
-        self.weapon, self.ways, self.verdict = Combo("Weapon"), Tiles(2), Label("", "muted", wrap=True)
+        self.weapon, self.ways, self.verdict = Combo[str]("Weapon"), Tiles(2), Label("", "muted", wrap=True)
         self.weapon.currentIndexChanged.connect(self._compare)
         self.two = holding(column(self.stacking, captioned("Against", self.weapon), self.ways))
         left = column(card("Traits", self.traits, self.points), card("Abilities", self.abilities, self.picks), None)
@@ -53,7 +52,7 @@ class WorkerForm(CharacterView):
         self.edit(f"Change {trait}", lambda each: replace(each, traits=each.traits | {trait: dice}), typing=True)
 
     def _set_ability(self, name: str, grade: str | None, trait: str = "") -> None:
-        def change(worker: Any) -> Any:
+        def change(worker: Worker) -> Worker:
             traits = worker.ability_traits | ({name: trait} if trait else {})
             return replace(worker, abilities=with_level(worker.abilities, name, grade), ability_traits=traits)
 
@@ -92,7 +91,7 @@ class WorkerForm(CharacterView):
         for rank, box in enumerate(self.track, 1):
             box.setText(literal(f"{rank}  {combat.rank_name(rank, rules).capitalize()}"))
             box.setChecked(rank <= worker.damage_rank)
-        paired = how_many(worker.in_use("worn", "armor")) == combat.MOST_ARMORS
+        paired = how_many(worker.inventory.in_use("worn", "armor")) == combat.MOST_ARMORS
         self.two.setVisible(paired)
         if paired:
             weapons = [item.name for item in self.catalog.on_sale if item.kind == "weapon"]

@@ -1,19 +1,19 @@
 """The calculator's page for an ability roll."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from haversack.rules.chance.throws import NarratedDice
 from haversack.rules.games.city import combat
-from haversack.rules.games.city.model import Worker
+from haversack.rules.games.city.model import CityRules, Worker
 from haversack.rules.values.blocks import Bars
 from haversack.rules.values.fields import Flag
 from haversack.rules.values.working import chance
 from haversack.ui.fighting.roll_page import RollPage
+from haversack.ui.parts.types import FieldValue
 from haversack.ui.session import Session
 
 
-class AbilityRolls(RollPage):
+class AbilityRolls(RollPage[Worker, CityRules]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Ability", {"bonus": Flag("Bonus die")})
 
@@ -21,7 +21,7 @@ class AbilityRolls(RollPage):
         names = (*character.abilities, *dict(self.settings.abilities))
         return ((name, f"{name} ({character.abilities.get(name, 'untrained')})") for name in names)
 
-    def show_roll(self, character: Worker, skill: str, values: dict[str, Any]) -> None:
+    def show_roll(self, character: Worker, skill: str, values: dict[str, FieldValue]) -> None:
         pool = combat.pool(character, skill, self.settings, **values)
 
         def run(dice: NarratedDice) -> None:

@@ -1,9 +1,7 @@
 """Background skills and terms."""
 
-from typing import Any
-
 from haversack.rules.games.twilight import creation
-from haversack.rules.games.twilight.model import Term
+from haversack.rules.games.twilight.model import RefereeRules, Soldier, Term, TwilightItem
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
 from haversack.rules.values.amounts import money
 from haversack.rules.values.fields import Choice, Field, Whole, fields_of
@@ -12,6 +10,7 @@ from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import same
 from haversack.ui.parts.layout import Label, card, column, row
 from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.types import FieldValue
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
@@ -22,11 +21,11 @@ def _gains(term: Term) -> str:
     return ", ".join(f"{skill} {gain}" for skill, gain in term.skills.items())
 
 
-class Career(CharacterView):
+class Career(CharacterView[Soldier, RefereeRules, TwilightItem]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.background = Label("", wrap=True)
-        columns = [
+        columns: list[Col[tuple[int, Term]]] = [
             Col("Term", lambda line: line[1].name + (" (officer)" if line[1].officer else "")),
             Col("Skills gained", lambda line: _gains(line[1])),
         ]
@@ -75,7 +74,7 @@ class Career(CharacterView):
         for n in range(GAINS):
             fields |= {f"skill{n}": self._skill(f"Skill {n + 1}"), f"gain{n}": Whole("Levels", 0, HIGHEST)}
 
-        def add(name: str, officer: bool, **gains: Any) -> None:
+        def add(name: str, officer: bool, **gains: FieldValue) -> None:
             skills: dict[str, int] = {}
             for n in range(GAINS):
                 if skill := gains[f"skill{n}"]:
@@ -89,4 +88,4 @@ class Career(CharacterView):
 
     def _remove(self) -> None:
         place, term = self.rows.require()
-        self.edit(f"Remove the term {term.name}", lambda soldier: creation.remove_term(soldier, place))
+        self.edit(f"Remove the term {term.name}", lambda soldier: creation.remove_term(soldier, place, term))

@@ -1,13 +1,11 @@
 """Converting a sheet from another edition: the original on the left, and the result, open to correction, beside it."""
 
-from typing import Any
-
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTableWidget, QTableWidgetItem
 
 from haversack.rules.games.twilight import creation
-from haversack.rules.games.twilight.model import ATTRIBUTES
+from haversack.rules.games.twilight.model import ATTRIBUTES, RefereeRules, Soldier, TwilightItem
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, likely_attribute
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Choice, Whole
@@ -20,7 +18,7 @@ from haversack.ui.view import CharacterView
 
 
 class Conversion(Dialog):
-    def __init__(self, view: CharacterView) -> None:
+    def __init__(self, view: CharacterView[Soldier, RefereeRules, TwilightItem]) -> None:
         super().__init__(view, f"Convert a sheet for {view.character.name}", (940, 620))
         self.view = view
         self.edition = Form({"edition": Choice("Made under", creation.EDITIONS)})
@@ -89,7 +87,7 @@ class Conversion(Dialog):
         old = ", ".join(f"{name} {level}" for name, level in self.attributes.values().items())
         original = f"{creation.EDITIONS[self.edition.values()['edition']]}\n{old}\n{self.skills.toPlainText()}".strip()
 
-        def change(soldier: Any) -> Any:
+        def change(soldier: Soldier) -> Soldier:
             return replace(
                 soldier,
                 attributes=levels[0],

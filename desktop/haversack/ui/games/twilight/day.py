@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
 from haversack.exchange.posts import as_post
-from haversack.library import days
+from haversack.library.games import twilight as days
 from haversack.rules.chance.throws import NarratedDice, SeededDice
-from haversack.rules.games.twilight.day import WEEK, Day, Diary, Vehicle
-from haversack.rules.games.twilight.model import ACTIVITIES, PERIODS
+from haversack.rules.games.twilight.day import WEEK, Day, Diary, TaskRoll, Vehicle
+from haversack.rules.games.twilight.model import ACTIVITIES, PERIODS, RefereeRules, Soldier
 from haversack.rules.values.fields import Choice, Field, Text, fields_of, rebased
 from haversack.ui.fighting.calculator import Calculator
 from haversack.ui.files.sharing import copy_text
@@ -24,28 +23,28 @@ from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
 
-def _activity(period: int, member: Any) -> str:
-    return str(member[1].routine[period])
+def _activity(period: int, soldier: Soldier) -> str:
+    return soldier.routine[period]
 
 
-class DayTab(CampaignView):
+class DayTab(CampaignView[RefereeRules]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.diary = Diary()
-        columns = [Col("Routine", lambda member: member[1].name)]
-        columns += [Col(hours, partial(_activity, period), 7) for period, hours in enumerate(PERIODS)]
-        self.party = Rows("Routines", columns, lambda member: member[0], empty="The campaign has no characters yet.")
-        columns = [
+        routines: list[Col[Soldier]] = [Col("Routine", lambda soldier: soldier.name)]
+        routines += [Col(hours, partial(_activity, period), 7) for period, hours in enumerate(PERIODS)]
+        self.party = Rows("Routines", routines, lambda soldier: soldier.id, empty="The campaign has no characters yet.")
+        vehicles: list[Col[Vehicle]] = [
             Col("Vehicle", lambda each: each.name),
             Col("Hours this week", lambda each: f"{each.done} of {each.needs}", 16, True),
         ]
-        self.vehicles = Rows("Vehicles", columns, lambda each: each.name, empty="The party has no vehicles.")
-        columns = [
+        self.vehicles = Rows("Vehicles", vehicles, lambda each: each.name, empty="The party has no vehicles.")
+        rolls: list[Col[tuple[int, TaskRoll]]] = [
             Col("Day", lambda line: str(line[1].day), 3),
             Col("Who", lambda line: line[1].who, 15),
             Col("Task roll", lambda line: line[1].words),
         ]
-        self.rolls = Rows("Task rolls", columns, lambda line: line[0], empty="No task has been rolled yet.")
+        self.rolls = Rows("Task rolls", rolls, lambda line: line[0], empty="No task has been rolled yet.")
         self.routine = Command(self, "Set the routine…", self._set_routine)
         self.vehicle = Command(self, "Change the vehicle…", lambda: self._edit_vehicle(self.vehicles.current))
         self.scrap = Command(self, "Remove the vehicle", lambda: self._put_vehicle(self.vehicles.current, None))
@@ -57,7 +56,7 @@ class DayTab(CampaignView):
         for rows, command in ((self.party, self.routine), (self.vehicles, self.vehicle), (self.rolls, self.again)):
             rows.opened.connect(command.trigger)
             rows.chosen.connect(self._follow_choice)
-        self.today, self.which = Label("", "title"), Combo("Which day's log")
+        self.today, self.which = Label("", "title"), Combo[int]("Which day's log")
         self.which.currentIndexChanged.connect(self._show_log)
         self.log = Transcript("Activity log", "“End day” runs every routine and writes the log here, ready to post.")
         add = button(self, "Add a vehicle…", lambda: self._edit_vehicle(None))
@@ -81,7 +80,7 @@ class DayTab(CampaignView):
     def refresh(self) -> None:
         library, before = self.session.library, len(self.diary.logs)
         self.diary = diary = days.diary(library, self.campaign)[1]
-        self.party.show_items(list(library.characters(self.campaign.id).items()))
+        self.party.show_items(days.party(library, self.campaign))
         self.vehicles.show_items(diary.vehicles)
         self.rolls.show_items(list(enumerate(diary.rolls))[::-1])
         self.today.setText(f"Day {diary.day}, week {(diary.day - 1) // WEEK + 1}")
@@ -125,7 +124,7 @@ class DayTab(CampaignView):
             yield day
 
     def _set_routine(self) -> None:
-        who, soldier = self.party.require()
+        soldier = self.party.require()
         fields: dict[str, Field] = {hours: Choice(f"{hours} h", same(ACTIVITIES)) for hours in PERIODS}
         fields["maintains"] = Choice(
             "Maintains", {"": "Whichever needs it most"} | same(v.name for v in self.diary.vehicles)
@@ -134,7 +133,7 @@ class DayTab(CampaignView):
         def save(maintains: str, **periods: str) -> None:
             with self.session.changing() as library:
                 change = partial(replace, routine=tuple(periods.values()), maintains=maintains)
-                library.edit(who, f"Set {soldier.name}'s routine", change)
+                library.edit(soldier.id, f"Set {soldier.name}'s routine", change)
 
         start = dict(zip(PERIODS, soldier.routine, strict=True)) | {"maintains": soldier.maintains}
         Prompt(self, f"{soldier.name}'s routine", "Set", fields, start, save)

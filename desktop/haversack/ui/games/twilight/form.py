@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Literal
 
 from msgspec.structs import replace
 
 from haversack.library import fights
-from haversack.rules.chance.throws import SeededDice
+from haversack.rules.chance.throws import SeededDice, Thrower
 from haversack.rules.games.twilight import body, creation, unarmed
-from haversack.rules.games.twilight.model import ATTRIBUTES, LOCATIONS
+from haversack.rules.games.twilight.model import ATTRIBUTES, LOCATIONS, RefereeRules, Soldier, TwilightItem
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, asset, attribute_of, points_to_rise
 from haversack.rules.values.fields import Choice, Whole
 from haversack.rules.values.working import Figure, stated
@@ -26,7 +26,7 @@ from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
 
-class SoldierForm(CharacterView):
+class SoldierForm(CharacterView[Soldier, RefereeRules, TwilightItem]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.attributes = Form({name: Whole(name, 1, 10) for name in ATTRIBUTES}, partial(self._set, "attributes"), 6)
@@ -55,15 +55,15 @@ class SoldierForm(CharacterView):
             column(card("Attributes", self.attributes, making, self.derived), evenly(left, right, shares=(11, 10)))
         )
 
-    def _set(self, table: str, name: str, level: int | None) -> None:
-        def change(soldier: Any) -> Any:
+    def _set(self, table: Literal["attributes", "skills", "damage"], name: str, level: int | None) -> None:
+        def change(soldier: Soldier) -> Soldier:
             return replace(soldier, **{table: with_level(getattr(soldier, table), name, level)})
 
         self.edit(f"Change {name}", change, typing=True)
 
     def _add_skill(self, name: str) -> None:
         def add(attribute: str) -> None:
-            def change(soldier: Any) -> Any:
+            def change(soldier: Soldier) -> Soldier:
                 own = soldier.skill_attributes | {name: attribute}
                 return replace(soldier, skills=soldier.skills | {name: 0}, skill_attributes=own)
 
@@ -74,10 +74,10 @@ class SoldierForm(CharacterView):
         else:
             Prompt(self, f"Add {name}", "Add", {"attribute": Choice("Its attribute", same(ATTRIBUTES))}, {}, add)
 
-    def _roll(self, what: str, roll: Callable[..., Any]) -> None:
+    def _roll(self, what: str, roll: Callable[[Soldier, Thrower], Soldier]) -> None:
         dice = SeededDice()
         with self.session.changing() as library, library.action(f"Roll {what}"):
-            library.edit(self.character_id, "", lambda soldier: roll(soldier, dice))
+            self.edit("", lambda soldier: roll(soldier, dice))
             fights.record_roll(library, self.campaign, dice)
 
     def _convert(self) -> None:

@@ -1,21 +1,21 @@
 """The calculator's page for a task roll. Applying one enters it in the day, and earns its experience."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from haversack.library import days
+from haversack.library.games import twilight as days
 from haversack.rules.chance.throws import NarratedDice
-from haversack.rules.games.twilight.model import ATTRIBUTES, DIFFICULTIES, Soldier
+from haversack.rules.games.twilight.model import ATTRIBUTES, DIFFICULTIES, RefereeRules, Soldier
 from haversack.rules.games.twilight.skills import SKILLS, asset, check_conscious, task
 from haversack.rules.values.blocks import Bars
 from haversack.rules.values.fields import Choice, Field, Text
 from haversack.rules.values.working import chance, stated
 from haversack.ui.fighting.roll_page import RollPage
 from haversack.ui.parts.editors import same
+from haversack.ui.parts.types import FieldValue
 from haversack.ui.session import Session
 
 
-class Tasks(RollPage):
+class Tasks(RollPage[Soldier, RefereeRules]):
     def __init__(self, session: Session) -> None:
         fields: dict[str, Field] = {"difficulty": Choice("Difficulty", same(DIFFICULTIES)), "note": Text("To do what")}
         super().__init__(session, "Skill", fields, "Enter in the day")
@@ -26,7 +26,7 @@ class Tasks(RollPage):
         yield from ((name, f"{name} alone") for name in ATTRIBUTES)
         yield from ((name, f"{name} (unskilled)") for name in SKILLS if name not in character.skills)
 
-    def show_roll(self, character: Soldier, skill: str, values: dict[str, Any]) -> None:
+    def show_roll(self, character: Soldier, skill: str, values: dict[str, FieldValue]) -> None:
         check_conscious(character)
         attempt, who = task(character, skill, values["difficulty"]), self.who.saved_as or ""
 

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
 from haversack.library.fights import record_roll
 from haversack.library.library import Campaign, Library
 from haversack.rules.chance.throws import NarratedDice
-from haversack.rules.games.twilight.day import WILD_FOOD, Day, Diary
+from haversack.rules.games.twilight.day import DIARY, WILD_FOOD, Day, Diary
+from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightItem
 
 
 def diary(library: Library, campaign: Campaign) -> tuple[str | None, Diary]:
     """The diary and its record's id, which it hasn't until something is written in it."""
-    return next(iter(library.records(campaign, "diary").items()), (None, Diary()))
+    return next(iter(library.records(campaign, DIARY).items()), (None, Diary()))
+
+
+def party(library: Library, campaign: Campaign) -> list[Soldier]:
+    return cast(list[Soldier], list(library.characters(campaign.id).values()))
 
 
 @contextmanager
@@ -21,12 +27,13 @@ def changing_day(
     """One action. Whatever `dice` throws inside it goes in the dice record too."""
     with library.action(label):
         record_id, before = diary(library, campaign)
-        party = library.characters(campaign.id)
-        day = Day(before, party, library.catalog(campaign).find(WILD_FOOD), campaign.settings)
+        soldiers = {soldier.id: soldier for soldier in party(library, campaign)}
+        food = cast(TwilightItem, library.catalog(campaign).find(WILD_FOOD))
+        day = Day(before, soldiers, food, cast(RefereeRules, campaign.settings))
         yield day
         for character_id, soldier in day.party.items():
-            if soldier != party[character_id]:
-                library.put_character(campaign, character_id, soldier)
-        library.put_record(campaign, "diary", day.diary, record_id)
+            if soldier != soldiers[character_id]:
+                library.put_character(campaign, soldier)
+        library.put_record(campaign, DIARY, day.diary, record_id)
         if dice:
             record_roll(library, campaign, dice, neutral)

@@ -1,0 +1,27 @@
+"""A version on every document, and ledgers in rows of their own.
+
+The documents themselves are upgraded by the library, in the same transaction.
+"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def _version() -> sa.Column[int]:
+    return sa.Column("version", sa.Integer, nullable=False, server_default="1")
+
+
+def upgrade() -> None:
+    for table in ("campaign", "character", "catalog_item", "record"):
+        op.add_column(table, _version())
+    op.add_column("character", sa.Column("stamp", sa.String, nullable=False, server_default=""))
+    op.create_table(
+        "ledger_page",
+        sa.Column("id", sa.String, primary_key=True),
+        sa.Column("character_id", sa.String, sa.ForeignKey("character.id"), nullable=False, index=True),
+        sa.Column("document", sa.String, nullable=False),
+        _version(),
+    )

@@ -1,0 +1,26 @@
+"""The function that does each command."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from haversack.cli import characters, fighting, gear
+from haversack.cli.context import Context
+from haversack.cli.games import car_wars
+
+Work = Callable[[Context, Namespace], int | None]
+_COMMANDS: dict[str, Work] = {
+    "check": characters.check,
+    "price": gear.price,
+    "sheet": characters.sheet,
+    "import": characters.bring_in,
+    "export": characters.export,
+    "list": characters.listing,
+    "odds": fighting.odds,
+    "duel": car_wars.duel,
+    "plan": car_wars.plan,
+}
+_CATALOG_COMMANDS: dict[str, Work] = {"import": gear.import_catalog, "export": gear.export_catalog}
+
+
+def work_for(given: Namespace) -> Work:
+    return _CATALOG_COMMANDS[given.way] if given.command == "catalog" else _COMMANDS[given.command]

@@ -1,0 +1,1 @@
+"""Commands that only one game has."""

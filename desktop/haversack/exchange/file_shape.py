@@ -1,0 +1,39 @@
+"""What character and campaign files have in common: a version, a game, and keys that are checked."""
+
+from collections.abc import Iterable, Sequence
+
+from haversack.exchange.upgrades.chain import VERSION
+from haversack.rules.games.registry import game_named
+from haversack.rules.interface.game import Game
+from haversack.rules.values.codec import Json
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.names import quote, unknown
+
+
+def game_of(data: Json) -> Game:
+    """Check a file's version, and find its game."""
+    if not isinstance(data, dict) or "haversack" not in data:
+        raise Refused(f'It isn\'t a Haversack file: it needs the key "haversack": {VERSION}.')
+    version = data["haversack"]
+    if type(version) is not int or version < 1:
+        raise Refused(f"haversack: this is the format's version, and must be from 1 to {VERSION}.")
+    if version > VERSION:
+        raise Refused(
+            f"Its format version {quote(version)} is newer than this Haversack's {VERSION}. Update Haversack."
+        )
+    if not isinstance(data.get("game"), str):
+        raise Refused('game: name the game, such as "car-wars".')
+    with about("game"):
+        return game_named(data["game"])
+
+
+def check_keys(keys: Iterable[str], allowed: Sequence[str]) -> None:
+    for key in keys:
+        if key not in allowed:
+            raise unknown("key", key, allowed, "Mend or remove it.")
+
+
+def as_list(value: Json, key: str) -> list[Json]:
+    if not isinstance(value, list):
+        raise Refused(f"{key}: this must be a list in [ ].")
+    return value

@@ -1,0 +1,194 @@
+"""A character file's "gear" and "loadouts", to and from an inventory.
+
+People type these keys, so they stay the same whatever the library stores inside.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.exchange.file_shape import as_list, check_keys
+from haversack.exchange.upgrades.chain import upgraded
+from haversack.rules.characters.settings import Settings
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.inventory import (
+    MOST_DEPTH,
+    MOST_STACKS,
+    STORED,
+    Inventory,
+    Loadout,
+    Place,
+    Use,
+    new_inventory,
+)
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.tech import level_on_sale, tech_levels
+from haversack.rules.interface.game import Game
+from haversack.rules.interface.validation import checked_stack
+from haversack.rules.values import codec
+from haversack.rules.values.codec import Json
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import fields_of
+from haversack.rules.values.ids import Id, new_id
+from haversack.rules.values.names import one_of, quote
+
+_STACK_KEYS = Stack.__struct_fields__
+_PLACE_KEYS = Place.__struct_fields__
+
+
+class _Read(NamedTuple):
+    stack: Stack
+    place: Place
+    order: int
+
+
+def _place(entry: Json) -> Place:
+    with about("Use"):
+        use = fields_of(Place)["use"].checked(codec.convert(entry.get("use", "carried"), str))
+    return codec.convert({"use": use, "inside": entry.get("inside")}, Place)
+
+
+class InventoryReader:
+    def __init__(self, game: Game, catalog: Catalog, settings: Settings, version: int) -> None:
+        self.game, self.catalog, self.settings, self.version = game, catalog, settings, version
+        self.keys = (*_STACK_KEYS, *_PLACE_KEYS, "contents", "figures", "order", *game.own_item_keys)
+        self._order = 0
+
+    def read(self, data: Json) -> Inventory:
+        """From the whole file."""
+        owned = self._entries(data.get("gear", []), "gear")
+        with about("loadouts"):
+            loadouts = [self._loadout(entry) for entry in as_list(data.get("loadouts", []), "loadouts")]
+        loadouts = loadouts or list(new_inventory().loadouts)
+        with about("active_loadout"):
+            names = [each.name for each in loadouts]
+            active = loadouts[
+                names.index(one_of("loadout", codec.convert(data.get("active_loadout", names[0]), str), names))
+            ]
+        # In the active loadout, each entry of "gear" says where it is.
+        places = {each.id: active.place(each.id) for each in active.wanted} | {
+            each.stack.id: each.place for each in owned
+        }
+        inventory = Inventory(stacks=tuple(each.stack for each in owned), loadouts=tuple(loadouts), active_id=active.id)
+        placed = replace(active, places=places)
+        return replace(inventory, loadouts=tuple(placed if each is active else each for each in loadouts))
+
+    def _loadout(self, entry: Json) -> Loadout:
+        if not isinstance(entry, dict):
+            raise Refused("each must be a group in { }.")
+        check_keys(entry, Loadout.__struct_fields__)
+        loadout = codec.convert({"id": new_id(), **entry, "places": {}, "wanted": []}, Loadout[Item])
+        places = {}
+        with about(quote(loadout.name)):
+            for each in as_list(entry.get("places", []), "places"):
+                if not isinstance(each, dict) or "gear" not in each:
+                    raise Refused('places: each needs a "gear" with an id.')
+                check_keys(each, ("gear", *_PLACE_KEYS))
+                places[codec.convert(each["gear"], int)] = _place(each)
+            wanted = self._entries(entry.get("wanted", []), "wanted")
+        places |= {each.stack.id: each.place for each in wanted}
+        return replace(loadout, places=places, wanted=tuple(each.stack for each in wanted))
+
+    def _entries(self, entries: Json, key: str) -> list[_Read]:
+        self._order = 0
+        found = list(islice(self._walk(entries, key), MOST_STACKS + 1))
+        if len(found) > MOST_STACKS:
+            raise Refused(f"An inventory holds at most {MOST_STACKS:,} different things.")
+        return sorted(found, key=lambda each: each.order)
+
+    def _walk(
+        self, entries: Json, key: str, inside: Id | None = None, depth: int = 0, stored: bool = False
+    ) -> Iterator[_Read]:
+        for number, entry in enumerate(as_list(entries, key), 1):
+            if depth > MOST_DEPTH:
+                raise Refused(f"Containers can be nested at most {MOST_DEPTH} deep.")
+            if not isinstance(entry, dict) or not isinstance(entry.get("item"), str):
+                raise Refused(f'{key}, entry {number}: each entry needs an "item" with a name.')
+            with about(f"{key}, entry {number} ({quote(entry['item'])})"):
+                check_keys(entry, self.keys)
+                stack, place = self._stack(entry), _place(entry)
+                if inside is not None:
+                    if place.use in ("wielded", "worn") or (
+                        place.use == "stored" and not stored and "figures" not in entry
+                    ):
+                        raise Refused(f"use: it can't be {place.use} by itself while it is inside something.")
+                    place = Place(inside=inside)
+                with about("order"):
+                    self._order = codec.convert(entry.get("order", self._order), int)
+            yield _Read(stack, place, self._order)
+            contents = entry.get("contents", [])
+            yield from self._walk(contents, f"contents of {stack.name}", stack.id, depth + 1, stored or place == STORED)
+
+    def _figures(self, figures: Json) -> Json:
+        return upgraded("item", self.game.id, figures, self.version)
+
+    def _item(self, entry: Json) -> Item:
+        if "figures" in entry:
+            if not isinstance(entry["figures"], dict):
+                raise Refused("figures: this must be a group in { }.")
+            figures = self._figures({**entry["figures"], "name": entry["item"]})
+        elif self.catalog.get(entry["item"]) is None and "cost" in entry and "weight" in entry:
+            figures = {"name": entry["item"], "kind": "container" if entry.get("contents") else "gear"}
+        else:
+            item = self.catalog.find(entry["item"], 'For an item of your own, give its "cost" and "weight".')
+            figures = codec.as_data(replace(item, hidden=False))
+        own = {key: entry[key] for key in self.game.own_item_keys if key in entry}
+        return codec.convert(figures | own, self.game.item_type)
+
+    def _stack(self, entry: Json) -> Stack:
+        given = {key: value for key, value in entry.items() if key in _STACK_KEYS}
+        given = {"id": new_id(), **given, "item": self._item(entry)}
+        if isinstance(loaded := given.get("ammunition"), str):
+            given["ammunition"] = self.catalog.find(loaded)
+        elif loaded is not None:
+            given["ammunition"] = self._figures(loaded)
+        stack = checked_stack(self.game, codec.convert(given, self.game.stack_type))
+        varies = bool(tech_levels(stack.item, 0))
+        if "figures" not in entry and (varies or stack.tech_level is not None):
+            level = level_on_sale(stack.item, stack.tech_level, self.settings.tech_level)
+            stack = replace(stack, tech_level=level if varies else None)
+        return stack
+
+
+def typed_entry(stack: Stack, use: Use) -> dict[str, Json]:
+    """Only what a person would type."""
+    return {key: value for key, value in _entry(stack, Place(use=use)).items() if key not in ("id", "figures")}
+
+
+def _entry(stack: Stack, place: Place) -> dict[str, Json]:
+    entry = codec.as_data(stack)
+    figures = entry.pop("item")
+    return {"item": figures.pop("name"), **entry, "use": place.use, **codec.as_data(place), "figures": figures}
+
+
+def _gear_data(inventory: Inventory) -> list[Json]:
+    entries = {stack.id: _entry(stack, inventory.place(stack)) for stack in inventory.stacks}
+    nesting_reorders = [stack.id for _, stack in inventory.tree()] != list(entries)
+    outermost = []
+    for order, entry in enumerate(entries.values(), 1):
+        if nesting_reorders:
+            entry["order"] = order
+        if (inside := entry.pop("inside", None)) is None:
+            outermost.append(entry)
+        else:
+            entries[inside].setdefault("contents", []).append(entry)
+    return outermost
+
+
+def _loadout_data(inventory: Inventory, loadout: Loadout) -> dict[str, Json]:
+    data: dict[str, Json] = {"id": loadout.id, "name": loadout.name}
+    if loadout.id != inventory.active_id:
+        placed = (stack.id for stack in inventory.stacks if stack.id in loadout.places)
+        data["places"] = [{"gear": each} | codec.as_data(loadout.places[each]) for each in placed]
+    return data | {"wanted": [_entry(stack, loadout.place(stack.id)) for stack in loadout.wanted]}
+
+
+def inventory_data(inventory: Inventory) -> dict[str, Json]:
+    return {
+        "gear": _gear_data(inventory),
+        "loadouts": [_loadout_data(inventory, loadout) for loadout in inventory.loadouts],
+        "active_loadout": inventory.active.name,
+    }

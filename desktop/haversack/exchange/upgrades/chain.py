@@ -1,0 +1,23 @@
+"""The one chain of upgrades.
+
+A step works on plain JSON and imports none of the rules, so it means the same however they change later.
+"""
+
+from haversack.exchange.upgrades import from_1
+from haversack.rules.values.codec import Json
+from haversack.rules.values.errors import Refused
+
+VERSION = 2
+# For each old version, what turns each kind of document into the next. A kind that isn't listed didn't change.
+_STEPS = {1: from_1.STEPS}
+
+
+def upgraded(kind: str, game_id: str, document: Json, version: int) -> Json:
+    """`kind` is settings, item, character, or a kind of record."""
+    try:
+        for old in range(version, VERSION):
+            if step := _STEPS[old].get(kind):
+                document = step(document, game_id)
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError):
+        raise Refused(f"It isn't laid out as a {kind} of format {version} is.") from None
+    return document

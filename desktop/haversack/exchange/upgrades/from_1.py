@@ -1,0 +1,72 @@
+"""From format 1 to format 2.
+
+Ids that format 1 gave to gear and fighters are kept. They are small, and new ids never are, so none is used again.
+"""
+
+from collections.abc import Callable, Mapping
+
+from haversack.rules.values import codec
+from haversack.rules.values.codec import Json
+from haversack.rules.values.ids import new_id
+from haversack_resources import FOLDER
+
+
+def _settings(old: Json, game_id: str) -> Json:
+    """Format 1 left out whatever had the default of its day."""
+    defaults = codec.parse((FOLDER / "formats" / "settings-1.json").read_text("utf-8"))
+    return defaults[game_id] | old
+
+
+def _without(document: Json, *keys: str) -> Json:
+    return {key: value for key, value in document.items() if key not in keys}
+
+
+def _stacks(gear: Json) -> Json:
+    return [_without(entry, "use", "inside") for entry in gear]
+
+
+def _places(entries: Json, key: str) -> Json:
+    places = {}
+    for entry in entries:
+        if entry.get("inside") is not None:
+            places[str(entry[key])] = {"inside": entry["inside"]}
+        elif entry.get("use") != "stored":
+            places[str(entry[key])] = {"use": entry.get("use", "carried")}
+    return places
+
+
+def _character(old: Json, game_id: str) -> Json:
+    gear, loadouts, active_id = old.get("gear", []), [], None
+    for each in old.get("loadouts", [{"name": "Everyday"}]):
+        wanted, loadout_id = each.get("wanted", []), new_id()
+        if each["name"] == old.get("active_loadout", "Everyday"):
+            places, active_id = _places(gear, "id"), loadout_id
+        else:
+            places = _places(each.get("places", []), "gear")
+        places |= _places(wanted, "id")
+        loadouts.append({"id": loadout_id, "name": each["name"], "places": places, "wanted": _stacks(wanted)})
+    return _without(old, "gear", "loadouts", "active_loadout") | {
+        "inventory": {"stacks": _stacks(gear), "loadouts": loadouts, "active_id": active_id},
+        "ledger": {"lines": [{"id": new_id()} | line for line in old.get("ledger", [])]},
+    }
+
+
+def _kit(old: Json, game_id: str) -> Json:
+    gear = old.get("gear", [])
+    return _without(old, "gear") | {"stacks": _stacks(gear), "places": _places(gear, "id")}
+
+
+def _fighter(old: Json, game_id: str) -> Json:
+    return old | {"character": _character(old["character"], game_id)}
+
+
+def _fight(old: Json, game_id: str) -> Json:
+    return old | {"fighters": [_fighter(each, game_id) for each in old.get("fighters", [])]}
+
+
+STEPS: Mapping[str, Callable[[Json, str], Json]] = {
+    "settings": _settings,
+    "character": _character,
+    "kit": _kit,
+    "fight": _fight,
+}
