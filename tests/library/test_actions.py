@@ -107,3 +107,51 @@ def test_settling_an_attack_writes_to_both_sides(library):
     fights.apply_attack(library, campaign, sides, CAR_WARS.attack_type(range=F(2)), TypedDice([6, 6, 6]))
     deputy, mei = (library.character(key) for _, key in sides)
     assert (gear_named(deputy, "Heavy Pistol").spent, mei.wounds) == (1, 2)
+
+
+def fight_of(library, game, *names):
+    campaign = sharing.add_sample(library, game)
+    fight_id = fights.new_fight(library, campaign, "Brawl")
+    fights.join(
+        library, campaign, fight_id, [(library.character(id_of(library, name)), id_of(library, name)) for name in names]
+    )
+    fights.play(
+        library, campaign, fight_id, "", lambda fight, dice: game.fights.next_turn(fight, campaign.settings, dice)
+    )
+    return campaign, fight_id
+
+
+def test_an_attack_on_someone_who_leaves_is_called_off(library):
+    campaign, fight_id = fight_of(library, CITY, "Big Odile", "Thug")
+    odile, thug = fights.open_fight(library, campaign, fight_id).fighters
+
+    def declare(fight, dice):
+        return CITY.fights.attack(fight, odile, thug, CITY.attack_type(), campaign.settings, dice)
+
+    fights.play(library, campaign, fight_id, "", declare)
+    fights.leave(library, campaign, fight_id, thug.id)
+    fights.join(library, campaign, fight_id, [(made("inspector"), None)])
+    odile, ally = fights.open_fight(library, campaign, fight_id).fighters
+    assert (odile.plan, odile.attack, ally.id == thug.id) == ("", None, False)
+
+
+def test_giving_away_what_is_being_drawn_ends_the_draw(library):
+    campaign, fight_id = fight_of(library, CAR_WARS, "Pike")
+    pike, rules = id_of(library, "Pike"), CAR_WARS.fights
+    library.edit(pike, "", lambda each: trade.receive(each, new_stack("Axe")))
+    axe = gear_named(library.character(pike), "Axe").id
+
+    def draw(fight, dice):
+        return rules.move(fight, fight.fighters[0].id, ("drawing", axe), campaign.settings).do(fight, dice)
+
+    fights.play(library, campaign, fight_id, "", draw)
+    assert fights.open_fight(library, campaign, fight_id).fighters[0].task == "drawing"
+    campaigns.give(library, pike, id_of(library, "Mei"), axe, 1)
+    library.edit(pike, "", lambda each: trade.receive(each, new_stack("Walkie-Talkie")))
+    fight = rules.next_turn(fights.open_fight(library, campaign, fight_id), campaign.settings, TypedDice([]))
+    assert rules.row(fight, fight.fighters[0], campaign.settings)[2:] == (
+        "1 left",
+        "Replica Spear",
+        "Armor B, Shield H",
+        "Unhurt",
+    )

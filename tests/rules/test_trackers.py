@@ -3,34 +3,9 @@ from fractions import Fraction as F
 import pytest
 
 from haversack.rules.chance.throws import TypedDice
-from haversack.rules.fighting.fight import Fight
 from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, TWILIGHT, carries, gear_named, made, pedestrian, soldier, wields
-
-
-class Table:
-    def __init__(self, game, *characters, ties=()):
-        self.game, self.rules, self.settings = game, game.fights, game.settings_type()
-        fighters = (self.rules.fighter_type(id=n, character=each) for n, each in enumerate(characters, 1))
-        self.fight = Fight(name="Test", fighters=tuple(fighters))
-        self.next(*ties)
-
-    def next(self, *faces):
-        self.fight = self.rules.next_turn(self.fight, self.settings, TypedDice(faces))
-
-    def attack(self, one, two, *faces, **options):
-        sides = self.fight, self.fight.fighter(one), self.fight.fighter(two)
-        attack = self.rules.prepared(*sides, self.game.attack_type(**options), self.settings)
-        dice = TypedDice(faces)
-        self.fight = self.rules.attack(*sides, attack, self.settings, dice)
-        return " ".join(dice.lines)
-
-    def do(self, who, label, *faces):
-        moves = self.rules.moves(self.fight, self.fight.fighter(who), self.settings)
-        self.fight = next(move for move in moves if move.label.startswith(label)).do(self.fight, TypedDice(faces))
-
-    def row(self, who):
-        return " | ".join(self.rules.row(self.fight, self.fight.fighter(who), self.settings))
+from tests.table import Table
 
 
 def test_missiles_go_first_and_ties_are_rolled_until_broken():
@@ -107,3 +82,30 @@ def test_a_gun_must_be_readied():
     table = Table(TWILIGHT, soldier(wields("M9"), carries("Uzi")), soldier())
     with pytest.raises(Refused, match="isn't in hand"):
         table.attack(1, 2, weapon=gear_named(table.fight.fighter(1).character, "Uzi").id, range=F(5))
+
+
+@pytest.mark.parametrize("hands", [("Light Pistol", "Nunchaku"), ("Nunchaku", "Light Pistol")])
+def test_attacks_go_with_the_weapon_whatever_else_is_in_hand(hands):
+    master = pedestrian(*map(wields, hands), skills={"Martial Arts": 3})
+    nunchaku = gear_named(master, "Nunchaku").id
+    table = Table(CAR_WARS, master, made("jones"))
+    assert table.row(1).startswith("-2 missile | 3/3 | 3 left")
+    assert CAR_WARS.odds(master, master, CAR_WARS.attack_type(weapon=nunchaku), table.settings).facts["attacks"] == 3
+    table.attack(1, 2, 1, 2, weapon=nunchaku)
+    with pytest.raises(Refused, match="no attacks left with Light Pistol"):
+        table.attack(1, 2, 1, 2, range=F(2))
+    for _ in range(2):
+        table.attack(1, 2, 1, 2, weapon=nunchaku)
+    with pytest.raises(Refused, match="no attacks left this turn"):
+        table.attack(1, 2, 1, 2, weapon=nunchaku)
+    table.next()
+    table.attack(1, 2, 1, 2, range=F(2))
+    assert "0 left" in table.row(1)
+
+
+def test_of_two_guns_with_one_name_the_chosen_one_is_readied():
+    table = Table(TWILIGHT, soldier(carries("M16A2", spent=30), carries("M16A2")), soldier())
+    moves = table.rules.moves(table.fight, table.fight.fighter(1), table.settings)
+    assert [move.label for move in moves[:2]] == ["Ready M16A2 (0 rounds)", "Ready M16A2 (30 rounds)"]
+    table.fight = table.rules.move(table.fight, 1, moves[1].key, table.settings).do(table.fight, TypedDice([]))
+    assert "M16A2 (30)" in table.row(1)

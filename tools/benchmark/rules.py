@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
 from haversack.rules.chance import dice, throws
-from haversack.rules.games.car_wars import blow, duel
+from haversack.rules.games.car_wars import blow, duel, turn
 from haversack.rules.games.car_wars.planner import Wishes, plan, slot
 from haversack.rules.gear.tech import most_lightening, tech_levels
 from haversack.rules.reports.sheet import character_page
@@ -26,7 +26,7 @@ def cold(work):
     """With nothing remembered from an earlier run."""
 
     def run():
-        for cached in (duel._volley, blow.blow_outcomes, throws._branches, dice.ways):
+        for cached in (turn.volley, blow.blow_outcomes, throws._branches, dice.ways):
             cached.cache_clear()
         work()
 

@@ -34,7 +34,7 @@ def open_fight(library: Library, campaign: Campaign, fight_id: str) -> Fight:
         replace(each, character=library.character(each.saved_as)) if each.saved_as in saved else each
         for each in fight.fighters
     )
-    return replace(fight, fighters=tuple(fighters))
+    return campaign.game.fights.without_loose_ends(replace(fight, fighters=tuple(fighters)))
 
 
 def record_roll(library: Library, campaign: Campaign, dice: NarratedDice, neutral: str = "") -> None:
@@ -71,7 +71,9 @@ def play(
     dice = shown or SeededDice()
     with library.action(label):
         before = open_fight(library, campaign, fight_id)
-        fight = step(before, dice).logged(*dice.lines, *[f"({dice.origin})"] * dice.thrown)
+        fight = campaign.game.fights.without_loose_ends(step(before, dice)).logged(
+            *dice.lines, *[f"({dice.origin})"] * dice.thrown
+        )
         saved = {listing.id for listing in library.roster(campaign.id)}
         was = {each.id: each.character for each in before.fighters}
         for each in fight.fighters:

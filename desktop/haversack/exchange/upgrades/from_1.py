@@ -56,8 +56,28 @@ def _kit(old: Json, game_id: str) -> Json:
     return _without(old, "gear") | {"stacks": _stacks(gear), "places": _places(gear, "id")}
 
 
+def _attacks_a_turn(character: Json) -> int:
+    """In format 1 they went by the first weapon in hand."""
+    held = (each for each in character.get("gear", []) if each.get("use") == "wielded" and not each.get("broken"))
+    weapon = next((each["item"] for each in held if each["item"].get("kind") in ("melee", "gun", "grenade")), None)
+    level = character.get("skills", {}).get("Martial Arts")
+    martial = weapon is None or (weapon["kind"] == "melee" and weapon.get("skill") == "Martial Arts")
+    return 2 + level // 3 if martial and level is not None else 1
+
+
+def _car_wars_fighter(old: Json) -> Json:
+    """Format 1 counted the attacks left. Format 2 counts those used, which suits any weapon."""
+    left = old.get("left", 0)
+    this_turn = {key: old[key] for key in ("attacked", "held_off") if key in old}
+    this_turn |= {"used": max(0, _attacks_a_turn(old["character"]) - left)} if left else {"done": True}
+    renamed = {"close": "in_melee", "doing": "task", "doing_gear": "task_stack", "busy": "task_seconds"}
+    kept = _without(old, "left", "attacked", "held_off")
+    return {renamed.get(key, key): value for key, value in kept.items()} | {"this_turn": this_turn}
+
+
 def _fighter(old: Json, game_id: str) -> Json:
-    return old | {"character": _character(old["character"], game_id)}
+    new = _car_wars_fighter(old) if game_id == "car-wars" else old
+    return new | {"character": _character(old["character"], game_id)}
 
 
 def _fight(old: Json, game_id: str) -> Json:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Annotated, Generic, NamedTuple
+from typing import Annotated, Generic, NamedTuple, Self
 
 from msgspec.structs import replace
 from typing_extensions import TypeVar
@@ -17,6 +17,7 @@ from haversack.rules.values.fields import Text, Value, Whole
 from haversack.rules.values.ids import Id
 
 MOST_FIGHTERS = 100
+MoveKey = tuple[str | Id, ...]
 
 
 _C = TypeVar("_C", bound=Character, covariant=True, default=Character)
@@ -49,9 +50,11 @@ class Fight(Value, Generic[F], frozen=True, kw_only=True):
                 return fighter
         raise Refused("That fighter has left the fight.")
 
-    def change(self, fighter_id: Id, **changes: object) -> "Fight[F]":
-        changed = replace(self.fighter(fighter_id), **changes)
-        return replace(self, fighters=tuple(changed if each.id == fighter_id else each for each in self.fighters))
+    def with_fighter(self, changed: F) -> Self:
+        return replace(self, fighters=tuple(changed if each.id == changed.id else each for each in self.fighters))
+
+    def change(self, fighter_id: Id, **changes: object) -> Self:
+        return self.with_fighter(replace(self.fighter(fighter_id), **changes))
 
     def logged(self, *lines: str) -> "Fight[F]":
         return replace(self, log=self.log + lines)
@@ -69,13 +72,19 @@ class Roll(Value, frozen=True, kw_only=True):
 class Move(NamedTuple, Generic[F]):
     """Something other than an attack that a fighter can do."""
 
+    key: MoveKey  # finds it again in the fight as it is later; two moves may read alike
     label: str
     do: Callable[[Fight[F], Thrower], Fight[F]]
 
 
+class FightColumn(NamedTuple):
+    title: str
+    letters: int = 0  # its width; 0 shares out what is left
+
+
 class FightRules(ABC, Generic[F, S, A]):
     fighter_type: type[F]
-    columns: tuple[str, ...]
+    columns: tuple[FightColumn, ...]
     turn_name = "Turn"
     next_label = "Next turn"
     declares = False  # attacks are declared now, and rolled when the turn ends
@@ -97,6 +106,16 @@ class FightRules(ABC, Generic[F, S, A]):
 
     @abstractmethod
     def moves(self, fight: Fight[F], fighter: F, settings: S) -> list[Move[F]]: ...
+
+    def without_loose_ends(self, fight: Fight[F]) -> Fight[F]:
+        """Call off whatever was under way with gear or fighters that have gone since."""
+        return fight
+
+    def move(self, fight: Fight[F], fighter_id: Id, key: MoveKey, settings: S) -> Move[F]:
+        for move in self.moves(fight, fight.fighter(fighter_id), settings):
+            if move.key == key:
+                return move
+        raise Refused("That can no longer be done.")
 
     def forecast(self, fight: Fight[F], settings: S) -> list[Bars]:
         """Where attacks are declared: the exact odds of how the turn will leave each target."""

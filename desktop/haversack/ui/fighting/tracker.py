@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 
 from haversack.library import fights
 from haversack.rules.chance.throws import MoreDice, NarratedDice, Thrower, TypedDice
-from haversack.rules.fighting.fight import Fight, Fighter
+from haversack.rules.fighting.fight import Fight, Fighter, MoveKey
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Text
 from haversack.rules.values.ids import Id
@@ -26,7 +26,6 @@ from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
 FightStep = Callable[[Fight, Thrower], Fight]
-_LETTERS = {"Initiative": 10, "DP": 4, "Attacks": 8}
 
 
 class FighterRow(NamedTuple):
@@ -43,7 +42,7 @@ class Tracker(CampaignView):
         self.chooser = Combo[str]("Fight", letters=16)
         self.chooser.currentIndexChanged.connect(self.refresh)
         columns: list[Col[FighterRow]] = [Col("Name", lambda line: line.fighter.name)]
-        columns += [Col(title, partial(_cell, n), _LETTERS.get(title, 0)) for n, title in enumerate(self.rules.columns)]
+        columns += [Col(each.title, partial(_cell, n), each.letters) for n, each in enumerate(self.rules.columns)]
         self.rows = Rows("Fighters", columns, lambda line: line.fighter.id, self._look)
         self.rows.chosen.connect(self._follow_choice)
         self.turn, self.log = Line("", "heading"), Transcript("The fight's log", "The log of the fight is kept here.")
@@ -132,15 +131,12 @@ class Tracker(CampaignView):
         if fighter is None:
             return
         for move in self.rules.moves(self._shown(), fighter, self.settings):
-            step = partial(self._move, fighter.id, move.label)
+            step = partial(self._move, fighter.id, move.key)
             fill(menu, [Command(menu, literal(move.label), partial(self._play, f"{fighter.name}: {move.label}", step))])
 
-    def _move(self, fighter_id: Id, label: str, fight: Fight, dice: Thrower) -> Fight:
+    def _move(self, fighter_id: Id, key: MoveKey, fight: Fight, dice: Thrower) -> Fight:
         """Found again in the fight as it is now, which another window may have moved on."""
-        for move in self.rules.moves(fight, fight.fighter(fighter_id), self.settings):
-            if move.label == label:
-                return move.do(fight, dice)
-        raise Refused("That can no longer be done.")
+        return self.rules.move(fight, fighter_id, key, self.settings).do(fight, dice)
 
     def _play(self, label: str, step: FightStep, show_dice: bool = False) -> None:
         fight_id, fight = self.chooser.require(), self._shown()

@@ -101,6 +101,12 @@ def melee_arm(character: Pedestrian, rules: HouseRules) -> Arm:
     return next((arm for arm in in_hand(character, rules) if arm.melee), FISTS)
 
 
+def parrying_arm(character: Pedestrian, rules: HouseRules) -> Arm:
+    """A melee weapon if one is in hand, or else a gun used as debris, or else bare hands."""
+    held = melee_arm(character, rules)
+    return main_arm(character, rules).swung if held.bare else held
+
+
 def martial(character: Pedestrian, arm: Arm) -> Martial:
     return martial_arts(character.skills.get(MARTIAL_ARTS) if arm.skill == MARTIAL_ARTS else None)
 

@@ -193,8 +193,7 @@ def _parry(defender: Pedestrian, against: Arm, rules: HouseRules) -> tuple[Figur
     """The roll needed, and whether it only takes the blow on the arms."""
     if defender.wounds >= UNCONSCIOUS:
         raise Refused(f"{defender.name} is {STATES[defender.wounds].lower()} and can't parry.")
-    held = arms.melee_arm(defender, rules)
-    held = arms.main_arm(defender, rules).swung if held.bare else held
+    held = arms.parrying_arm(defender, rules)
     modifiers = arms.roll_steps(defender, held) + ([Step("Parrying with debris", -2)] if held.item.debris else [])
     steps = [Step(f"Higher than the to-hit number of {against.item.name}", against.item.to_hit + 1)]
     needs = total("Parry needs", steps + [Step(label, -(bonus or 0)) for label, bonus in modifiers])
@@ -294,7 +293,8 @@ def _defended(setup: Setup, defender: Pedestrian, attack: CarWarsAttack, rules: 
         guard = guard._replace(parry_needs=int(parry.value), parries_with_arms=on_arms)
         if on_arms:
             notes.append("A bare-handed parry takes the blow on the arms: armor may help, a shield may not.")
-    holds_off = setup.arm.spear and attack.spear == "standing"
-    if holds_off:
+    standing_spear = setup.arm.spear and attack.spear == "standing"
+    holds_off = standing_spear and not arms.melee_arm(defender, rules).spear
+    if standing_spear:
         notes.append("A spear reaches 2 squares. A target hit before it has attacked is held off for the turn.")
     return setup._replace(guard=guard, parry=parry, holds_off=holds_off, notes=tuple(notes))

@@ -1,7 +1,6 @@
 """The duel: two fighters trade melee blows until one falls. Solved exactly."""
 
 from fractions import Fraction
-from functools import lru_cache
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -10,9 +9,10 @@ from msgspec.structs import replace
 from haversack.rules.games.car_wars import arms, load
 from haversack.rules.games.car_wars.arms import FISTS, Arm
 from haversack.rules.games.car_wars.attack import check_attacker, check_one_armor, guard_of, melee_blow
-from haversack.rules.games.car_wars.blow import Blow, Guard, blow_outcomes
+from haversack.rules.games.car_wars.blow import Blow, Guard
 from haversack.rules.games.car_wars.model import UNCONSCIOUS, CarWarsAttack, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.skills import WOUNDED
+from haversack.rules.games.car_wars.turn import Defence, Health, Offence, VolleyEnd, volley
 from haversack.rules.values.errors import Progress, quietly
 
 _PLAIN = CarWarsAttack()
@@ -59,102 +59,107 @@ def duelist(character: Pedestrian, rules: HouseRules) -> tuple[Duelist, int]:
     return Duelist(styles_of(character, arm, rules), guard, character.wounds), order
 
 
-_Volley = tuple[tuple[tuple[int, int, bool, bool, int], ...], int]
+class _Side(NamedTuple):
+    health: Health
+    style: int = 0  # the next one is taken up when a weapon breaks
 
 
-@lru_cache(maxsize=16384)
-def _volley(blow: Blow, attacks: int, holds_off: bool, guard: Guard, lost: int, armor: int) -> _Volley:
-    """A turn's attacks: weights of (DP lost, armor left, held off, weapon broke), and their denominator."""
-    results = blow_outcomes(blow, guard._replace(armor_dp=armor))
-    firsts: dict[tuple[int, int, bool, bool], int] = {}
-    for result, weight in results.weights.items():
-        down = lost + result.damage >= UNCONSCIOUS
-        state = (lost + result.damage, armor - result.armor_damage, holds_off and result.hit, result.broke)
-        state = (UNCONSCIOUS, 0, False, False) if down else state
-        firsts[state] = firsts.get(state, 0) + weight
-    if attacks == 1:
-        return tuple((*state, weight) for state, weight in firsts.items()), results.out_of
-    rests = {
-        state: (((*state, 1),), 1)
-        if state[0] == UNCONSCIOUS or state[3]
-        else _volley(blow, attacks - 1, holds_off, guard, state[0], state[1])
-        for state in firsts
-    }
-    common = lcm(*(out_of for _, out_of in rests.values()))
-    merged: dict[tuple[int, int, bool, bool], int] = {}
-    for first, (rest, out_of) in rests.items():
-        for lost, armor, held, broke, weight in rest:
-            state = (lost, armor, held or first[2], broke)
-            merged[state] = merged.get(state, 0) + firsts[first] * weight * (common // out_of)
-    return tuple((*state, weight) for state, weight in merged.items()), results.out_of * common
+class _End(NamedTuple):
+    """Where a turn can leave two sides, with its chance."""
+
+    one: _Side
+    other: _Side
+    weight: int
+    out_of: int
 
 
-_Side = tuple[int, int, int]  # DP lost, armor left, and which style is in use
-_Value = tuple[int, int, int, int]  # A's wins, B's wins and turns, over a denominator
-_DOWN = (UNCONSCIOUS, 0, 0)
+class _Value(NamedTuple):
+    """Of a state: A's wins, B's wins and the turns still to come, each over `out_of`."""
+
+    wins: int
+    losses: int
+    turns: int
+    out_of: int
 
 
-def _turn(first: Duelist, second: Duelist, one: _Side, two: _Side) -> list[tuple[_Side, _Side, int, int]]:
-    """Where a turn can leave the first and second to act, with a weight and denominator for each."""
+def _offence(attacker: Duelist, side: _Side, holds_off: bool) -> Offence:
+    style = attacker.styles[side.style]
+    return Offence(style.blows[side.health.wounds], style.attacks, holds_off)
+
+
+def _style_after(side: _Side, end: VolleyEnd) -> int:
+    return side.style + 1 if end.weapon_broke else side.style
+
+
+def _turn(first: Duelist, second: Duelist, one: _Side, other: _Side) -> list[_End]:
+    """The first to act makes all their attacks, and then the second does, unless down or held off."""
     ends = []
-    style, reply = first.styles[one[2]], second.styles[two[2]]
-    holds_off = style.spear and not reply.spear
-    volley, out_of = _volley(style.blows[one[0]], style.attacks, holds_off, second.guard, two[0], two[1])
-    for lost, armor, held, broke, weight in volley:
-        if lost == UNCONSCIOUS:
-            ends.append((one, _DOWN, weight, out_of))
-        elif held:
-            ends.append(((one[0], one[1], one[2] + broke), (lost, armor, two[2]), weight, out_of))
-        else:
-            answer, under = _volley(reply.blows[lost], reply.attacks, False, first.guard, one[0], one[1])
-            for own_lost, own_armor, _, reply_broke, share in answer:
-                after = _DOWN if own_lost == UNCONSCIOUS else (own_lost, own_armor, one[2] + broke)
-                ends.append((after, (lost, armor, two[2] + reply_broke), weight * share, out_of * under))
+    holds_off = first.styles[one.style].spear and not second.styles[other.style].spear
+    # Nobody parries, so a wound changes no guard, and a duel ends at the second.
+    own_defence, their_defence = (Defence((each.guard, each.guard)) for each in (first, second))
+    attacks = volley(_offence(first, one, holds_off), their_defence, other.health)
+    for end, weight in attacks.weights.items():
+        style, struck = _style_after(one, end), _Side(end.health, other.style)
+        if end.health.wounds == UNCONSCIOUS or end.held_off:
+            ends.append(_End(_Side(one.health, style), struck, weight, attacks.out_of))
+            continue
+        replies = volley(_offence(second, struck, False), own_defence, one.health)
+        for reply, share in replies.weights.items():
+            replied = _Side(end.health, _style_after(other, reply))
+            ends.append(_End(_Side(reply.health, style), replied, weight * share, attacks.out_of * replies.out_of))
     return ends
 
 
+_A_WINS, _B_WINS, _STALEMATE = _Value(1, 0, 0, 1), _Value(0, 1, 0, 1), _Value(0, 0, 0, 1)
+
+
 def solve(a: Duelist, b: Duelist, lead: int, progress: Progress = quietly) -> Outcome:
-    """`lead` is A's initiative less B's.
+    """Solve a duel exactly. `lead` is A's initiative less B's.
 
     Nothing heals, so a turn either changes nothing or leads to a state that is nearer the end. A state's value is
     then the weighted mean of the states that it leads to. Whole numbers keep this several times quicker than Fraction.
     """
     known: dict[tuple[_Side, _Side], _Value] = {}
+    most_states = UNCONSCIOUS**2 * (a.guard.armor_dp + 1) * (b.guard.armor_dp + 1) * len(a.styles) * len(b.styles)
 
-    def value(one: _Side, two: _Side) -> _Value:
-        if one is _DOWN or two is _DOWN:
-            return (0, 1, 0, 1) if one is _DOWN else (1, 0, 0, 1)
-        if (one, two) not in known:
-            known[one, two] = mean(one, two)
-        return known[one, two]
+    def value(one: _Side, other: _Side) -> _Value:
+        if one.health.wounds == UNCONSCIOUS:
+            return _B_WINS
+        if other.health.wounds == UNCONSCIOUS:
+            return _A_WINS
+        if (one, other) not in known:
+            known[one, other] = mean(one, other)
+            progress(len(known), most_states)
+        return known[one, other]
 
-    def mean(one: _Side, two: _Side) -> _Value:
-        progress(len(known), 4 * (a.guard.armor_dp + 1) * (b.guard.armor_dp + 1))
-        ends = _turn(a, b, one, two) if lead >= 0 else []
-        if lead <= 0:
-            ends += [(mine, theirs, weight, out_of) for theirs, mine, weight, out_of in _turn(b, a, two, one)]
-        common = lcm(*{out_of for _, _, _, out_of in ends})
-        moves: dict[_Value, int] = {}
+    def mean(one: _Side, other: _Side) -> _Value:
+        ends = _turn(a, b, one, other) if lead >= 0 else []
+        if lead <= 0:  # on a tie both orders count, equally
+            ends += [_End(end.other, end.one, end.weight, end.out_of) for end in _turn(b, a, other, one)]
+        common = lcm(*{end.out_of for end in ends})
+        leads_to: dict[_Value, int] = {}
         every = 0
         for mine, theirs, weight, out_of in ends:
             weight *= common // out_of
             every += weight
-            if mine != one or theirs != two:
+            if mine != one or theirs != other:
                 following = value(mine, theirs)
-                moves[following] = moves.get(following, 0) + weight
-        if not moves:
-            return 0, 0, 0, 1
-        common = lcm(*(each[3] for each in moves))
+                leads_to[following] = leads_to.get(following, 0) + weight
+        if not leads_to:
+            return _STALEMATE
+        common = lcm(*(each.out_of for each in leads_to))
         wins, losses, turns = 0, 0, every * common
-        for (won, lost, took, under), weight in moves.items():
-            scale = weight * (common // under)
-            wins, losses, turns = wins + scale * won, losses + scale * lost, turns + scale * took
-        under = sum(moves.values()) * common
-        shared = gcd(wins, losses, turns, under)
-        return wins // shared, losses // shared, turns // shared, under // shared
+        for following, weight in leads_to.items():
+            scale = weight * (common // following.out_of)
+            wins += scale * following.wins
+            losses += scale * following.losses
+            turns += scale * following.turns
+        out_of = sum(leads_to.values()) * common
+        shared = gcd(wins, losses, turns, out_of)
+        return _Value(wins // shared, losses // shared, turns // shared, out_of // shared)
 
-    wins, losses, turns, under = value((a.wounds, a.guard.armor_dp, 0), (b.wounds, b.guard.armor_dp, 0))
-    return Outcome(*(Fraction(top, under) for top in (wins, losses, under - wins - losses, turns)))
+    wins, losses, turns, out_of = value(*(_Side(Health(each.wounds, each.guard.armor_dp)) for each in (a, b)))
+    return Outcome(*(Fraction(top, out_of) for top in (wins, losses, out_of - wins - losses, turns)))
 
 
 def duel(a: Pedestrian, b: Pedestrian, rules: HouseRules, progress: Progress = quietly) -> Outcome:

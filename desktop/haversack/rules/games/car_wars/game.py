@@ -11,6 +11,7 @@ from haversack.rules.fighting.attack import Weapon
 from haversack.rules.games.car_wars import arms, load, odds, sheet
 from haversack.rules.games.car_wars import attack as attacks
 from haversack.rules.games.car_wars.duel import duel
+from haversack.rules.games.car_wars.fighter import CarWarsFighter
 from haversack.rules.games.car_wars.model import (
     ARMORS,
     WEAPONS,
@@ -22,7 +23,7 @@ from haversack.rules.games.car_wars.model import (
 )
 from haversack.rules.games.car_wars.reference import reference
 from haversack.rules.games.car_wars.skills import FREE_SKILLS, HIGHEST_LEVEL, SKILLS
-from haversack.rules.games.car_wars.tracker import CarWarsFighter, CarWarsFights
+from haversack.rules.games.car_wars.tracker import CarWarsFights
 from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.modifiers import Become, Modifier
 from haversack.rules.gear.stack import Stack

@@ -4,20 +4,18 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from haversack.rules.chance.distribution import Distribution, certainly
+from haversack.rules.chance.distribution import Distribution
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters import ammunition
 from haversack.rules.games.car_wars import arms
 from haversack.rules.games.car_wars.attack import COLLISION, Setup, set_up
 from haversack.rules.games.car_wars.blow import Result, blow_outcomes, resolve
 from haversack.rules.games.car_wars.model import DP, STATES, TARGETS, UNCONSCIOUS, CarWarsAttack, HouseRules, Pedestrian
-from haversack.rules.games.car_wars.skills import WOUNDED
+from haversack.rules.games.car_wars.turn import Defence, Health, Offence, volley
 from haversack.rules.gear import arranging
 from haversack.rules.values.amounts import ZERO, number
 from haversack.rules.values.blocks import Bars, Odds
 from haversack.rules.values.working import Figure, chance, stated
-
-_State = tuple[int, int, int, bool]  # DP lost, armor left, parries left, weapon broken
 
 
 def title(attacker: Pedestrian, defender: Pedestrian, setup: Setup, attack: CarWarsAttack) -> str:
@@ -28,37 +26,39 @@ def title(attacker: Pedestrian, defender: Pedestrian, setup: Setup, attack: CarW
     return f"{attacker.name} attacks {target} with {setup.arm.item.name}{distance}"
 
 
-def _after_turn(setup: Setup, defender: Pedestrian, rules: HouseRules) -> dict[int, Fraction]:
+def _after_turn(
+    attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules
+) -> dict[int, Fraction]:
     """The defender's DP lost once all of the turn's attacks are made."""
 
-    def one_more(state: _State) -> Distribution[_State]:
-        lost, armor, parries, broken = state
-        if broken:
-            return certainly(state)
-        needs = setup.guard.parry_needs if parries and lost < UNCONSCIOUS else None
-        if needs is not None and lost and not defender.wounds:
-            needs -= WOUNDED
-        shield = setup.guard.shield if lost < UNCONSCIOUS else None
-        results = blow_outcomes(setup.blow, setup.guard._replace(shield=shield, armor_dp=armor, parry_needs=needs))
-        return results.then(
-            lambda r: certainly(
-                (min(DP, lost + r.damage), armor - r.armor_damage, parries - (r.parried is not None), r.broke)
-            )
-        )
+    def set_up_at(wounds: int) -> Setup:
+        parry = attack.parry and wounds < UNCONSCIOUS
+        return set_up(attacker, replace(defender, wounds=wounds), replace(attack, parry=parry), rules)
 
-    parries = arms.martial(defender, arms.main_arm(defender, rules)).attacks
-    states = certainly((defender.wounds, setup.guard.armor_dp, parries, False))
-    for _ in range(setup.attacks):
-        states = states.then(one_more)
-    return states.by(lambda state: state[0])
+    if defender.wounds == DP:
+        return {DP: Fraction(1)}
+    setups = [set_up_at(wounds) for wounds in range(DP)]
+    first = setups[defender.wounds]
+    parries = arms.martial(defender, arms.parrying_arm(defender, rules)).attacks
+    ends = volley(
+        Offence(first.blow, first.attacks),
+        Defence(tuple(setup.guard for setup in setups), parries),
+        Health(defender.wounds, first.guard.armor_dp),
+    )
+    return ends.by(lambda end: end.health.wounds)
+
+
+def _stage(label: str, worked: Distribution[bool | None]) -> list[Figure]:
+    """The chance that a parry, shield or armor works, if any blow gets as far as its roll."""
+    rolled = worked.chance(lambda each: each is not None)
+    return [chance(label, worked.chance(bool) / rolled, "Of the blows that get that far")] if rolled else []
 
 
 def _stages(setup: Setup, results: Distribution[Result]) -> list[Figure]:
     figures = [setup.parry] if setup.parry else []
-    for label, stage in (("Parry works", "parried"), ("Shield works", "shielded"), ("Armor works", "armored")):
-        chances = results.by(lambda result, stage=stage: str(getattr(result, stage)))  # type: ignore[misc]
-        if rolled := 1 - chances.get("None", ZERO):
-            figures.append(chance(label, chances.get("True", ZERO) / rolled, "Of the blows that get that far"))
+    figures += _stage("Parry works", results.mapped(lambda result: result.parried))
+    figures += _stage("Shield works", results.mapped(lambda result: result.shielded))
+    figures += _stage("Armor works", results.mapped(lambda result: result.armored))
     for label, odds in (
         ("Strikes the cover", results.chance(lambda result: result.struck_cover)),
         ("Wears the armor", results.chance(lambda result: result.armor_damage)),
@@ -77,7 +77,8 @@ def _draw(attacker: Pedestrian, setup: Setup, rules: HouseRules) -> list[Figure]
     figures = [stated("Time to draw", f"{usual} s", "Slung on the back" if gear.item.slung else "Holstered")]
     highest = arms.quick_draw_number(attacker, arms.arm_of(gear, rules))
     if highest is not None:
-        reason = f"1d at or under {highest} (skill + 1{', wounded -2' * bool(attacker.wounds)}) makes it {quick} s"
+        working = "skill + 1, wounded -2" if attacker.wounds else "skill + 1"
+        reason = f"1d at or under {highest} ({working}) makes it {quick} s"
         figures.append(chance("Quick draw", Fraction(min(6, max(0, highest)), 6), reason))
     return figures
 
@@ -90,7 +91,7 @@ def odds(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rule
     figures = [
         setup.needs,
         chance("Chance to hit", hit, "Before any parry"),
-        stated("Damage", f"{setup.blow.damage}{', halved' * setup.blow.halved}", *floor),
+        stated("Damage", f"{setup.blow.damage}, halved" if setup.blow.halved else str(setup.blow.damage), *floor),
         *_stages(setup, results),
         *_draw(attacker, setup, rules),
     ]
@@ -104,7 +105,7 @@ def odds(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rule
     }
     hurts = 1 - damage.get(0, ZERO)
     if attack.target == "pedestrian":
-        after = _after_turn(setup, defender, rules)
+        after = _after_turn(attacker, defender, attack, rules)
         when = f"after the turn's {setup.attacks} attacks" if setup.attacks > 1 else "afterwards"
         charts.append(Bars(f"{defender.name} {when}", {STATES[lost]: each for lost, each in after.items()}))
         facts["state"] = {STATES[lost].lower(): str(each) for lost, each in after.items()}

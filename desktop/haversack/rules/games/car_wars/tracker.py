@@ -1,79 +1,22 @@
-"""A Car Wars fight: order, attacks and parries left, holding off, and timed actions."""
+"""A Car Wars fight: the order of each turn, and attacks in it."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import groupby
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D6
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters.ammunition import kinds_for, reload
-from haversack.rules.fighting.fight import Fight, Fighter, FightRules, Move
-from haversack.rules.games.car_wars import arms, load
+from haversack.rules.fighting.fight import FightColumn, FightRules, Move
+from haversack.rules.games.car_wars import arms, turn
 from haversack.rules.games.car_wars.arms import Arm
-from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm
+from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm, set_up
+from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter
 from haversack.rules.games.car_wars.model import DP, STATES, UNCONSCIOUS, WEAPONS, CarWarsAttack, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.moves import finished, moves_of
 from haversack.rules.games.car_wars.odds import strike
-from haversack.rules.gear import arranging
-from haversack.rules.gear.inventory import Use
-from haversack.rules.values.amounts import money
+from haversack.rules.games.car_wars.turn import FRESH, TurnState
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.ids import Id
-from haversack.rules.values.names import counted
-
-
-class CarWarsFighter(Fighter[Pedestrian], frozen=True, kw_only=True):
-    initiative: int | None = None  # fixed on the first turn, until another weapon is drawn
-    missile: bool = False
-    close: bool = False  # their last attack was in melee
-    left: int = 0  # attacks, which parries use up too
-    attacked: bool = False
-    held_off: bool = False
-    busy: int = 0  # seconds
-    doing: str = ""
-    doing_gear: int = 0
-    dropped: tuple[int, ...] = ()
-
-
-CarWarsFight = Fight[CarWarsFighter]
-_ENDS_AS: dict[str, Use] = {"drawing": "wielded", "unslinging": "wielded", "slinging": "worn", "dropping": "stored"}
-_ENDS_AS["picking up"] = "wielded"
-
-
-def _standing(fighter: CarWarsFighter) -> bool:
-    return fighter.character.wounds < UNCONSCIOUS
-
-
-def _attacks(character: Pedestrian, rules: HouseRules) -> int:
-    return arms.martial(character, arms.main_arm(character, rules)).attacks
-
-
-def _leading(fighter: CarWarsFighter, rules: HouseRules) -> Arm:
-    """With both a gun and a blade in hand: the blade, once it has been used or the gun is empty."""
-    arm, blade = arms.main_arm(fighter.character, rules), arms.melee_arm(fighter.character, rules)
-    empty = arm.stack is not None and arm.item.shots > 0 and not arm.stack.rounds
-    return blade if not blade.bare and (fighter.close or empty) else arm
-
-
-def _timed(fighter: CarWarsFighter, rules: HouseRules) -> CarWarsFighter:
-    arm = _leading(fighter, rules)
-    return replace(fighter, initiative=int(load.initiative(fighter.character, arm, rules).value), missile=not arm.melee)
-
-
-def _finished(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) -> CarWarsFighter:
-    character, doing = fighter.character, fighter.doing
-    fighter = replace(fighter, busy=0, doing="")
-    gear = next((gear for gear in character.inventory.stacks if gear.id == fighter.doing_gear), None)
-    if gear is None or not _standing(fighter):
-        return fighter
-    if doing == "drawing":
-        held = character.inventory.in_use("wielded", *WEAPONS)
-        character = character.having(arranging.put_away(character.inventory, held, "carried"))
-    dice.say(f"{fighter.name} has finished {doing} {gear.name}.")
-    fighter = replace(fighter, character=character.having(arranging.put(character.inventory, gear.id, _ENDS_AS[doing])))
-    fighter = replace(fighter, dropped=(*fighter.dropped, gear.id)) if doing == "dropping" else fighter
-    return _timed(fighter, rules) if doing == "drawing" else fighter
 
 
 def _ties_rolled(tied: list[CarWarsFighter], dice: Thrower) -> list[CarWarsFighter]:
@@ -89,55 +32,74 @@ def _place(fighter: CarWarsFighter) -> tuple[bool, int]:
     return not fighter.missile, -(fighter.initiative or 0)
 
 
-def _check_free(fighter: CarWarsFighter, verb: str) -> None:
-    if not _standing(fighter):
-        raise Refused(f"{fighter.name} is {STATES[fighter.character.wounds].lower()} and can't {verb}.")
-    if fighter.busy:
-        raise Refused(f"{fighter.name} is busy {fighter.doing} for {counted(fighter.busy, 'second')} and can't {verb}.")
-    if not fighter.left:
-        raise Refused(f"{fighter.name} has no attacks left this turn, and so can't {verb}.")
+def _at_turn_start(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) -> CarWarsFighter:
+    if fighter.initiative is None or fighter.missile == fighter.leading_arm(rules).melee:
+        fighter = fighter.with_initiative(rules)  # new to the fight, or changing between missiles and melee
+    if fighter.task_seconds > 1:
+        return replace(fighter, task_seconds=fighter.task_seconds - 1, this_turn=TurnState(done=True))
+    return replace(finished(fighter, rules, dice) if fighter.task else fighter, this_turn=FRESH)
+
+
+def _weapon_words(arm: Arm) -> str:
+    if not (arm.stack and arm.item.shots):
+        return arm.item.name
+    words = f"{arm.item.name} ({arm.stack.rounds})"
+    return f"{words}, {arm.stack.ammunition.name}" if arm.stack.ammunition and arm.stack.rounds else words
+
+
+def _guard_words(character: Pedestrian) -> str:
+    words = []
+    for stack in filter(None, (arms.armor_of(character), arms.shield_of(character))):
+        if stack.broken:
+            words.append(f"{stack.item.name} (broken)")
+        else:
+            words.append(f"{stack.item.name} ({arms.armor_left(stack)} DP)" if stack.item.dp else stack.item.name)
+    return ", ".join(words) or "None"
+
+
+def _state_words(fighter: CarWarsFighter, started: bool) -> str:
+    words = [STATES[fighter.character.wounds]]
+    if fighter.this_turn.held_off:
+        words.append("held off")
+    if fighter.task:
+        words.append(f"{fighter.task}, {fighter.task_seconds} s")
+    if started and fighter.initiative is None:
+        words.append("joins next turn")
+    words += [
+        f"{stack.name} broken" for stack in fighter.character.inventory.in_use("wielded", *WEAPONS) if stack.broken
+    ]
+    return ", ".join(words)
 
 
 class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
     fighter_type = CarWarsFighter
-    columns = ("Initiative", "DP", "Attacks", "Weapon", "Armor", "State")
+    columns = (
+        FightColumn("Initiative", 10),
+        FightColumn("DP", 4),
+        FightColumn("Attacks", 8),
+        FightColumn("Weapon"),
+        FightColumn("Armor"),
+        FightColumn("State"),
+    )
 
     def row(self, fight: CarWarsFight, fighter: CarWarsFighter, settings: HouseRules) -> Sequence[str]:
-        character = fighter.character
-        timed = _timed(fighter, settings) if fighter.initiative is None else fighter
-        arm, armor, shield = _leading(fighter, settings), arms.armor_of(character), arms.shield_of(character)
-        weapon = arm.item.name + (f" ({arm.stack.rounds})" if arm.stack and arm.item.shots else "")
-        weapon += f", {arm.stack.ammunition.name}" if arm.stack and arm.stack.ammunition and arm.stack.rounds else ""
-        guards = [f"{armor.item.name}{f' ({arms.armor_left(armor)} DP)' * bool(armor.item.dp)}"] if armor else []
-        state = [STATES[character.wounds]]
-        state += ["held off"] * fighter.held_off + [f"{fighter.doing}, {fighter.busy} s"] * bool(fighter.busy)
-        state += ["joins next turn"] * bool(fight.turn and fighter.initiative is None)
-        state += [f"{gear.name} broken" for gear in character.inventory.in_use("wielded") if gear.broken]
+        timed = fighter.with_initiative(settings) if fighter.initiative is None else fighter
         return (
-            f"{timed.initiative}{' missile' * timed.missile}",
-            f"{DP - character.wounds}/{DP}",
-            f"{fighter.left if _standing(fighter) else 0} left" if fight.turn else "",
-            weapon,
-            ", ".join(guards + ([shield.item.name] if shield else [])) or "None",
-            ", ".join(state),
+            f"{timed.initiative} missile" if timed.missile else str(timed.initiative),
+            f"{DP - fighter.character.wounds}/{DP}",
+            f"{fighter.attacks_left(settings)} left" if fight.turn else "",
+            _weapon_words(fighter.leading_arm(settings)),
+            _guard_words(fighter.character),
+            _state_words(fighter, started=bool(fight.turn)),
         )
 
     def next_turn(self, fight: CarWarsFight, settings: HouseRules, dice: Thrower) -> CarWarsFight:
         dice.say(f"— Turn {fight.turn + 1} —")
-        fighters = []
-        for fighter in fight.fighters:
-            if fighter.initiative is None or fighter.missile == _leading(fighter, settings).melee:
-                fighter = _timed(fighter, settings)  # new to the fight, or changing between missiles and melee
-            if fighter.busy:
-                fighter = (
-                    _finished(fighter, settings, dice) if fighter.busy == 1 else replace(fighter, busy=fighter.busy - 1)
-                )
-            left = 0 if fighter.busy else _attacks(fighter.character, settings)
-            fighters.append(replace(fighter, left=left, attacked=False, held_off=False))
-        standing = sorted(filter(_standing, fighters), key=_place)
+        fighters = [_at_turn_start(fighter, settings, dice) for fighter in fight.fighters]
+        standing = sorted((fighter for fighter in fighters if fighter.standing), key=_place)
         order = [fighter for _, tied in groupby(standing, _place) for fighter in _ties_rolled(list(tied), dice)]
         dice.say(f"Order: {', '.join(fighter.name for fighter in order) or 'nobody is standing'}.")
-        down = [fighter for fighter in fighters if not _standing(fighter)]
+        down = [fighter for fighter in fighters if not fighter.standing]
         return replace(fight, turn=fight.turn + 1, fighters=(*order, *down))
 
     def prepared(
@@ -150,15 +112,15 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
     ) -> CarWarsAttack:
         if attack.weapon == COLLISION:
             return attack
-        _check_free(attacker, "attack")
         arm = chosen_arm(attacker.character, attack, settings)
+        attacker.check_free("attack", settings, arm)
         ready = [each.stack.id for each in arms.in_hand(attacker.character, settings) if each.stack]
         if arm.stack and not arm.stack.broken and arm.stack.id not in ready:
             raise Refused(f"{arm.stack.name} isn't in hand. Draw it first, under Other actions.")
-        if attacker.held_off and arm.melee and not arm.spear:
+        if not turn.may_reply(attacker.this_turn, arm):
             raise Refused(f"{attacker.name} is held off by a spear, and can reply only with a missile or a spear.")
         if attack.parry:
-            _check_free(defender, "parry")
+            defender.check_free("parry", settings, arms.parrying_arm(defender.character, settings))
         return attack
 
     def attack(
@@ -170,91 +132,28 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         settings: HouseRules,
         dice: Thrower,
     ) -> CarWarsFight:
-        arm = chosen_arm(attacker.character, attack, settings)
+        setup = set_up(attacker.character, defender.character, attack, settings)
         one, two, result = strike(attacker.character, defender.character, attack, settings, dice)
-        if attack.weapon != COLLISION:
-            left = 0 if result.broke or arms.martial(one, arm).attacks == 1 else attacker.left - 1
-            fight = fight.change(attacker.id, character=one, left=left, attacked=True, close=arm.melee)
-        held = arm.spear and attack.spear == "standing" and attack.target == "pedestrian" and result.hit
-        held = held and not defender.attacked and two.wounds < UNCONSCIOUS and not arms.melee_arm(two, settings).spear
-        if held:
+        holds_off = setup.holds_off and two.wounds < UNCONSCIOUS
+        own, theirs = turn.after_blow(attacker.this_turn, defender.this_turn, result, setup.attacks, holds_off)
+        if theirs.held_off and not defender.this_turn.held_off:
             dice.say(f"{defender.name} is held off for this turn.")
-        left = defender.left - (result.parried is not None)
-        return fight.change(defender.id, character=two, left=left, held_off=defender.held_off or held)
+        if attack.weapon != COLLISION:
+            fight = fight.change(attacker.id, character=one, this_turn=own, in_melee=setup.arm.melee)
+        return fight.change(defender.id, character=two, this_turn=theirs)
 
     def is_down(self, fighter: CarWarsFighter) -> bool:
-        return not _standing(fighter)
+        return not fighter.standing
 
     def up_next(self, fight: CarWarsFight, settings: HouseRules) -> CarWarsFighter | None:
-        able = (
-            each for each in fight.fighters if _standing(each) and each.left and (each.missile or not each.held_off)
-        )
-        return next(able, None)
+        able = (each for each in fight.fighters if each.attacks_left(settings))
+        return next((each for each in able if turn.may_reply(each.this_turn, each.leading_arm(settings))), None)
 
     def moves(self, fight: CarWarsFight, fighter: CarWarsFighter, settings: HouseRules) -> list[Move[CarWarsFighter]]:
-        character = fighter.character
-        ready = [arm.stack for arm in arms.in_hand(character, settings)]
-        found = [Move("Pass for the rest of this turn", partial(_pass, fighter))]
-        on_the_ground = [gear for gear in character.inventory.in_use("stored") if gear.id in fighter.dropped]
-        for gear in (*character.inventory.carried, *on_the_ground):
-            timed = []
-            if gear in on_the_ground:
-                timed = [] if arms.shield_of(character) else [("Pick up", "picking up", 3)]
-            elif gear.item.kind in WEAPONS and gear not in ready and not gear.broken:
-                timed = [("Draw", "drawing", arms.draw_seconds(gear.item))]
-                if arms.quick_draw_number(character, arms.arm_of(gear, settings)) is not None:
-                    found.append(Move(f"Quick draw {gear.name}", partial(_quick_draw, fighter, gear.id, settings)))
-            elif gear.item.kind == "shield" and character.inventory.place(gear).use == "wielded":
-                timed = [("Sling", "slinging", 3), ("Drop", "dropping", 1)]
-            elif gear.item.kind == "shield" and not arms.shield_of(character):
-                timed = [("Unsling", "unslinging", 3)]
-            elif gear in ready and gear.spent:
-                price = "" if gear.item.calibre else f", {money(gear.spent * (gear.item.shot_cost or 0))}"
-                for kind in kinds_for(character, gear) or [""]:
-                    label = f"Reload {gear.name}{f' with {kind}' * bool(kind)} (1 s{price})"
-                    found.append(Move(label, partial(_reload, fighter, gear.id, kind)))
-            for verb, doing, seconds in timed:
-                found.append(
-                    Move(f"{verb} {gear.name} ({seconds} s)", partial(_begin, fighter, gear.id, doing, seconds))
-                )
-        return found
+        return moves_of(fighter, settings)
 
-
-def _pass(fighter: CarWarsFighter, fight: CarWarsFight, dice: Thrower) -> CarWarsFight:
-    dice.say(f"{fighter.name} passes.")
-    return fight.change(fighter.id, left=0)
-
-
-def _reload(fighter: CarWarsFighter, gear_id: Id, kind: str, fight: CarWarsFight, dice: Thrower) -> CarWarsFight:
-    _check_free(fighter, "reload")
-    character = reload(fighter.character, gear_id, kind)
-    paid = fighter.character.money - character.money
-    how = f" with {kind}" * bool(kind) + f", and pays {money(paid)} for the shots" * bool(paid)
-    dice.say(f"{fighter.name} reloads {character.owned(gear_id).name}{how}.")
-    return fight.change(fighter.id, character=character, left=0)
-
-
-def _begin(
-    fighter: CarWarsFighter, gear_id: Id, doing: str, seconds: int, fight: CarWarsFight, dice: Thrower
-) -> CarWarsFight:
-    _check_free(fighter, f"start {doing}")
-    name = fighter.character.owned(gear_id).name
-    dice.say(f"{fighter.name} starts {doing} {name}: {counted(seconds, 'second')}, at a walk at most.")
-    return fight.change(fighter.id, busy=seconds, doing=doing, doing_gear=gear_id, left=0)
-
-
-def _quick_draw(
-    fighter: CarWarsFighter, gear_id: Id, rules: HouseRules, fight: CarWarsFight, dice: Thrower
-) -> CarWarsFight:
-    _check_free(fighter, "draw")
-    gear = fighter.character.owned(gear_id)
-    highest = arms.quick_draw_number(fighter.character, arms.arm_of(gear, rules)) or 0
-    quick = dice.under(f"{fighter.name} tries a quick draw, at or under {highest}", D6, highest, "quick", "too slow")
-    if seconds := arms.draw_seconds(gear.item, quick):
-        return _begin(fighter, gear_id, "drawing", seconds, fight, dice)
-    drawn = _finished(replace(fighter, doing="drawing", doing_gear=gear_id), rules, dice)
-    used = _attacks(fighter.character, rules) - fighter.left
-    left = max(0, _attacks(drawn.character, rules) - used)
-    return fight.change(
-        fighter.id, character=drawn.character, initiative=drawn.initiative, missile=drawn.missile, left=left
-    )
+    def without_loose_ends(self, fight: CarWarsFight) -> CarWarsFight:
+        for fighter in fight.fighters:
+            if fighter.task and fighter.task_stack not in fighter.character.inventory.by_id:
+                fight = fight.with_fighter(fighter.without_task())
+        return fight

@@ -3,23 +3,28 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from typing import Literal
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.distribution import Distribution, certainly
 from haversack.rules.chance.throws import Thrower, outcomes
-from haversack.rules.fighting.fight import Fight, Fighter, FightRules, Move
+from haversack.rules.fighting.attack import BARE_HANDS
+from haversack.rules.fighting.fight import Fight, FightColumn, Fighter, FightRules, Move
 from haversack.rules.games.city import combat
 from haversack.rules.games.city.model import LAST_RANK, CityAttack, CityRules, Worker
 from haversack.rules.values.blocks import Bars
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import NO_ID, Id
+
+Plan = Literal["", "attack", "opt out", "other"]
 
 
 class CityFighter(Fighter[Worker], frozen=True, kw_only=True):
     lost: dict[str, int] = {}  # noqa: RUF012 (dice of each Trait, paid to act first)
-    plan: str = ""  # attack, opt out, or other
+    plan: Plan = ""
     attack: CityAttack | None = None
-    target: int = 0
+    target: Id = NO_ID
     dodge_bonus: bool = False
 
 
@@ -50,25 +55,29 @@ def _filled(attacker: CityFighter, defender: CityFighter, attack: CityAttack, ru
 def _wave(fight: CityFight, first: bool, rules: CityRules) -> list[tuple[CityFighter, combat.Setup]]:
     """The attacks of those who act first, or of everyone else, by fighters who are still up."""
     found = []
-    present = {each.id: each for each in fight.fighters}
     for each in fight.fighters:
-        if (
-            each.attack
-            and each.attack.act_first == first
-            and each.target in present
-            and each.character.damage_rank < LAST_RANK
-        ):
-            target = present[each.target]
-            found.append(
-                (
-                    each,
-                    combat.set_up(each.character, target.character, _filled(each, target, each.attack, rules), rules),
-                )
-            )
+        if each.attack and each.attack.act_first == first and each.character.damage_rank < LAST_RANK:
+            target = fight.fighter(each.target)
+            attack = _filled(each, target, each.attack, rules)
+            found.append((each, combat.set_up(each.character, target.character, attack, rules)))
     return found
 
 
-def _declare(fighter: CityFighter, plan: str, bonus: bool, fight: CityFight, dice: Thrower) -> CityFight:
+def _undeclared(fighter: CityFighter) -> CityFighter:
+    return replace(fighter, plan="", attack=None, target=NO_ID, dodge_bonus=False)
+
+
+def _plan_words(fight: CityFight, fighter: CityFighter) -> str:
+    if fighter.attack is None:
+        words = {"opt out": "Opts out", "other": "Something else"}.get(fighter.plan, "—")
+        return f"{words}, bonus die" if fighter.dodge_bonus else words
+    words = f"Attacks {fight.fighter(fighter.target).name}"
+    if fighter.attack.act_first:
+        words += ", first"
+    return f"{words}, bonus die" if fighter.attack.bonus_die else words
+
+
+def _declare(fighter: CityFighter, plan: Plan, bonus: bool, fight: CityFight, dice: Thrower) -> CityFight:
     _check_up(fighter)
     dice.say(
         f"{fighter.name} will {'opt out' if plan == 'opt out' else 'do something else'}{', with a bonus die' * bonus}."
@@ -96,24 +105,19 @@ def _hit_ranks(setup: combat.Setup, attacker: Distribution[int]) -> Distribution
 
 class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
     fighter_type = CityFighter
-    columns = ("Rank", "Dice", "Declared")
+    columns = (FightColumn("Rank"), FightColumn("Dice"), FightColumn("Declared"))
     turn_name, next_label, declares = "Round", "Resolve the round", True
     tracked = frozenset({"dice_lost", "opt_out", "dodge_bonus_die", "dodge_dice_lost"})
 
     def row(self, fight: CityFight, fighter: CityFighter, settings: CityRules) -> Sequence[str]:
         worker = fighter.character
-        plan = {"": "—", "opt out": "Opts out", "other": "Something else", "attack": "Attacks"}.get(fighter.plan, "—")
-        if fighter.attack:
-            plan += "".join(f" {each.name}" for each in fight.fighters if each.id == fighter.target)
-            plan += ", first" * fighter.attack.act_first
-        plan += ", bonus die" * (fighter.attack.bonus_die if fighter.attack else fighter.dodge_bonus)
         pools = (f"{trait[0]}{max(1, dice - fighter.lost.get(trait, 0))}" for trait, dice in worker.traits.items())
-        lost = f" ({sum(fighter.lost.values())} lost)" * bool(fighter.lost)
-        return combat.rank_label(worker.damage_rank, settings), " ".join(pools) + lost, plan
+        lost = f" ({sum(fighter.lost.values())} lost)" if fighter.lost else ""
+        return combat.rank_label(worker.damage_rank, settings), " ".join(pools) + lost, _plan_words(fight, fighter)
 
     def next_turn(self, fight: CityFight, settings: CityRules, dice: Thrower) -> CityFight:
         for first in (True, False):
-            hits: dict[int, list[int]] = {}
+            hits: dict[Id, list[int]] = {}
             for fighter, setup in _wave(fight, first, settings):
                 if first:
                     trait = combat.trait_of(fighter.character, setup.weapon.ability, settings)
@@ -126,15 +130,15 @@ class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
                     target, character=combat.wounded(fight.fighter(target).character, ranks, settings, dice)
                 )
         dice.say(f"— Round {fight.turn + 1} —")
-        fighters = tuple(replace(each, plan="", attack=None, dodge_bonus=False) for each in fight.fighters)
+        fighters = tuple(map(_undeclared, fight.fighters))
         return replace(fight, turn=fight.turn + 1, fighters=fighters)
 
-    def outlook(self, fight: CityFight, settings: CityRules) -> dict[int, dict[int, Fraction]]:
+    def outlook(self, fight: CityFight, settings: CityRules) -> dict[Id, dict[int, Fraction]]:
         """Each target's rank after the round. Different fighters' fates in the first wave are independent."""
         ranks = {each.id: certainly(each.character.damage_rank) for each in fight.fighters}
-        targets: dict[int, None] = {}
+        targets: dict[Id, None] = {}
         for first in (True, False):
-            attacks: dict[int, list[Distribution[int]]] = {}
+            attacks: dict[Id, list[Distribution[int]]] = {}
             for fighter, setup in _wave(fight, first, settings):
                 attacks.setdefault(fighter.target, []).append(_hit_ranks(setup, ranks[fighter.id]))
             ranks |= {target: _struck(ranks[target], each) for target, each in attacks.items()}
@@ -171,6 +175,14 @@ class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
         )
         return fight.change(attacker.id, plan="attack", attack=attack, target=defender.id, dodge_bonus=False)
 
+    def without_loose_ends(self, fight: CityFight) -> CityFight:
+        present = {each.id for each in fight.fighters}
+        for each in fight.fighters:
+            weapons = (None, BARE_HANDS, *each.character.inventory.by_id)
+            if each.attack and (each.target not in present or each.attack.weapon not in weapons):
+                fight = fight.with_fighter(_undeclared(each))
+        return fight
+
     def is_down(self, fighter: CityFighter) -> bool:
         return fighter.character.damage_rank == LAST_RANK
 
@@ -179,7 +191,7 @@ class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
 
     def moves(self, fight: CityFight, fighter: CityFighter, settings: CityRules) -> list[Move[CityFighter]]:
         return [
-            Move("Opt out, and dodge", partial(_declare, fighter, "opt out", False)),
-            Move("Opt out, with a bonus die", partial(_declare, fighter, "opt out", True)),
-            Move("Do something else", partial(_declare, fighter, "other", False)),
+            Move(("opt out",), "Opt out, and dodge", partial(_declare, fighter, "opt out", False)),
+            Move(("opt out", "bonus"), "Opt out, with a bonus die", partial(_declare, fighter, "opt out", True)),
+            Move(("other",), "Do something else", partial(_declare, fighter, "other", False)),
         ]

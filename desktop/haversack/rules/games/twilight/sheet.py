@@ -1,6 +1,7 @@
 """What Twilight: 2000 puts on a character's sheet, the referee's, and the rules reference."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -14,11 +15,13 @@ from haversack.rules.games.twilight.model import (
     Owned,
     RefereeRules,
     Soldier,
+    TwilightAttack,
     TwilightItem,
 )
 from haversack.rules.games.twilight.skills import MULTIPLIERS, asset, attribute_of
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Prose, Table, Tiles
+from haversack.rules.values.errors import Refused
 from haversack.rules.values.working import Figure
 
 PARTY_COLUMNS = (
@@ -48,12 +51,15 @@ def recoil_words(item: TwilightItem) -> str:
 
 def _targets(soldier: Soldier, gun: Owned) -> str:
     """A first quick shot's target number in each band that has one, when fresh."""
-    fresh, unskilled = replace(soldier, fatigue=0), gun.item.skill not in soldier.skills
-    base, kick = asset(fresh, gun.item.skill).value, max(0, gun.item.recoil - soldier.attributes["STR"])
-    levels = (level + unskilled for level in fire.QUICK_SHOT[:4])
-    return " / ".join(
-        str(int(base * MULTIPLIERS[level]) - kick) if level < len(MULTIPLIERS) else "—" for level in levels
-    )
+    fresh, loaded = replace(soldier, fatigue=0, stun=0, knocked_out=False), replace(gun, spent=0)
+
+    def target(reach: Fraction) -> str:
+        try:
+            return fire.shots(fresh, loaded, TwilightAttack(range=reach * gun.item.range))[0].task.target.text
+        except Refused:
+            return "—"
+
+    return " / ".join(map(target, fire.REACH[:4]))
 
 
 def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:

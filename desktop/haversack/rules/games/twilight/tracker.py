@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters.ammunition import reload
-from haversack.rules.fighting.fight import Fight, Fighter, FightRules, Move
+from haversack.rules.fighting.fight import Fight, FightColumn, Fighter, FightRules, Move
 from haversack.rules.games.twilight import body, unarmed
 from haversack.rules.games.twilight.attack import gun_of, strike
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightAttack
@@ -15,6 +15,7 @@ from haversack.rules.games.twilight.skills import check_conscious, stun_level
 from haversack.rules.gear import arranging
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
+from haversack.rules.values.names import counted
 
 
 class TwilightFighter(Fighter[Soldier], frozen=True, kw_only=True):
@@ -43,7 +44,9 @@ def _act(
     dice: Thrower,
 ) -> TwilightFight:
     _check_free(fighter)
-    dice.say(f"{fighter.name} {words}{', and loses the aim' * (fighter.aiming and not aiming)}.")
+    dice.say(words)
+    if fighter.aiming and not aiming:
+        dice.say(f"{fighter.name} loses the aim.")
     character = change(fighter.character) if change else fighter.character
     return fight.change(fighter.id, character=character, acted=True, aiming=aiming)
 
@@ -69,7 +72,7 @@ def _end_match(fight: TwilightFight, dice: Thrower) -> TwilightFight:
 
 class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
     fighter_type = TwilightFighter
-    columns = ("Initiative", "Weapon", "Wounds", "State")
+    columns = (FightColumn("Initiative", 10), FightColumn("Weapon"), FightColumn("Wounds"), FightColumn("State"))
     turn_name, next_label = "Round", "Next round"
     tracked = frozenset({"aimed"})
 
@@ -79,8 +82,9 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         wounds = [
             f"{place} {body.WOUNDS[body.wound(soldier, place, settings)]}" for place, n in soldier.damage.items() if n
         ]
-        state = [f"{body.STUNS[stun_level(soldier)]} ({soldier.stun})"] * bool(stun_level(soldier))
-        state += ["out of action"] * fighter.out + ["aiming"] * fighter.aiming + ["has acted"] * fighter.acted
+        state = [f"{body.STUNS[stun_level(soldier)]} ({soldier.stun})"] if stun_level(soldier) else []
+        flags = {"out of action": fighter.out, "aiming": fighter.aiming, "has acted": fighter.acted}
+        state += [words for words, holds in flags.items() if holds]
         return (
             body.initiative(soldier, settings).text,
             f"{gun.item.name} ({gun.rounds})" if gun else "Bare hands",
@@ -132,23 +136,30 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
     def moves(
         self, fight: TwilightFight, fighter: TwilightFighter, settings: RefereeRules
     ) -> list[Move[TwilightFighter]]:
+        inventory, who = fighter.character.inventory, fighter.name
         found: list[Move[TwilightFighter]] = []
-
-        def offer(
-            label: str, words: str, change: Callable[[Soldier], Soldier] | None = None, aiming: bool = False
-        ) -> None:
-            found.append(Move(label, partial(_act, fighter, words, change, aiming)))
-
         if gun_of(fighter.character, None):
-            offer("Aim", "aims", aiming=True)
-        for gear in fighter.character.inventory.carried:
-            if gear.item.kind == "gun" and fighter.character.inventory.place(gear).use != "wielded":
-                offer(f"Ready {gear.name}", f"readies {gear.name}", partial(_readied, gear.id))
-            elif gear.item.kind == "gun" and gear.spent:
-                offer(f"Reload {gear.name}", f"reloads {gear.name}", partial(reload, gun_id=gear.id))
-        offer("Move, or do something else", "takes another action")
-        offer("Wait", "waits", aiming=fighter.aiming)
-        found.append(Move("Rule back in action" if fighter.out else "Rule out of action", partial(_rule_on, fighter)))
+            found.append(Move(("aim",), "Aim", partial(_act, fighter, f"{who} aims.", None, True)))
+        for gun in (stack for stack in inventory.carried if stack.item.kind == "gun"):
+            name = f"{gun.name} ({counted(gun.rounds, 'round')})"
+            if inventory.place(gun).use != "wielded":
+                act = partial(_act, fighter, f"{who} readies {gun.name}.", partial(_readied, gun.id), False)
+                found.append(Move(("ready", gun.id), f"Ready {name}", act))
+            elif gun.spent:
+                act = partial(_act, fighter, f"{who} reloads {gun.name}.", partial(reload, gun_id=gun.id), False)
+                found.append(Move(("reload", gun.id), f"Reload {name}", act))
+        found += [
+            Move(
+                ("other",),
+                "Move, or do something else",
+                partial(_act, fighter, f"{who} takes another action.", None, False),
+            ),
+            Move(("wait",), "Wait", partial(_act, fighter, f"{who} waits.", None, fighter.aiming)),
+        ]
+        if fighter.out:
+            found.append(Move(("rule in",), "Rule back in action", partial(_rule_on, fighter)))
+        else:
+            found.append(Move(("rule out",), "Rule out of action", partial(_rule_on, fighter)))
         if any(each.character.stun for each in fight.fighters):
-            found.append(Move("End the unarmed match, for everyone", _end_match))
+            found.append(Move(("end match",), "End the unarmed match, for everyone", _end_match))
         return found

@@ -1,0 +1,71 @@
+"""A Car Wars fighter: their place in the order, and what they can still do this turn."""
+
+from typing import Annotated, Literal, Self
+
+from msgspec.structs import replace
+
+from haversack.rules.fighting.fight import Fight, Fighter
+from haversack.rules.games.car_wars import arms, load, turn
+from haversack.rules.games.car_wars.arms import FISTS, Arm
+from haversack.rules.games.car_wars.model import STATES, UNCONSCIOUS, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.turn import TurnState
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Whole
+from haversack.rules.values.ids import NO_ID, Id
+from haversack.rules.values.names import counted
+
+TimedTask = Literal["", "drawing", "unslinging", "slinging", "dropping", "picking up"]
+
+
+class CarWarsFighter(Fighter[Pedestrian], frozen=True, kw_only=True):
+    initiative: int | None = None  # fixed on the first turn, until another weapon is drawn
+    missile: bool = False
+    in_melee: bool = False  # their last attack was
+    this_turn: TurnState = TurnState(done=True)  # a newcomer waits for the next
+    task: TimedTask = ""
+    task_stack: Id = NO_ID
+    task_seconds: Annotated[int, Whole("Seconds left", 0, 60)] = 0
+    dropped: tuple[Id, ...] = ()
+
+    @property
+    def standing(self) -> bool:
+        return self.character.wounds < UNCONSCIOUS
+
+    def leading_arm(self, rules: HouseRules) -> Arm:
+        """With both a missile and a blade in hand: the blade, once it has been used or the gun is empty."""
+        missiles = [arm for arm in arms.in_hand(self.character, rules) if not arm.melee]
+        loaded = [arm for arm in missiles if not (arm.stack and arm.item.shots and not arm.stack.rounds)]
+        blade = arms.melee_arm(self.character, rules)
+        if not blade.bare and (self.in_melee or not loaded):
+            return blade
+        return next(iter(loaded or missiles), blade)
+
+    def with_initiative(self, rules: HouseRules) -> Self:
+        arm = self.leading_arm(rules)
+        return replace(self, initiative=int(load.initiative(self.character, arm, rules).value), missile=not arm.melee)
+
+    def attacks_left(self, rules: HouseRules, arm: Arm | None = None) -> int:
+        """With this weapon, or else with whichever in hand has the most."""
+        choices = [arm] if arm else arms.in_hand(self.character, rules) or [FISTS]
+        most = max(arms.martial(self.character, each).attacks for each in choices)
+        return turn.attacks_left(self.this_turn, most) if self.standing else 0
+
+    def check_free(self, verb: str, rules: HouseRules, arm: Arm | None = None) -> None:
+        if not self.standing:
+            raise Refused(f"{self.name} is {STATES[self.character.wounds].lower()} and can't {verb}.")
+        if self.task:
+            raise Refused(
+                f"{self.name} is busy {self.task} for {counted(self.task_seconds, 'second')} and can't {verb}."
+            )
+        if not self.attacks_left(rules, arm):
+            with_what = f" with {arm.item.name}" if arm and self.attacks_left(rules) else ""
+            raise Refused(f"{self.name} has no attacks left{with_what} this turn, and so can't {verb}.")
+
+    def finished_turn(self) -> Self:
+        return replace(self, this_turn=replace(self.this_turn, done=True))
+
+    def without_task(self) -> Self:
+        return replace(self, task="", task_stack=NO_ID, task_seconds=0)
+
+
+CarWarsFight = Fight[CarWarsFighter]

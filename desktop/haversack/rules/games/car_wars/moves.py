@@ -1,0 +1,132 @@
+"""What a Car Wars fighter can do other than attack: draw, sling, drop, reload or pass."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import D6
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.ammunition import kinds_for, reload
+from haversack.rules.fighting.fight import Move
+from haversack.rules.games.car_wars import arms
+from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter, TimedTask
+from haversack.rules.games.car_wars.model import WEAPONS, HouseRules, Owned
+from haversack.rules.gear import arranging
+from haversack.rules.gear.inventory import Use
+from haversack.rules.values.amounts import money
+from haversack.rules.values.names import counted
+
+SLINGING_SECONDS = PICKING_UP_SECONDS = 3
+DROPPING_SECONDS = 1
+_ENDS_AS: dict[TimedTask, Use] = {
+    "drawing": "wielded",
+    "unslinging": "wielded",
+    "picking up": "wielded",
+    "slinging": "worn",
+    "dropping": "stored",
+}
+
+
+def finished(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) -> CarWarsFighter:
+    """With their timed task done."""
+    inventory, task = fighter.character.inventory, fighter.task
+    stack = inventory.by_id.get(fighter.task_stack)
+    fighter = fighter.without_task()
+    if stack is None or not fighter.standing:
+        return fighter
+    if task == "drawing":
+        inventory = arranging.put_away(inventory, inventory.in_use("wielded", *WEAPONS), "carried")
+    dice.say(f"{fighter.name} has finished {task} {stack.name}.")
+    fighter = replace(fighter, character=fighter.character.having(arranging.put(inventory, stack.id, _ENDS_AS[task])))
+    if task == "dropping":
+        return replace(fighter, dropped=(*fighter.dropped, stack.id))
+    return fighter.with_initiative(rules) if task == "drawing" else fighter
+
+
+def _pass(fighter: CarWarsFighter, fight: CarWarsFight, dice: Thrower) -> CarWarsFight:
+    dice.say(f"{fighter.name} passes.")
+    return fight.with_fighter(fighter.finished_turn())
+
+
+def _reload(
+    fighter: CarWarsFighter, gun: Owned, kind: str, rules: HouseRules, fight: CarWarsFight, dice: Thrower
+) -> CarWarsFight:
+    fighter.check_free("reload", rules)
+    character = reload(fighter.character, gun.id, kind)
+    if paid := fighter.character.money - character.money:
+        dice.say(f"{fighter.name} reloads {gun.name}, and pays {money(paid)} for the shots.")
+    elif kind:
+        dice.say(f"{fighter.name} reloads {gun.name} with {kind}.")
+    else:
+        dice.say(f"{fighter.name} reloads {gun.name}.")
+    return fight.with_fighter(replace(fighter.finished_turn(), character=character))
+
+
+def _begin(
+    fighter: CarWarsFighter,
+    task: TimedTask,
+    stack: Owned,
+    seconds: int,
+    rules: HouseRules,
+    fight: CarWarsFight,
+    dice: Thrower,
+) -> CarWarsFight:
+    fighter.check_free(f"start {task}", rules)
+    dice.say(f"{fighter.name} starts {task} {stack.name}: {counted(seconds, 'second')}, at a walk at most.")
+    return fight.with_fighter(replace(fighter.finished_turn(), task=task, task_stack=stack.id, task_seconds=seconds))
+
+
+def _quick_draw(
+    fighter: CarWarsFighter, stack: Owned, highest: int, rules: HouseRules, fight: CarWarsFight, dice: Thrower
+) -> CarWarsFight:
+    fighter.check_free("draw", rules)
+    quick = dice.under(f"{fighter.name} tries a quick draw, at or under {highest}", D6, highest, "quick", "too slow")
+    if seconds := arms.draw_seconds(stack.item, quick):
+        return _begin(fighter, "drawing", stack, seconds, rules, fight, dice)
+    return fight.with_fighter(finished(replace(fighter, task="drawing", task_stack=stack.id), rules, dice))
+
+
+def _moves_with(
+    fighter: CarWarsFighter, stack: Owned, in_hand: bool, rules: HouseRules
+) -> Iterator[Move[CarWarsFighter]]:
+    character = fighter.character
+    name = f"{stack.name}, {counted(stack.rounds, 'shot')}" if stack.item.shots else stack.name
+
+    def timed(verb: str, task: TimedTask, seconds: int) -> Move[CarWarsFighter]:
+        return Move(
+            (task, stack.id), f"{verb} {name} ({seconds} s)", partial(_begin, fighter, task, stack, seconds, rules)
+        )
+
+    use = character.inventory.place(stack).use
+    if stack.item.kind == "shield" and use == "wielded":
+        yield timed("Sling", "slinging", SLINGING_SECONDS)
+        yield timed("Drop", "dropping", DROPPING_SECONDS)
+    elif stack.item.kind == "shield" and not arms.shield_of(character):
+        if use == "stored":
+            yield timed("Pick up", "picking up", PICKING_UP_SECONDS)
+        else:
+            yield timed("Unsling", "unslinging", SLINGING_SECONDS)
+    elif in_hand and stack.spent:
+        price = "" if stack.item.calibre else f", {money(stack.spent * (stack.item.shot_cost or 0))}"
+        for kind in kinds_for(character, stack) or [""]:
+            label = f"Reload {stack.name} with {kind}" if kind else f"Reload {stack.name}"
+            yield Move(
+                ("reload", stack.id, kind), f"{label} (1 s{price})", partial(_reload, fighter, stack, kind, rules)
+            )
+    elif stack.item.kind in WEAPONS and not in_hand and not stack.broken:
+        if (highest := arms.quick_draw_number(character, arms.arm_of(stack, rules))) is not None:
+            yield Move(
+                ("quick draw", stack.id), f"Quick draw {name}", partial(_quick_draw, fighter, stack, highest, rules)
+            )
+        yield timed("Draw", "drawing", arms.draw_seconds(stack.item))
+
+
+def moves_of(fighter: CarWarsFighter, rules: HouseRules) -> list[Move[CarWarsFighter]]:
+    inventory = fighter.character.inventory
+    in_hand = {arm.stack.id for arm in arms.in_hand(fighter.character, rules) if arm.stack}
+    on_the_ground = [stack for stack in inventory.in_use("stored") if stack.id in fighter.dropped]
+    found = [Move(("pass",), "Pass for the rest of this turn", partial(_pass, fighter))]
+    for stack in (*inventory.carried, *on_the_ground):
+        found += _moves_with(fighter, stack, stack.id in in_hand, rules)
+    return found
