@@ -1,6 +1,6 @@
 """The tables. Rules-level values are JSON documents, so a new game needs no new table."""
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -62,6 +62,16 @@ class Record(Documented, Base):
     """A campaign's fights, kits, dice rolls and diary."""
 
     __tablename__ = "record"
+    __table_args__ = (Index("ix_record_kind", "campaign_id", "kind", "id"),)
     campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"), index=True)
     kind: Mapped[str]
     name: Mapped[str]
+
+
+class LogEntry(Documented, Base):
+    """A step of a fight, a task roll or a day's log. Apart from its record, so that adding one writes only that."""
+
+    __tablename__ = "log_entry"
+    __table_args__ = (Index("ix_log_entry_log", "record_id", "log", "id"),)
+    record_id: Mapped[str] = mapped_column(ForeignKey("record.id"))
+    log: Mapped[str]

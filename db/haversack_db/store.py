@@ -5,7 +5,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, bindparam, select
+from sqlalchemy import Executable, bindparam, func, select
 
 from haversack_db.library_file import LibraryFile
 from haversack_db.models import Base
@@ -32,6 +32,19 @@ def _query(table: str, columns: tuple[str, ...], keys: tuple[str, ...]) -> Execu
     return chosen.where(*(every[key] == bindparam(key) for key in keys)).order_by(every.id)
 
 
+@cache
+def _newest_query(table: str, keys: tuple[str, ...]) -> Executable:
+    every = TABLES[table].c
+    chosen = select(*every).where(*(every[key] == bindparam(key) for key in keys))
+    return chosen.order_by(every.id.desc()).limit(bindparam("most")).offset(bindparam("skip"))
+
+
+@cache
+def _count_query(table: str, keys: tuple[str, ...]) -> Executable:
+    every = TABLES[table].c
+    return select(func.count(every.id)).where(*(every[key] == bindparam(key) for key in keys))
+
+
 class _Statements(NamedTuple):
     find: Executable
     insert: Executable
@@ -52,12 +65,23 @@ class Store:
     def __init__(self, file: LibraryFile) -> None:
         self.file = file
 
-    def rows(self, table: str, *columns: str, **equal: str) -> list[Row]:
-        """In order of id, which is the order of making."""
+    def _read(self, query: Executable, values: Mapping[str, object]) -> list[Row]:
         with explained(self.file.path):
-            result = self.file.connection.execute(_query(table, columns, tuple(equal)), equal)
+            result = self.file.connection.execute(query, values)
             names = tuple(result.keys())
             return [dict(zip(names, row, strict=True)) for row in result.all()]
+
+    def rows(self, table: str, *columns: str, **equal: str) -> list[Row]:
+        """In order of id, which is the order of making."""
+        return self._read(_query(table, columns, tuple(equal)), equal)
+
+    def newest(self, table: str, most: int, skip: int, equal: Mapping[str, str]) -> list[Row]:
+        """Newest first."""
+        return self._read(_newest_query(table, tuple(equal)), {**equal, "most": most, "skip": skip})
+
+    def count(self, table: str, equal: Mapping[str, str]) -> int:
+        with explained(self.file.path):
+            return int(self.file.connection.execute(_count_query(table, tuple(equal)), equal).scalar_one())
 
     def by_id(self, table: str, ids: Sequence[str]) -> dict[str, Row]:
         found: dict[str, Row] = {}

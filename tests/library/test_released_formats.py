@@ -12,12 +12,13 @@ from haversack.exchange import files
 from haversack.exchange.campaign_file import campaign_data
 from haversack.exchange.posts import as_post
 from haversack.exchange.upgrades.chain import VERSION
-from haversack.library import campaigns, fights, safekeeping, sharing
+from haversack.library import campaigns, fights, logs, safekeeping, sharing
 from haversack.library.games import twilight as days
 from haversack.library.library import Library
 from haversack.rules.chance.throws import SeededDice, TypedDice
+from haversack.rules.games.twilight.diary import DAY_LOGS, TASK_ROLLS
 from haversack.rules.gear.inventory import new_inventory
-from haversack.rules.interface.records import ROLLS
+from haversack.rules.interface.records import FIGHT_LOG, ROLLS
 from haversack.rules.values import codec
 from tests.cast import CAR_WARS, CITY, SAMPLES, TWILIGHT, gear_named
 
@@ -63,7 +64,8 @@ def fight_as_shown(library, campaign):
         return [" | ".join((each.name, *rules.row(fight, each, campaign.settings))) for each in fight.fighters]
 
     fight = fights.open_fight(library, campaign, fight_id)
-    shown = {"name": fight.name, "turn": fight.turn, "rows": rows(), "log": fight.log, "later": []}
+    log = [line for step in logs.all_entries(library, fight_id, FIGHT_LOG) for line in step.lines]
+    shown = {"name": fight.name, "turn": fight.turn, "rows": rows(), "log": log, "later": []}
     for seed in range(3):
         fights.play(
             library,
@@ -78,12 +80,13 @@ def fight_as_shown(library, campaign):
 
 
 def diary_as_shown(library, campaign):
-    diary = days.diary(library, campaign)[1]
+    record_id, diary = days.diary(library, campaign)
+    rolls, day_logs = (logs.all_entries(library, record_id, log) for log in (TASK_ROLLS, DAY_LOGS))
     return {
         "day": diary.day,
         "vehicles": [[each.name, each.needs, each.done] for each in diary.vehicles],
-        "rolls": [f"{roll.day} {roll.who}: {roll.words}" for roll in diary.rolls],
-        "logs": [as_post(log.page(campaign.name), False).splitlines() for log in diary.logs],
+        "rolls": [f"{roll.day} {roll.who}: {roll.words}" for roll in rolls],
+        "logs": [as_post(log.page(campaign.name), False).splitlines() for log in day_logs],
         "news": {each.name: each.news for each in days.party(library, campaign)},
     }
 
@@ -97,7 +100,8 @@ def as_shown(library):
         "characters": {each.name: person(each) for each in library.characters(campaign.id).values()},
         "kits": {kit.name: gear_lines(new_inventory(kit.stacks, kit.places)) for kit in kits},
         "rolls": [
-            [roll.origin, roll.date, roll.neutral, *roll.lines] for roll in library.records(campaign, ROLLS).values()
+            [roll.origin, roll.date, roll.neutral, *roll.lines[:-1]]
+            for roll in library.records(campaign, ROLLS).values()
         ],
     }
     if campaign.game is TWILIGHT:

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.games.twilight import body, creation, unarmed
-from haversack.rules.games.twilight.day import Day, Diary, Vehicle
+from haversack.rules.games.twilight.day import Day
+from haversack.rules.games.twilight.diary import Diary, Vehicle
 from haversack.rules.games.twilight.model import LOCATIONS, RIFLE, RefereeRules, Term, TwilightAttack
 from haversack.rules.games.twilight.skills import earn, stun_level, task
 from haversack.rules.values.errors import Refused
@@ -149,7 +150,7 @@ def test_a_day_of_foraging_and_maintenance():
         "Sleep Sleep Forage Forage Maintain Rest", Diary(day=7, vehicles=(Vehicle(name="Truck", needs=6),)), fatigue=1
     )
     day.end(TypedDice([1, 2, 3]))
-    log = " ".join(line for _, lines in day.diary.logs[0].sections for line in lines)
+    log = " ".join(event.words for _, events in day.logs[0].sections for event in events)
     assert "Truck ends the week 2 hours short" in log
     assert "Foraging rises to 1" in log
     assert (day.party["p"].fatigue, sum(gear.weight for gear in day.party["p"].inventory.stacks), day.diary.day) == (
@@ -163,7 +164,7 @@ def test_the_log_tells_of_fights_and_ends_an_open_match():
     day = day_of("Sleep " * 6)
     day.party["p"] = strike(soldier(name="Boxer", skills={"Melee Combat": 5}), day.party["p"], [5, 4])[1]
     day.end(TypedDice([]))
-    assert day.diary.logs[0].sections[0][1][:2] == (
+    assert tuple(event.words for event in day.logs[0].sections[0][1][:2]) == (
         "Boxer punches Private: 3 stun.",
         "The unarmed match is over: 3 stun clears, and leaves no real damage.",
     )
@@ -190,7 +191,7 @@ def test_a_neutral_reroll_keeps_both_and_takes_back_the_rise():
     day.roll("p", "Foraging", "Difficult", TypedDice([2]))
     assert day.party["p"].skills["Foraging"] == 1
     day.reroll(0, "Neutral", TypedDice([19]))
-    assert (day.party["p"].skills["Foraging"], day.diary.rolls[0].faces, day.diary.rolls[0].neutral) == (
+    assert (day.party["p"].skills["Foraging"], day.rolls[0].faces, day.rolls[0].neutral) == (
         0,
         (2, 19),
         "Neutral",

@@ -6,17 +6,18 @@ from typing import NamedTuple
 from haversack.exchange.character_file import character_data, read_character
 from haversack.exchange.file_shape import as_list, check_keys, game_of
 from haversack.exchange.upgrades.chain import VERSION, upgraded
+from haversack.exchange.whole_records import read_record, record_data
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.settings import Settings
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
 from haversack.rules.interface.game import Game
-from haversack.rules.interface.records import RecordKind
+from haversack.rules.interface.records import WholeRecord
 from haversack.rules.interface.validation import checked_record
 from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Progress, Refused, about, quietly
-from haversack.rules.values.fields import Text, Value, checked
+from haversack.rules.values.fields import Text, checked
 from haversack.rules.values.names import fold, one_of
 
 
@@ -26,7 +27,7 @@ class Bundle(NamedTuple):
     settings: Settings
     items: Sequence[Item]
     characters: Mapping[str, Character]  # by the key that records know them by
-    records: Sequence[tuple[RecordKind, Value]]
+    records: Sequence[WholeRecord]
 
 
 def is_campaign(data: Json) -> bool:
@@ -41,7 +42,7 @@ def campaign_data(bundle: Bundle) -> dict[str, Json]:
         "settings": bundle.settings,
         "catalog": bundle.items,
         "characters": {key: character_data(bundle.game, each) for key, each in bundle.characters.items()},
-        "records": [(kind.name, record) for kind, record in bundle.records],
+        "records": [(record.kind.name, record_data(record)) for record in bundle.records],
     }
 
 
@@ -80,5 +81,6 @@ def read_campaign(
     with about("records"):
         for kind_name, entry in codec.convert(data.get("records", []), list[tuple[str, Json]]):
             kind = game.record_kinds[one_of("kind of record", kind_name, game.record_kinds)]
-            records.append((kind, checked_record(game, codec.convert(current(kind.name, entry), kind.type), settings)))
+            record = read_record(kind, current(kind.name, entry))
+            records.append(record._replace(value=checked_record(game, record.value, settings)))
     return Bundle(name, game, settings, items, characters, records)

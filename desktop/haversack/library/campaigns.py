@@ -53,8 +53,9 @@ def delete_campaign(library: Library, campaign: Campaign) -> None:
     with library.action(f"Delete the campaign {campaign.name}"):
         for listing in library.roster(campaign.id):
             delete_character(library, listing.id)
-        for table in ("catalog_item", "record"):
-            library.put(table, {row["id"]: None for row in library.rows(table, "id", campaign_id=campaign.id)})
+        for row in library.rows("record", "id", campaign_id=campaign.id):
+            library.delete_record(row["id"], "")
+        library.remove("catalog_item", campaign_id=campaign.id)
         library.put("campaign", {campaign.id: None})
 
 

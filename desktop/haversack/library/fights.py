@@ -5,13 +5,15 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from haversack.library import logs
 from haversack.library.library import Campaign, Library
 from haversack.rules.chance.throws import NarratedDice, SeededDice, Thrower
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.fighting.attack import Attack
-from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight, Fighter, Roll
-from haversack.rules.interface.records import ROLLS
+from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight, Fighter
+from haversack.rules.fighting.log import JOINS, LEAVES, Roll, Step
+from haversack.rules.interface.records import FIGHT_LOG, ROLLS
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Text
 from haversack.rules.values.ids import Id, new_id
@@ -41,7 +43,7 @@ def record_roll(library: Library, campaign: Campaign, dice: NarratedDice, neutra
     if dice.thrown:
         now = datetime.now().strftime("%Y-%m-%d %H:%M")
         with library.action(f"Re-roll by {neutral}" if neutral else "Roll the dice"):
-            roll = Roll(origin=dice.origin, lines=tuple(dice.lines), date=now, neutral=neutral)
+            roll = Roll(origin=dice.origin, events=tuple(dice.events), date=now, neutral=neutral)
             library.put_record(campaign, ROLLS, roll)
 
 
@@ -71,9 +73,7 @@ def play(
     dice = shown or SeededDice()
     with library.action(label):
         before = open_fight(library, campaign, fight_id)
-        fight = campaign.game.fights.without_loose_ends(step(before, dice)).logged(
-            *dice.lines, *[f"({dice.origin})"] * dice.thrown
-        )
+        fight = campaign.game.fights.without_loose_ends(step(before, dice))
         saved = {listing.id for listing in library.roster(campaign.id)}
         was = {each.id: each.character for each in before.fighters}
         for each in fight.fighters:
@@ -81,6 +81,9 @@ def play(
                 library.put_character(campaign, each.character)
         light = map(_as_kept, fight.fighters)
         library.put_record(campaign, campaign.game.fight_records, replace(fight, fighters=tuple(light)), fight_id)
+        if dice.events:
+            told = Step(events=tuple(dice.events), origin=dice.origin if dice.thrown else "")
+            logs.append(library, fight_id, FIGHT_LOG, [told])
         if shown is None:
             record_roll(library, campaign, dice)
 
@@ -112,7 +115,7 @@ def join(
                     character = replace(character, name=next(name for name in names if not match(name, taken)))
             fighter = campaign.game.fights.fighter_type(id=new_id(), character=character, saved_as=saved_as)
             fight = replace(fight, fighters=(*fight.fighters, fighter))
-            dice.say(f"{character.name} joins the fight.")
+            dice.tell(JOINS, who=character.name)
         return fight
 
     play(library, campaign, fight_id, "Add to the fight", add)
@@ -120,7 +123,7 @@ def join(
 
 def leave(library: Library, campaign: Campaign, fight_id: str, fighter_id: Id) -> None:
     def remove(fight: Fight, dice: Thrower) -> Fight:
-        dice.say(f"{fight.fighter(fighter_id).name} leaves the fight.")
+        dice.tell(LEAVES, who=fight.fighter(fighter_id).name)
         return replace(fight, fighters=tuple(each for each in fight.fighters if each.id != fighter_id))
 
     play(library, campaign, fight_id, "Take out of the fight", remove)

@@ -1,9 +1,11 @@
 """Actions and undo. An action keeps each row as it was and as it became, so undo needs no inverse commands."""
 
+import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from haversack.library.errors import storage_errors
@@ -14,6 +16,7 @@ from haversack_db.store import Row, Store, Write
 from haversack_db.trouble import Conflict
 
 MOST_STEPS = 500
+MOST_BYTES = 64 * 2**20  # that undo may hold; the latest step is kept whatever its size
 TYPING_PAUSE = 3  # seconds, after which more typing is another step of undo
 
 
@@ -23,6 +26,12 @@ class Action:
     typing: bool = False  # joins the action before it if that has the same label and row
     writes: list[Write] = field(default_factory=list)
     when: float = field(default_factory=time.monotonic)
+
+    @cached_property
+    def size(self) -> int:
+        """About how much memory its rows take, in bytes."""
+        rows = (row for write in self.writes for row in (write.before, write.after) if row)
+        return sum(sys.getsizeof(row) + sum(map(sys.getsizeof, row.values())) for row in rows)
 
 
 def _listed(row: Row | None) -> object:
@@ -98,8 +107,15 @@ class History:
         ):
             last.when = action.when
             last.writes = [last.writes[0]._replace(after=action.writes[0].after)]
+            vars(last).pop("size", None)
         else:
-            self.done = [*self.done[-MOST_STEPS + 1 :], action]
+            self.done.append(action)
+        self._forget_oldest()
+
+    def _forget_oldest(self) -> None:
+        size = sum(action.size for action in self.done)
+        while len(self.done) > 1 and (len(self.done) > MOST_STEPS or size > MOST_BYTES):
+            size -= self.done.pop(0).size
 
     def put(self, table: str, rows: Mapping[str, Row | None]) -> None:
         """Write rows by id, or delete them with None."""
@@ -112,6 +128,10 @@ class History:
         self.store.apply(writes)
         self._open.writes += writes
         self._touched(writes)
+
+    def remove(self, table: str, **equal: str) -> None:
+        """Delete the rows that match."""
+        self.put(table, {row["id"]: None for row in self.rows(table, "id", **equal)})
 
     def _touched(self, writes: list[Write]) -> None:
         self.catalog_edition += any(write.table == "catalog_item" for write in writes)

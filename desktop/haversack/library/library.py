@@ -191,6 +191,7 @@ class Library(History):
 
     def delete_record(self, record_id: str, label: str) -> None:
         with self.action(label):
+            self.remove("log_entry", record_id=record_id)
             self.put("record", {record_id: None})
 
     def preferences(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Iterable
 from itertools import count
 
 from msgspec.structs import replace
@@ -9,7 +10,9 @@ from msgspec.structs import replace
 from haversack.exchange.upgrades.chain import VERSION
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import Ledger
+from haversack.rules.interface.records import LogKind
 from haversack.rules.values import codec
+from haversack.rules.values.fields import Value
 from haversack_db.store import Row
 
 PAGE = 100  # ledger lines in a row
@@ -41,3 +44,16 @@ def ledger_rows(character_id: str, ledger: Ledger, before: Ledger) -> dict[str, 
             page = {"character_id": character_id, **document_of(Ledger(lines=lines))} if lines else None
             rows[f"{character_id}:{start // PAGE:05}"] = page
     return rows
+
+
+def log_rows(record_id: str, log: LogKind, entries: Iterable[Value], last_id: str = "") -> dict[str, Row]:
+    """New entries to follow the one with `last_id`. Ids count up, so that no change of the clock can disorder a log."""
+    first = int(last_id.partition(":")[0]) + 1 if last_id else 0
+    return {
+        f"{place:09}:{secrets.token_hex(8)}": log_row(record_id, log, entry)
+        for place, entry in enumerate(entries, first)
+    }
+
+
+def log_row(record_id: str, log: LogKind, entry: Value) -> Row:
+    return {"record_id": record_id, "log": log.name, **document_of(entry)}

@@ -2,12 +2,12 @@
 
 from haversack.exchange import files
 from haversack.exchange.campaign_file import Bundle, read_campaign
-from haversack.library import built_in
+from haversack.exchange.whole_records import read_record, record_data
+from haversack.library import built_in, logs
 from haversack.library.campaigns import add_characters, save_campaign
 from haversack.library.catalogs import put_items
 from haversack.library.library import Campaign, Library
 from haversack.rules.interface.game import Game
-from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Progress, quietly
 from haversack.rules.values.names import unused
@@ -23,7 +23,7 @@ def bundle(library: Library, campaign: Campaign, whole: bool) -> Bundle:
         campaign.settings,
         list(library.catalog(campaign).changes.values()),
         library.characters(campaign.id) if whole else {},
-        [(kind, record) for kind in kinds for record in library.records(campaign, kind).values()],
+        [record for kind in kinds for record in logs.whole_records(library, campaign, kind)],
     )
 
 
@@ -39,9 +39,8 @@ def add_bundle(library: Library, shared: Bundle, progress: Progress = quietly) -
         put_items(library, campaign, shared.items, "")
         added = add_characters(library, campaign, list(shared.characters.values()), "", progress)
         ids = dict(zip(shared.characters, added, strict=True))
-        for kind, record in shared.records:
-            relinked = _relinked(codec.as_data(record), ids)
-            library.put_record(campaign, kind, codec.convert(relinked, kind.type))
+        for record in shared.records:
+            logs.put_whole_record(library, campaign, read_record(record.kind, _relinked(record_data(record), ids)))
     return campaign
 
 

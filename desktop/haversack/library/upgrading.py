@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from haversack.exchange.upgrades.chain import VERSION, upgraded
-from haversack.library.rows import character_row, document_of, ledger_rows
+from haversack.exchange.whole_records import read_record
+from haversack.library.rows import character_row, document_of, ledger_rows, log_rows
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.games.registry import GAMES, game_named
 from haversack.rules.interface.validation import checked_inventory
@@ -24,8 +25,11 @@ class _Upgrader:
     def __init__(self, store: Store, campaign: Row) -> None:
         self.store, self.campaign, self.game = store, campaign, game_named(campaign["game"])
 
+    def _current(self, row: Row, kind: str) -> codec.Json:
+        return upgraded(kind, self.game.id, codec.parse(row["document"]), row["version"])
+
     def _read(self, row: Row, kind: str, value_type: type[T]) -> T:
-        return codec.convert(upgraded(kind, self.game.id, codec.parse(row["document"]), row["version"]), value_type)
+        return codec.convert(self._current(row, kind), value_type)
 
     def _change(self, table: str, row: Row, changes: Row) -> None:
         self.store.apply([Write(table, row["id"], row, {**row, **changes})])
@@ -48,7 +52,10 @@ class _Upgrader:
 
     def _record(self, row: Row) -> None:
         kind = self.game.record_kinds[one_of("kind of record", row["kind"], self.game.record_kinds)]
-        self._change("record", row, document_of(self._read(row, kind.name, kind.type)))
+        record = read_record(kind, self._current(row, kind.name))
+        self._change("record", row, document_of(record.value))
+        for log, entries in record.logs.items():
+            self._add("log_entry", log_rows(row["id"], log, entries))
 
     def run(self) -> None:
         work = [(self._settings, self.campaign)]

@@ -1,4 +1,4 @@
-"""A version on every document, and ledgers in rows of their own.
+"""A version on every document, and ledgers and logs in rows of their own.
 
 The documents themselves are upgraded by the library, in the same transaction.
 """
@@ -25,3 +25,13 @@ def upgrade() -> None:
         sa.Column("document", sa.String, nullable=False),
         _version(),
     )
+    op.create_table(
+        "log_entry",
+        sa.Column("id", sa.String, primary_key=True),
+        sa.Column("record_id", sa.String, sa.ForeignKey("record.id"), nullable=False),
+        sa.Column("log", sa.String, nullable=False),
+        sa.Column("document", sa.String, nullable=False),
+        _version(),
+    )
+    op.create_index("ix_log_entry_log", "log_entry", ["record_id", "log", "id"])
+    op.create_index("ix_record_kind", "record", ["campaign_id", "kind", "id"])

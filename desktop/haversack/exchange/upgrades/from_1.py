@@ -3,6 +3,7 @@
 Ids that format 1 gave to gear and fighters are kept. They are small, and new ids never are, so none is used again.
 """
 
+import re
 from collections.abc import Callable, Mapping
 
 from haversack.rules.values import codec
@@ -80,8 +81,38 @@ def _fighter(old: Json, game_id: str) -> Json:
     return new | {"character": _character(old["character"], game_id)}
 
 
+def _events(lines: Json) -> Json:
+    """Format 1 kept only the words."""
+    return [{"kind": "text", "facts": {"text": line}} for line in lines]
+
+
+def _steps(lines: Json) -> Json:
+    """A step that threw dice ended with their origin, in brackets."""
+    steps: list[Json] = []
+    told: list[str] = []
+    for line in lines:
+        if re.fullmatch(r"\((seed \d+|thrown at the table)\)", line):
+            steps.append({"events": _events(told), "origin": line[1:-1]})
+            told = []
+        else:
+            told.append(line)
+    return [*steps, {"events": _events(told)}] if told else steps
+
+
 def _fight(old: Json, game_id: str) -> Json:
-    return old | {"fighters": [_fighter(each, game_id) for each in old.get("fighters", [])]}
+    fighters = [_fighter(each, game_id) for each in old.get("fighters", [])]
+    return old | {"fighters": fighters, "log": _steps(old.get("log", []))}
+
+
+def _roll(old: Json, game_id: str) -> Json:
+    return _without(old, "lines") | {"events": _events(old["lines"])}
+
+
+def _diary(old: Json, game_id: str) -> Json:
+    logs = [
+        log | {"sections": [[title, _events(lines)] for title, lines in log["sections"]]} for log in old.get("logs", [])
+    ]
+    return old | {"logs": logs}
 
 
 STEPS: Mapping[str, Callable[[Json, str], Json]] = {
@@ -89,4 +120,6 @@ STEPS: Mapping[str, Callable[[Json, str], Json]] = {
     "character": _character,
     "kit": _kit,
     "fight": _fight,
+    "roll": _roll,
+    "diary": _diary,
 }

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import cast
+from itertools import takewhile
+from typing import TypeVar, cast
 
+from haversack.library import logs
 from haversack.library.fights import record_roll
 from haversack.library.library import Campaign, Library
 from haversack.rules.chance.throws import NarratedDice
-from haversack.rules.games.twilight.day import DIARY, WILD_FOOD, Day, Diary
+from haversack.rules.games.twilight.day import WILD_FOOD, Day
+from haversack.rules.games.twilight.diary import DAY_LOGS, DIARY, TASK_ROLLS, WEEK, DayLog, Diary, TaskRoll
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightItem
+from haversack.rules.interface.records import LogKind
+from haversack.rules.values.errors import Refused
+
+Dated = TypeVar("Dated", TaskRoll, DayLog)
 
 
 def diary(library: Library, campaign: Campaign) -> tuple[str | None, Diary]:
@@ -20,20 +27,56 @@ def party(library: Library, campaign: Campaign) -> list[Soldier]:
     return cast(list[Soldier], list(library.characters(campaign.id).values()))
 
 
+def _since(library: Library, record_id: str | None, log: LogKind[Dated], day: int) -> dict[str, Dated]:
+    """A diary's entries from that day on, by id and oldest first."""
+    newest = logs.newest_entries(library, record_id or "", log)
+    recent = list(takewhile(lambda entry: entry.value.day >= day, newest))
+    return dict(reversed(recent))
+
+
+def _save(library: Library, record_id: str, log: LogKind[Dated], before: dict[str, Dated], after: list[Dated]) -> None:
+    changed = {key: new for (key, old), new in zip(before.items(), after, strict=False) if new != old}
+    logs.rewrite(library, record_id, log, changed)
+    logs.append(library, record_id, log, after[len(before) :])
+
+
 @contextmanager
 def changing_day(
-    library: Library, campaign: Campaign, label: str, dice: NarratedDice | None = None, neutral: str = ""
+    library: Library,
+    campaign: Campaign,
+    label: str,
+    dice: NarratedDice | None = None,
+    neutral: str = "",
+    since: int | None = None,
 ) -> Iterator[Day]:
-    """One action. Whatever `dice` throws inside it goes in the dice record too."""
+    """One action. Whatever `dice` throws inside it goes in the dice record too.
+
+    The day has the rolls and logs of the last week, or those `since` the day given.
+    """
     with library.action(label):
         record_id, before = diary(library, campaign)
+        first = before.day - WEEK if since is None else since
+        rolls, day_logs = _since(library, record_id, TASK_ROLLS, first), _since(library, record_id, DAY_LOGS, first)
         soldiers = {soldier.id: soldier for soldier in party(library, campaign)}
         food = cast(TwilightItem, library.catalog(campaign).find(WILD_FOOD))
-        day = Day(before, soldiers, food, cast(RefereeRules, campaign.settings))
+        day = Day(before, soldiers, food, cast(RefereeRules, campaign.settings), rolls.values(), day_logs.values())
         yield day
         for character_id, soldier in day.party.items():
             if soldier != soldiers[character_id]:
                 library.put_character(campaign, soldier)
-        library.put_record(campaign, DIARY, day.diary, record_id)
+        record_id = library.put_record(campaign, DIARY, day.diary, record_id)
+        _save(library, record_id, TASK_ROLLS, rolls, day.rolls)
+        _save(library, record_id, DAY_LOGS, day_logs, day.logs)
         if dice:
             record_roll(library, campaign, dice, neutral)
+
+
+def reroll(library: Library, campaign: Campaign, roll_id: str, neutral: str, dice: NarratedDice) -> None:
+    label = f"Re-roll by {neutral}"
+    with library.action(label):
+        since = logs.entry(library, roll_id, TASK_ROLLS).day
+        ids = list(_since(library, diary(library, campaign)[0], TASK_ROLLS, since))
+        if roll_id not in ids:
+            raise Refused("That roll can't be rolled again, because the diary's days are out of order.")
+        with changing_day(library, campaign, label, dice, neutral, since) as day:
+            day.reroll(ids.index(roll_id), neutral, dice)

@@ -13,14 +13,29 @@ from typing import TypeVar
 
 from haversack.rules.chance.dice import Chart, Dice, ways
 from haversack.rules.chance.distribution import Distribution
+from haversack.rules.chance.events import Event, Fact, Phrase
 from haversack.rules.values.errors import Refused
 
 H = TypeVar("H", bound=Hashable)
 Bands = tuple[tuple[int, str], ...]  # the highest total of each band, and its result; the last takes the rest
 
 
-def _band(bands: Bands, total: int) -> str:
+def band_of(bands: Bands, total: int) -> str:
     return next((result for highest, result in bands if total <= highest), bands[-1][1])
+
+
+def _throw_words(label: str, sides: int, faces: tuple[int, ...], bonus: int, result: str | None) -> str:
+    shown = str(bonus)
+    if faces:
+        shown = f"{Dice(len(faces), sides, bonus)} shows {' + '.join(map(str, faces))}"
+        if bonus:
+            shown += f" {'+' if bonus > 0 else '-'} {abs(bonus)}"
+        if bonus or len(faces) > 1:
+            shown += f" = {sum(faces) + bonus}"
+    return f"{label}: {shown}." if result is None else f"{label}: {shown}, {result}."
+
+
+THROW = Phrase("throw", _throw_words)
 
 
 class Thrower(ABC):
@@ -31,7 +46,10 @@ class Thrower(ABC):
     def pick(self, label: str, dice: Dice, bands: Bands) -> str: ...
 
     @abstractmethod
-    def say(self, line: str) -> None: ...
+    def note(self, event: Event) -> None: ...
+
+    def tell(self, phrase: Phrase, /, **facts: Fact) -> None:
+        self.note(phrase(**facts))
 
     def under(self, label: str, dice: Dice, highest: int, yes: str, no: str) -> bool:
         return self.pick(label, dice, ((highest, yes), (highest + 1, no))) == yes
@@ -41,11 +59,15 @@ class Thrower(ABC):
 
 
 class NarratedDice(Thrower):
-    """Throws real faces and tells each one in words."""
+    """Throws real faces and keeps each throw as an event."""
 
     def __init__(self) -> None:
-        self.lines: list[str] = []
+        self.events: list[Event] = []
         self.thrown = False
+
+    @property
+    def lines(self) -> list[str]:
+        return [event.words for event in self.events]
 
     @property
     @abstractmethod
@@ -54,32 +76,22 @@ class NarratedDice(Thrower):
     @abstractmethod
     def faces(self, label: str, dice: Dice) -> list[int]: ...
 
-    def _throw(self, label: str, dice: Dice) -> tuple[int, str]:
-        if not dice.number:
-            return dice.bonus, f"{label}: {dice.bonus}"
-        faces = self.faces(label, dice)
-        self.thrown = True
+    def _throw(self, label: str, dice: Dice, bands: Bands | None) -> int:
+        faces = tuple(self.faces(label, dice)) if dice.number else ()
+        self.thrown |= bool(faces)
         total = sum(faces) + dice.bonus
-        shown = " + ".join(map(str, faces))
-        if dice.bonus:
-            shown += f" {'+' if dice.bonus > 0 else '-'} {abs(dice.bonus)}"
-        if dice.bonus or len(faces) > 1:
-            shown += f" = {total}"
-        return total, f"{label}: {dice} shows {shown}"
-
-    def roll(self, label: str, dice: Dice) -> int:
-        total, words = self._throw(label, dice)
-        self.say(f"{words}.")
+        result = None if bands is None else band_of(bands, total)
+        self.tell(THROW, label=label, sides=dice.sides, faces=faces, bonus=dice.bonus, result=result)
         return total
 
-    def pick(self, label: str, dice: Dice, bands: Bands) -> str:
-        total, words = self._throw(label, dice)
-        result = _band(bands, total)
-        self.say(f"{words}, {result}.")
-        return result
+    def roll(self, label: str, dice: Dice) -> int:
+        return self._throw(label, dice, None)
 
-    def say(self, line: str) -> None:
-        self.lines.append(line)
+    def pick(self, label: str, dice: Dice, bands: Bands) -> str:
+        return band_of(bands, self._throw(label, dice, bands))
+
+    def note(self, event: Event) -> None:
+        self.events.append(event)
 
 
 class SeededDice(NarratedDice):
@@ -124,7 +136,7 @@ class TypedDice(NarratedDice):
 def _branches(dice: Dice, bands: Bands | None) -> tuple[tuple[int | str, int, int], ...]:
     merged: dict[int | str, int] = {}
     for total, count in ways(dice).items():
-        result = total if bands is None else _band(bands, total)
+        result = total if bands is None else band_of(bands, total)
         merged[result] = merged.get(result, 0) + count
     return tuple((result, count, dice.sides**dice.number) for result, count in merged.items())
 
@@ -154,8 +166,11 @@ class _Explorer(Thrower):
     def pick(self, label: str, dice: Dice, bands: Bands) -> str:
         return str(self._choose(dice, bands))
 
-    def say(self, line: str) -> None:
-        """Odds need no words."""
+    def note(self, event: Event) -> None:
+        """Odds keep no log."""
+
+    def tell(self, phrase: Phrase, /, **facts: Fact) -> None:
+        """Nor do they spend time on making events."""
 
 
 def outcomes(procedure: Callable[[Thrower], H]) -> Distribution[H]:

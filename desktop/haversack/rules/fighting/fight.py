@@ -1,4 +1,4 @@
-"""A fight in progress, and the record of dice thrown. A game supplies what happens in a turn."""
+"""A fight in progress. A game supplies what happens in a turn."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -42,7 +42,6 @@ class Fight(Value, Generic[F], frozen=True, kw_only=True):
     name: Annotated[str, Text("Fight name", required=True)]
     turn: Annotated[int, Whole("Turn", 0, 10**9)] = 0  # 0 until the fight starts
     fighters: tuple[F, ...] = ()
-    log: tuple[str, ...] = ()
 
     def fighter(self, fighter_id: Id) -> F:
         for fighter in self.fighters:
@@ -55,18 +54,6 @@ class Fight(Value, Generic[F], frozen=True, kw_only=True):
 
     def change(self, fighter_id: Id, **changes: object) -> Self:
         return self.with_fighter(replace(self.fighter(fighter_id), **changes))
-
-    def logged(self, *lines: str) -> "Fight[F]":
-        return replace(self, log=self.log + lines)
-
-
-class Roll(Value, frozen=True, kw_only=True):
-    """One entry in a campaign's dice record."""
-
-    origin: str
-    lines: tuple[str, ...]
-    date: str = ""
-    neutral: str = ""  # who rolled it again, in place of the entry before
 
 
 class Move(NamedTuple, Generic[F]):

@@ -22,7 +22,7 @@ from haversack.rules.gear.kits import Kit
 from haversack.rules.gear.modifiers import Modifier
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import check_options, level_on_sale, tech_levels
-from haversack.rules.interface.records import ROLLS, RecordKind
+from haversack.rules.interface.records import FIGHT_LOG, ROLLS, RecordKind
 from haversack.rules.values.blocks import Block, Cell, Column, Load, Odds
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.fields import checked
@@ -73,7 +73,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
 
     @cached_property
     def fight_records(self) -> RecordKind[Fight[F]]:
-        return RecordKind("fight", cast(type[Fight[F]], GenericAlias(Fight, self.fights.fighter_type)))
+        return RecordKind("fight", cast(type[Fight[F]], GenericAlias(Fight, self.fights.fighter_type)), (FIGHT_LOG,))
 
     @cached_property
     def record_kinds(self) -> Mapping[str, RecordKind]:

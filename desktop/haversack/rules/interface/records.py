@@ -1,18 +1,36 @@
-"""The kinds of record that a campaign keeps besides its characters."""
+"""The kinds of record that a campaign keeps besides its characters, and the logs that records have."""
 
+from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
-from haversack.rules.fighting.fight import Roll
+from haversack.rules.fighting.log import Roll, Step
 from haversack.rules.values.fields import Value
 
 V = TypeVar("V", bound=Value, covariant=True, default=Value)
 
 
-class RecordKind(NamedTuple, Generic[V]):
-    name: str  # in rows and in files
+class LogKind(NamedTuple, Generic[V]):
+    """A list that grows for as long as its record is used. Each entry is stored apart, so its length costs nothing."""
+
+    name: str  # in rows, and its key in a file's record
     type: type[V]
 
 
+class RecordKind(NamedTuple, Generic[V]):
+    name: str  # in rows and in files
+    type: type[V]
+    logs: tuple[LogKind, ...] = ()
+
+
+class WholeRecord(NamedTuple):
+    """A record together with its logs, as it is in a file."""
+
+    kind: RecordKind
+    value: Value
+    logs: Mapping[LogKind, Sequence[Value]]
+
+
 ROLLS = RecordKind("roll", Roll)
+FIGHT_LOG = LogKind("log", Step)

@@ -1,6 +1,7 @@
 """The Dice record tab: every roll made in the campaign."""
 
-from haversack.rules.fighting.fight import Roll
+from haversack.library.logs import Entry, newest_records
+from haversack.rules.fighting.log import Roll
 from haversack.rules.interface.records import ROLLS
 from haversack.ui.files.sharing import copy_text
 from haversack.ui.parts.commands import Button, Command
@@ -10,32 +11,35 @@ from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
 
+def _whose(roll: Roll) -> str:
+    return f"again, by {roll.neutral}" if roll.neutral else roll.origin
+
+
 class DiceRecord(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        columns: list[Col[Roll]] = [
-            Col("When", lambda roll: roll.date, 16),
-            Col("What", lambda roll: "".join(roll.lines[:1])),
-            Col("Dice", lambda roll: f"again, by {roll.neutral}" if roll.neutral else roll.origin, 18),
+        columns: list[Col[Entry[Roll]]] = [
+            Col("When", lambda entry: entry.value.date, 16),
+            Col("What", lambda entry: entry.value.lines[0] if entry.value.events else ""),
+            Col("Dice", lambda entry: _whose(entry.value), 18),
         ]
-        self.rows = Rows(
-            "Rolls", columns, empty="Every roll made in the calculator or in a fight is kept here.", many=True
-        )
+        empty = "Every roll made in the calculator or in a fight is kept here."
+        self.rows = Rows("Rolls", columns, lambda entry: entry.id, empty=empty, many=True)
         self.rows.chosen.connect(self._show)
         self.text = Transcript("The selected rolls")
         self.copy = Command(self, "Copy", lambda: copy_text(session, self.text.toPlainText()))
         self.setLayout(evenly(column(self.rows), column(self.text, row(None, Button(self.copy))), shares=(3, 2)))
 
     def refresh(self) -> None:
-        self.rows.show_items(list(self.session.library.records(self.campaign, ROLLS).values())[::-1])
+        self.rows.show_items(newest_records(self.session.library, self.campaign, ROLLS), lazy=True)
         if not self.rows.current:
             self.rows.select_place(0)
         self._show()
 
     def _show(self) -> None:
         told = []
-        for roll in reversed(self.rows.selected):
+        for _, roll in reversed(self.rows.selected):
             heading = [f"Rolled again by {roll.neutral}:"] if roll.neutral else []
-            told.append("\n".join([*heading, *roll.lines, f"({roll.origin})"]))
+            told.append("\n".join([*heading, *roll.lines]))
         self.text.show_text("\n\n".join(told))
         self.copy.unless("" if self.rows.selected else "Select a roll first.")

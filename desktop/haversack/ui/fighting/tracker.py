@@ -15,12 +15,13 @@ from haversack.rules.values.ids import Id
 from haversack.rules.values.names import unused
 from haversack.ui.fighting.dice_panel import DiceDialog
 from haversack.ui.fighting.fight_dialogs import AddFighters, FightAttack
+from haversack.ui.fighting.fight_log import FightLog, whole_log
 from haversack.ui.files.sharing import copy_text, save_file
 from haversack.ui.parts.charts import BarChart
 from haversack.ui.parts.commands import Button, Command, fill, guarded, menu_button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo
-from haversack.ui.parts.layout import Label, Line, Transcript, clear, column, literal, row, scrolling
+from haversack.ui.parts.layout import Label, Line, clear, column, literal, row, scrolling
 from haversack.ui.parts.rows import Col, Look, Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
@@ -45,7 +46,7 @@ class Tracker(CampaignView):
         columns += [Col(each.title, partial(_cell, n), each.letters) for n, each in enumerate(self.rules.columns)]
         self.rows = Rows("Fighters", columns, lambda line: line.fighter.id, self._look)
         self.rows.chosen.connect(self._follow_choice)
-        self.turn, self.log = Line("", "heading"), Transcript("The fight's log", "The log of the fight is kept here.")
+        self.turn, self.log = Line("", "heading"), FightLog()
         self.by_hand = QCheckBox("Type in ties and other dice")
         self.by_hand.setToolTip("Ask for the dice thrown at the table, in place of rolling them.")
         self.new = Command(self, "New fight…", self._new)
@@ -98,7 +99,7 @@ class Tracker(CampaignView):
         )
         if self._next and (self._next != was or not self.rows.current):
             self.rows.select(self._next.id)
-        self.log.show_text(self._log_text() if fight and fight.log else "", at_end=True)
+        self.log.follow(library, self.chooser.value or "")
         started = bool(fight and fight.turn)
         waiting = f"{self._next.name} to act" if self._next else "everyone has acted"
         self.turn.setText(f"{self.rules.turn_name} {fight.turn}: {waiting}" if fight and started else "")
@@ -179,9 +180,7 @@ class Tracker(CampaignView):
             library.delete_record(self.chooser.require(), f"Delete the fight {self._shown().name}")
 
     def _log_text(self) -> str:
-        """The dice's origin, in brackets, ends each step."""
-        lines = (f"{line}\n" if line.startswith("(") and line.endswith(")") else line for line in self._shown().log)
-        return "\n".join((self._shown().name, "", *lines)).rstrip()
+        return whole_log(self.session.library, self.chooser.require(), self._shown().name)
 
     def _export(self) -> None:
         save_file(self, self.session, self._shown().name, ["Text (*.txt)"], lambda path: f"{self._log_text()}\n")

@@ -38,6 +38,7 @@ _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _TOOLTIP, _ALIGNMENT = _ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole
 PAD = 6
+_NEAR = 200  # rows
 _LEFT, _RIGHT = int(LEFT), int(RIGHT)
 
 
@@ -76,7 +77,10 @@ class _Model(QAbstractTableModel, Generic[T]):
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
         if role not in (_DISPLAY, _TOOLTIP):
             return None
-        column, item = self.columns[index.column()], self.items[index.row()]
+        try:
+            column, item = self.columns[index.column()], self.items[index.row()]
+        except Refused as refusal:
+            return str(refusal) if role == _DISPLAY else None
         if role == _DISPLAY:
             return column.text(item)
         return column.tip(item) if column.tip else tip(column.text(item))
@@ -162,8 +166,12 @@ class Rows(QTableView, Generic[T]):
         order = self.columns[self._order[0]].order if self._order else None
         return sorted(items, key=order, reverse=self._order[1]) if order and self._order else items
 
-    def show_items(self, items: Sequence[T], keep: bool = True) -> None:
-        """With `keep`, the selection and the scrolling stay."""
+    def show_items(self, items: Sequence[T], keep: bool = True, lazy: bool = False) -> None:
+        """With `keep`, the selection and the scrolling stay.
+
+        `lazy` items are read as they are asked for, so the selection is looked for only near where it was.
+        """
+        reach = max((span.stop for span in self._spans()), default=0) + _NEAR if lazy else None
         keys = {self.key(item) for item in self.selected} if keep else set()
         top = self.verticalScrollBar().value() if keep else 0
         in_sight = 0 <= self.rowViewportPosition(self.currentIndex().row()) < self.viewport().height()
@@ -176,7 +184,8 @@ class Rows(QTableView, Generic[T]):
             self._model.beginResetModel()
             self.items = self._model.items = items
             self._model.endResetModel()
-        places = list(islice((place for place, item in enumerate(items) if self.key(item) in keys), len(keys)))
+        found = (place for place, item in enumerate(islice(items, reach)) if self.key(item) in keys)
+        places = list(islice(found, len(keys)))
         self.verticalScrollBar().setValue(top)
         if places:
             self._reselect(places, scroll=in_sight)
@@ -267,7 +276,11 @@ class Rows(QTableView, Generic[T]):
             chosen, wide = self._spans(), self.viewport().width()
             for place in range(first, last + 1 if last >= 0 else len(self.items)) if first >= 0 else ():
                 box = QRect(0, self.rowViewportPosition(place), wide, self.rowHeight(place))
-                self._paint_row(painter, self.items[place], box, edges, any(place in span for span in chosen))
+                try:
+                    self._paint_row(painter, self.items[place], box, edges, any(place in span for span in chosen))
+                except Refused as refusal:  # a lazy item that can't be read; the rest are still painted
+                    painter.setPen(colour("muted"))
+                    painter.drawText(box.adjusted(PAD, 0, -PAD, 0), LEFT, str(refusal))
 
     def _paint_row(self, painter: QPainter, item: T, box: QRect, edges: list[tuple[int, int]], chosen: bool) -> None:
         look = self.look(item)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from haversack.rules.chance.dice import D6, TWO_D6, Dice
 from haversack.rules.chance.distribution import Distribution
 from haversack.rules.chance.throws import Thrower, outcomes
+from haversack.rules.games.car_wars import phrases
 
 
 class Blow(NamedTuple):
@@ -63,7 +64,7 @@ def resolve(blow: Blow, guard: Guard, dice: Thrower) -> Result:
         if parried and not guard.parries_with_arms:
             return Result(hit=True, parried=True)
         if parried:
-            dice.say("The blow lands on the arms, where the shield can't help.")
+            dice.tell(phrases.LANDS_ON_ARMS)
             guard = guard._replace(shield=None)
     damage, armor_damage, shielded, armored = _protect(_damage(blow, dice), blow, guard, dice)
     return Result(True, damage, armor_damage, parried, shielded, armored)
@@ -72,11 +73,11 @@ def resolve(blow: Blow, guard: Guard, dice: Thrower) -> Result:
 def _damage(blow: Blow, dice: Thrower) -> int:
     damage = dice.roll("Damage", blow.damage)
     if damage < blow.least:
-        dice.say(f"That counts as {blow.least}.")
+        dice.tell(phrases.LEAST_DAMAGE, damage=blow.least)
         damage = blow.least
     if blow.halved:
         damage //= 2
-        dice.say(f"Halved to {damage}.")
+        dice.tell(phrases.HALVED, damage=damage)
     return damage
 
 
@@ -90,10 +91,10 @@ def _miss(blow: Blow, guard: Guard, dice: Thrower) -> Result:
     if blow.cover_needs and dice.under(label, TWO_D6, blow.cover_needs - 1, "it glances off", "a hit"):
         return _MISS
     damage = _damage(blow, dice)
-    dice.say(f"The cover is struck for {damage}.")
+    dice.tell(phrases.COVER_STRUCK, damage=damage)
     if not blow.flame:
         return Result(struck_cover=True)
-    dice.say(f"Half of the flame, {damage // 2}, reaches the target.")
+    dice.tell(phrases.FLAME_PASSES_COVER, damage=damage // 2)
     damage, armor_damage, shielded, armored = _protect(damage // 2, blow, guard, dice)
     return Result(False, damage, armor_damage, None, shielded, armored, struck_cover=True)
 

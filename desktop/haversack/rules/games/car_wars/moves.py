@@ -9,7 +9,7 @@ from haversack.rules.chance.dice import D6
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters.ammunition import kinds_for, reload
 from haversack.rules.fighting.fight import Move
-from haversack.rules.games.car_wars import arms
+from haversack.rules.games.car_wars import arms, phrases
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter, TimedTask
 from haversack.rules.games.car_wars.model import WEAPONS, HouseRules, Owned
 from haversack.rules.gear import arranging
@@ -37,7 +37,7 @@ def finished(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) -> CarWa
         return fighter
     if task == "drawing":
         inventory = arranging.put_away(inventory, inventory.in_use("wielded", *WEAPONS), "carried")
-    dice.say(f"{fighter.name} has finished {task} {stack.name}.")
+    dice.tell(phrases.FINISHES, who=fighter.name, task=task, item=stack.name)
     fighter = replace(fighter, character=fighter.character.having(arranging.put(inventory, stack.id, _ENDS_AS[task])))
     if task == "dropping":
         return replace(fighter, dropped=(*fighter.dropped, stack.id))
@@ -45,7 +45,7 @@ def finished(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) -> CarWa
 
 
 def _pass(fighter: CarWarsFighter, fight: CarWarsFight, dice: Thrower) -> CarWarsFight:
-    dice.say(f"{fighter.name} passes.")
+    dice.tell(phrases.PASSES, who=fighter.name)
     return fight.with_fighter(fighter.finished_turn())
 
 
@@ -55,11 +55,11 @@ def _reload(
     fighter.check_free("reload", rules)
     character = reload(fighter.character, gun.id, kind)
     if paid := fighter.character.money - character.money:
-        dice.say(f"{fighter.name} reloads {gun.name}, and pays {money(paid)} for the shots.")
+        dice.tell(phrases.RELOADS_AND_PAYS, who=fighter.name, gun=gun.name, price=money(paid))
     elif kind:
-        dice.say(f"{fighter.name} reloads {gun.name} with {kind}.")
+        dice.tell(phrases.RELOADS_WITH, who=fighter.name, gun=gun.name, ammunition=kind)
     else:
-        dice.say(f"{fighter.name} reloads {gun.name}.")
+        dice.tell(phrases.RELOADS, who=fighter.name, gun=gun.name)
     return fight.with_fighter(replace(fighter.finished_turn(), character=character))
 
 
@@ -73,7 +73,7 @@ def _begin(
     dice: Thrower,
 ) -> CarWarsFight:
     fighter.check_free(f"start {task}", rules)
-    dice.say(f"{fighter.name} starts {task} {stack.name}: {counted(seconds, 'second')}, at a walk at most.")
+    dice.tell(phrases.STARTS, who=fighter.name, task=task, item=stack.name, seconds=seconds)
     return fight.with_fighter(replace(fighter.finished_turn(), task=task, task_stack=stack.id, task_seconds=seconds))
 
 

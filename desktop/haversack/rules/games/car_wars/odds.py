@@ -5,9 +5,10 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from haversack.rules.chance.distribution import Distribution
+from haversack.rules.chance.events import Event
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters import ammunition
-from haversack.rules.games.car_wars import arms
+from haversack.rules.games.car_wars import arms, phrases
 from haversack.rules.games.car_wars.attack import COLLISION, Setup, set_up
 from haversack.rules.games.car_wars.blow import Result, blow_outcomes, resolve
 from haversack.rules.games.car_wars.model import DP, STATES, TARGETS, UNCONSCIOUS, CarWarsAttack, HouseRules, Pedestrian
@@ -18,12 +19,14 @@ from haversack.rules.values.blocks import Bars, Odds
 from haversack.rules.values.working import Figure, chance, stated
 
 
-def title(attacker: Pedestrian, defender: Pedestrian, setup: Setup, attack: CarWarsAttack) -> str:
+def _announced(attacker: Pedestrian, defender: Pedestrian, setup: Setup, attack: CarWarsAttack) -> Event:
     if attack.weapon == COLLISION:
-        return f"{defender.name} falls or collides at {attack.speed} mph"
+        return phrases.COLLIDES(who=defender.name, speed=attack.speed)
     target = defender.name if attack.target == "pedestrian" else TARGETS[attack.target].label.lower()
-    distance = "" if setup.arm.melee or attack.range is None else f" at {number(attack.range)}″"
-    return f"{attacker.name} attacks {target} with {setup.arm.item.name}{distance}"
+    facts = {"who": attacker.name, "target": target, "weapon": setup.arm.item.name}
+    if setup.arm.melee or attack.range is None:
+        return phrases.ATTACKS(**facts)
+    return phrases.ATTACKS_AT_RANGE(**facts, inches=number(attack.range))
 
 
 def _after_turn(
@@ -113,14 +116,15 @@ def odds(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rule
     if setup.attacks > 1:
         figures.append(stated("Attacks a turn", str(setup.attacks), "From Martial Arts"))
     average = sum((dp * each for dp, each in damage.items()), ZERO) * setup.attacks
-    return Odds(title(attacker, defender, setup, attack), figures, charts, facts, hurts, average, notes=setup.notes)
+    title = _announced(attacker, defender, setup, attack).title
+    return Odds(title, figures, charts, facts, hurts, average, notes=setup.notes)
 
 
 def strike(
     attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules, dice: Thrower
 ) -> tuple[Pedestrian, Pedestrian, Result]:
     setup = set_up(attacker, defender, attack, rules)
-    dice.say(f"{title(attacker, defender, setup, attack)}.")
+    dice.note(_announced(attacker, defender, setup, attack))
     result = resolve(setup.blow, setup.guard, dice)
     if (gear := setup.arm.stack) and result.broke:
         attacker = attacker.with_stack(replace(gear, broken=True))
@@ -130,19 +134,18 @@ def strike(
         attacker = ammunition.fire(attacker, gear.id, 1)
     if attack.target != "pedestrian":
         if result.hit or result.damage:
-            dice.say(f"{TARGETS[attack.target].label} takes {result.damage} DP.")
+            dice.tell(phrases.THING_DAMAGED, thing=TARGETS[attack.target].label, damage=result.damage)
         return attacker, defender, result
     if result.armor_damage and (armor := arms.armor_of(defender)):
         defender = defender.with_stack(replace(armor, wear=armor.wear + result.armor_damage))
-        dice.say(
-            f"{armor.name} loses {result.armor_damage} DP and has {arms.armor_left(arms.armor_of(defender))} left."
-        )
+        left = arms.armor_left(arms.armor_of(defender))
+        dice.tell(phrases.ARMOR_DAMAGED, armor=armor.name, damage=result.armor_damage, left=left)
     if result.damage:
         wounds = min(DP, defender.wounds + result.damage)
         on_arms = wounds - defender.wounds if result.parried else 0
         defender = replace(defender, wounds=wounds, arm_wounds=defender.arm_wounds + on_arms)
-        where = " on the arms" if result.parried else ""
-        dice.say(f"{defender.name} takes {result.damage} DP{where} and is {STATES[wounds].lower()}.")
+        phrase = phrases.WOUNDED_ON_ARMS if result.parried else phrases.WOUNDED
+        dice.tell(phrase, who=defender.name, damage=result.damage, state=STATES[wounds].lower())
     elif result.hit:
-        dice.say(f"{defender.name} takes no damage.")
+        dice.tell(phrases.UNHURT, who=defender.name)
     return attacker, defender, result

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from haversack.rules.chance.dice import D6
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.fighting.fight import FightColumn, FightRules, Move
-from haversack.rules.games.car_wars import arms, turn
+from haversack.rules.fighting.log import TURN_BEGINS
+from haversack.rules.games.car_wars import arms, phrases, turn
 from haversack.rules.games.car_wars.arms import Arm
 from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm, set_up
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter
@@ -94,11 +95,14 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         )
 
     def next_turn(self, fight: CarWarsFight, settings: HouseRules, dice: Thrower) -> CarWarsFight:
-        dice.say(f"— Turn {fight.turn + 1} —")
+        dice.tell(TURN_BEGINS, name=self.turn_name, number=fight.turn + 1)
         fighters = [_at_turn_start(fighter, settings, dice) for fighter in fight.fighters]
         standing = sorted((fighter for fighter in fighters if fighter.standing), key=_place)
         order = [fighter for _, tied in groupby(standing, _place) for fighter in _ties_rolled(list(tied), dice)]
-        dice.say(f"Order: {', '.join(fighter.name for fighter in order) or 'nobody is standing'}.")
+        if order:
+            dice.tell(phrases.ORDER, names=", ".join(fighter.name for fighter in order))
+        else:
+            dice.tell(phrases.NOBODY_STANDING)
         down = [fighter for fighter in fighters if not fighter.standing]
         return replace(fight, turn=fight.turn + 1, fighters=(*order, *down))
 
@@ -137,7 +141,7 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         holds_off = setup.holds_off and two.wounds < UNCONSCIOUS
         own, theirs = turn.after_blow(attacker.this_turn, defender.this_turn, result, setup.attacks, holds_off)
         if theirs.held_off and not defender.this_turn.held_off:
-            dice.say(f"{defender.name} is held off for this turn.")
+            dice.tell(phrases.HELD_OFF, who=defender.name)
         if attack.weapon != COLLISION:
             fight = fight.change(attacker.id, character=one, this_turn=own, in_melee=setup.arm.melee)
         return fight.change(defender.id, character=two, this_turn=theirs)

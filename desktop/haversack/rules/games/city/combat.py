@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from haversack.rules.chance.dice import D12, read_chart
 from haversack.rules.chance.throws import Thrower, outcomes
 from haversack.rules.fighting.attack import BARE_HANDS
+from haversack.rules.games.city import phrases
 from haversack.rules.games.city.model import GRADES, LAST_RANK, CityAttack, CityItem, CityRules, Worker
 from haversack.rules.gear.stack import how_many
 from haversack.rules.values.amounts import ZERO
@@ -127,20 +128,21 @@ class Setup(NamedTuple):
     protection: tuple[int, int]
 
     @property
-    def title(self) -> str:
-        return f"{self.attacker} attacks {self.defender} with {self.weapon.name}"
+    def parties(self) -> dict[str, str]:
+        """Who attacks whom with what, as the facts of an event."""
+        return {"who": self.attacker, "target": self.defender, "weapon": self.weapon.name}
 
     def roll(self, dice: Thrower) -> int | None:
         """The rank that lands, or None for a miss."""
-        dice.say(f"{self.title}.")
+        dice.tell(phrases.ATTACKS, **self.parties)
         if not self.pool.roll(self.attacker, dice):
-            dice.say("A miss.")
+            dice.tell(phrases.MISSES)
             return None
         if self.dodge and self.dodge.roll(self.defender, dice):
-            dice.say("Dodged.")
+            dice.tell(phrases.DODGED)
             return None
         rank = landed(self.weapon, self.protection, dice)
-        dice.say(f"A hit of rank {rank}.")
+        dice.tell(phrases.HITS, rank=rank)
         return rank
 
 
@@ -168,7 +170,7 @@ def odds(attacker: Worker, defender: Worker, attack: CityAttack, rules: CityRule
     if setup.protection[0]:
         figures.append(stated("Armor", "-{} on 1-{}".format(*setup.protection), "Absorption, and Coverage on 1d12"))
     return Odds(
-        setup.title,
+        phrases.ATTACKS(**setup.parties).title,
         figures,
         [Bars(f"{defender.name}'s rank afterwards", {rank_label(rank, rules): each for rank, each in ranks.items()})],
         {"hit": str(hit), "rank": {str(rank): str(each) for rank, each in ranks.items()}},
@@ -180,8 +182,8 @@ def odds(attacker: Worker, defender: Worker, attack: CityAttack, rules: CityRule
 
 def wounded(worker: Worker, hits: Iterable[int], rules: CityRules, dice: Thrower) -> Worker:
     rank = after_hits(worker.damage_rank, hits)
-    goes = "stays at" if rank == worker.damage_rank else "goes to"
-    dice.say(f"{worker.name} {goes} rank {rank}, {rank_name(rank, rules)}.")
+    phrase = phrases.STAYS_AT_RANK if rank == worker.damage_rank else phrases.GOES_TO_RANK
+    dice.tell(phrase, who=worker.name, rank=rank, name=rank_name(rank, rules))
     return replace(worker, damage_rank=rank)
 
 

@@ -11,7 +11,8 @@ from haversack.rules.chance.distribution import Distribution, certainly
 from haversack.rules.chance.throws import Thrower, outcomes
 from haversack.rules.fighting.attack import BARE_HANDS
 from haversack.rules.fighting.fight import Fight, FightColumn, Fighter, FightRules, Move
-from haversack.rules.games.city import combat
+from haversack.rules.fighting.log import TURN_BEGINS
+from haversack.rules.games.city import combat, phrases
 from haversack.rules.games.city.model import LAST_RANK, CityAttack, CityRules, Worker
 from haversack.rules.values.blocks import Bars
 from haversack.rules.values.errors import Refused
@@ -79,9 +80,7 @@ def _plan_words(fight: CityFight, fighter: CityFighter) -> str:
 
 def _declare(fighter: CityFighter, plan: Plan, bonus: bool, fight: CityFight, dice: Thrower) -> CityFight:
     _check_up(fighter)
-    dice.say(
-        f"{fighter.name} will {'opt out' if plan == 'opt out' else 'do something else'}{', with a bonus die' * bonus}."
-    )
+    dice.tell(phrases.DECLARES_OTHER, who=fighter.name, opts_out=plan == "opt out", bonus_die=bonus)
     return fight.change(fighter.id, plan=plan, attack=None, dodge_bonus=bonus)
 
 
@@ -121,7 +120,7 @@ class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
             for fighter, setup in _wave(fight, first, settings):
                 if first:
                     trait = combat.trait_of(fighter.character, setup.weapon.ability, settings)
-                    dice.say(f"{fighter.name} acts first, and loses a die of {trait} for the fight.")
+                    dice.tell(phrases.ACTS_FIRST, who=fighter.name, trait=trait)
                     fight = fight.change(fighter.id, lost=fighter.lost | {trait: fighter.lost.get(trait, 0) + 1})
                 if (rank := setup.roll(dice)) is not None:
                     hits.setdefault(fighter.target, []).append(rank)
@@ -129,7 +128,7 @@ class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
                 fight = fight.change(
                     target, character=combat.wounded(fight.fighter(target).character, ranks, settings, dice)
                 )
-        dice.say(f"— Round {fight.turn + 1} —")
+        dice.tell(TURN_BEGINS, name=self.turn_name, number=fight.turn + 1)
         fighters = tuple(map(_undeclared, fight.fighters))
         return replace(fight, turn=fight.turn + 1, fighters=fighters)
 
@@ -170,9 +169,7 @@ class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
         dice: Thrower,
     ) -> CityFight:
         setup = combat.set_up(attacker.character, defender.character, attack, settings)
-        dice.say(
-            f"Declared: {setup.title}{', acting first' * attack.act_first}{', with a bonus die' * attack.bonus_die}."
-        )
+        dice.tell(phrases.DECLARES_ATTACK, **setup.parties, first=attack.act_first, bonus_die=attack.bonus_die)
         return fight.change(attacker.id, plan="attack", attack=attack, target=defender.id, dodge_bonus=False)
 
     def without_loose_ends(self, fight: CityFight) -> CityFight:

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.fighting.attack import BARE_HANDS
-from haversack.rules.games.twilight import fire, unarmed
+from haversack.rules.games.twilight import fire, phrases, unarmed
 from haversack.rules.games.twilight.model import Owned, RefereeRules, Soldier, TwilightAttack
-from haversack.rules.games.twilight.odds import fire_odds, fire_title, punch_odds
+from haversack.rules.games.twilight.odds import fire_odds, firing, punch_odds
 from haversack.rules.games.twilight.skills import check_conscious, earn_aloud
 from haversack.rules.values.blocks import Odds
 from haversack.rules.values.errors import Refused
@@ -44,17 +44,17 @@ def strike(
     soldier: Soldier, target: Soldier, attack: TwilightAttack, rules: RefereeRules, dice: Thrower
 ) -> tuple[Soldier, Soldier]:
     if gun := _ready(soldier, attack):
-        title = fire_title(soldier, target, gun, attack)
-        dice.say(f"{title}.")
+        announced = firing(soldier, target, gun, attack)
+        dice.note(announced)
         one, two = fire.strike(soldier, target, gun, attack, rules, dice)
     else:
-        title = f"{soldier.name} punches {target.name}"
-        dice.say(f"{title}.")
+        announced = phrases.PUNCHES(who=soldier.name, target=target.name)
+        dice.note(announced)
         result = unarmed.punch(soldier, target, rules, dice)
         one, two = earn_aloud(soldier, unarmed.MELEE, result.hit, rules, dice), unarmed.punched(target, result)
     taken = {place: damage - target.damage.get(place, 0) for place, damage in two.damage.items()}
     harm = [f"{damage} to the {place}" for place, damage in taken.items() if damage]
     if two.stun > target.stun:
         harm.append(f"{two.stun - target.stun} stun")
-    line = f"{title}: {listed(harm) or 'no harm done'}"
+    line = f"{announced.title}: {listed(harm) or 'no harm done'}"
     return _told(one, soldier, line), _told(two, target, line) if harm else two

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from haversack.rules.chance.dice import D6, Dice, read_chart
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters import ammunition
-from haversack.rules.games.twilight import body
+from haversack.rules.games.twilight import body, phrases
 from haversack.rules.games.twilight.model import (
     D10,
     DIFFICULTIES,
@@ -104,10 +104,10 @@ def bullet(
     pen = penetration(item, band)
     stopped = 0 if not armor else item.damage if pen is None else min(item.damage, pen * armor)
     if stopped:
-        dice.say(f"Armor stops {counted(stopped, 'die', 'dice')}, leaving {stopped * rules.bruise} of bruising.")
+        dice.tell(phrases.ARMOR_STOPS, dice=stopped, bruising=stopped * rules.bruise)
     damage = dice.roll("Damage", Dice(item.damage - stopped)) if stopped < item.damage else 0
     if outstanding and damage:
-        dice.say(f"Doubled to {2 * damage}.")
+        dice.tell(phrases.DOUBLED, damage=2 * damage)
     return location, (2 * damage if outstanding else damage) + stopped * rules.bruise
 
 
@@ -126,8 +126,8 @@ def strike(
             if succeeded(result):
                 location, damage = bullet(gun.item, band, target, result == OUTSTANDING, rules, dice)
                 target, hits = hurt(target, location, damage), hits + 1
-                level = body.WOUNDS[body.wound(target, location, rules)]
-                dice.say(f"{target.name} takes {damage} to the {location}, {target.damage[location]} in all: {level}.")
+                total, level = target.damage[location], body.WOUNDS[body.wound(target, location, rules)]
+                dice.tell(phrases.WOUNDED, who=target.name, damage=damage, location=location, total=total, level=level)
         successes += bool(hits)
     soldier = ammunition.fire(soldier, gun.id, bullets(gun.item, attack))
     return earn_aloud(soldier, gun.item.skill, successes, rules, dice), target

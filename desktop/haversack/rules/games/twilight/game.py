@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.games.twilight import attack as attacks
 from haversack.rules.games.twilight import body, fire, sheet
-from haversack.rules.games.twilight.day import DIARY
+from haversack.rules.games.twilight.diary import DIARY
 from haversack.rules.games.twilight.model import (
     ATTRIBUTES,
     LOCATIONS,

@@ -7,14 +7,14 @@ from functools import partial
 from math import comb
 
 from haversack.rules.chance.distribution import Distribution, certainly
+from haversack.rules.chance.events import Event
 from haversack.rules.chance.throws import outcomes
-from haversack.rules.games.twilight import body, fire, unarmed
+from haversack.rules.games.twilight import body, fire, phrases, unarmed
 from haversack.rules.games.twilight.fire import Shot
 from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier, TwilightAttack
 from haversack.rules.games.twilight.skills import OUTSTANDING, SUCCESS, stun_level
 from haversack.rules.values.amounts import ZERO, number, percent
 from haversack.rules.values.blocks import Bars, Column, Odds, Table
-from haversack.rules.values.names import counted
 from haversack.rules.values.working import chance, stated
 
 _Hits = tuple[int, int]  # ordinary and outstanding
@@ -89,9 +89,9 @@ def _as_facts(chances: Mapping[str, Fraction]) -> dict[str, str]:
     return {name: str(each) for name, each in chances.items()}
 
 
-def fire_title(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack) -> str:
-    what = counted(attack.bursts, "burst") if attack.bursts else counted(attack.shots, "shot")
-    return f"{soldier.name} fires {what} from {gun.name} at {target.name}, {number(attack.range or 0)} m away"
+def firing(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack) -> Event:
+    who = {"who": soldier.name, "target": target.name, "gun": gun.name}
+    return phrases.FIRES(**who, bursts=attack.bursts, shots=attack.shots, metres=number(attack.range or 0))
 
 
 def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack, rules: RefereeRules) -> Odds:
@@ -129,7 +129,7 @@ def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAtt
     ]
     means = [sum(damage * each for damage, each in kind.by(lambda hit: hit[1]).items()) for kind in (plain, double)]
     return Odds(
-        fire_title(soldier, target, gun, attack),
+        firing(soldier, target, gun, attack).title,
         figures,
         [Bars(f"{target.name}'s worst wound afterwards", {name.capitalize(): each for name, each in after.items()})],
         {"shots": entries, "band": fire.BANDS[band], "wound": _as_facts(after)},
@@ -158,7 +158,7 @@ def punch_odds(soldier: Soldier, target: Soldier, rules: RefereeRules) -> Odds:
     shot = {"recoil": 0, "dice": 1, "target": task.target.value, "hit": str(task.chance)}
     stuns = {str(amount): each for amount, each in stun.items()}
     return Odds(
-        f"{soldier.name} punches {target.name}",
+        phrases.PUNCHES(who=soldier.name, target=target.name).title,
         [task.target, chance("Chance to hit", task.chance), body.unarmed_damage(soldier)],
         [
             Bars("Stun done", stuns),

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D20
-from haversack.rules.chance.throws import Bands, Thrower, outcomes
+from haversack.rules.chance.throws import Bands, Thrower, band_of, outcomes
+from haversack.rules.games.twilight import phrases
 from haversack.rules.games.twilight.model import DIFFICULTIES, RefereeRules, Soldier
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import fold
@@ -93,6 +94,10 @@ def result_bands(target: int, firearm: bool = False) -> Bands:
     return (min(passes, target - 10), OUTSTANDING), (passes, SUCCESS), (target + 9, FAILURE), (20, CATASTROPHIC)
 
 
+def result_of(face: int, target: int) -> str:
+    return band_of(result_bands(target), face)
+
+
 def succeeded(result: str) -> bool:
     return result in (OUTSTANDING, SUCCESS)
 
@@ -137,5 +142,5 @@ def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> S
 def earn_aloud(soldier: Soldier, skill: str, successes: int, rules: RefereeRules, dice: Thrower) -> Soldier:
     grown = earn(soldier, skill, successes, rules)
     for rise in grown.news[len(soldier.news) :]:
-        dice.say(f"{soldier.name}: {rise}.")
+        dice.tell(phrases.GROWS, who=soldier.name, news=rise)
     return grown

@@ -5,10 +5,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from haversack.rules.chance.events import Event
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters.ammunition import reload
 from haversack.rules.fighting.fight import Fight, FightColumn, Fighter, FightRules, Move
-from haversack.rules.games.twilight import body, unarmed
+from haversack.rules.fighting.log import TURN_BEGINS
+from haversack.rules.games.twilight import body, phrases, unarmed
 from haversack.rules.games.twilight.attack import gun_of, strike
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightAttack
 from haversack.rules.games.twilight.skills import check_conscious, stun_level
@@ -37,16 +39,16 @@ def _check_free(fighter: TwilightFighter) -> None:
 
 def _act(
     fighter: TwilightFighter,
-    words: str,
+    event: Event,
     change: Callable[[Soldier], Soldier] | None,
     aiming: bool,
     fight: TwilightFight,
     dice: Thrower,
 ) -> TwilightFight:
     _check_free(fighter)
-    dice.say(words)
+    dice.note(event)
     if fighter.aiming and not aiming:
-        dice.say(f"{fighter.name} loses the aim.")
+        dice.tell(phrases.LOSES_AIM, who=fighter.name)
     character = change(fighter.character) if change else fighter.character
     return fight.change(fighter.id, character=character, acted=True, aiming=aiming)
 
@@ -57,15 +59,15 @@ def _readied(gear_id: Id, soldier: Soldier) -> Soldier:
 
 
 def _rule_on(fighter: TwilightFighter, fight: TwilightFight, dice: Thrower) -> TwilightFight:
-    dice.say(f"{fighter.name} is {'back in' if fighter.out else 'out of'} action.")
+    dice.tell(phrases.RULED_IN if fighter.out else phrases.RULED_OUT, who=fighter.name)
     return fight.change(fighter.id, out=not fighter.out, aiming=False)
 
 
 def _end_match(fight: TwilightFight, dice: Thrower) -> TwilightFight:
-    dice.say("The match ends.")
+    dice.tell(phrases.MATCH_ENDS)
     for fighter in fight.fighters:
         if stun := fighter.character.stun:
-            dice.say(f"{fighter.name}'s {unarmed.ending_words(stun)}.")
+            dice.tell(phrases.STUN_CLEARS, who=fighter.name, stun=stun, lasting=unarmed.lasting_damage(stun))
             fight = fight.change(fighter.id, character=unarmed.end_match(fighter.character))
     return fight
 
@@ -96,7 +98,7 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         def place(fighter: TwilightFighter) -> tuple[int, int]:
             return -int(body.initiative(fighter.character, settings).value), -fighter.character.attributes["AGL"]
 
-        dice.say(f"— Round {fight.turn + 1} —")
+        dice.tell(TURN_BEGINS, name=self.turn_name, number=fight.turn + 1)
         fighters = tuple(replace(fighter, acted=False) for fighter in sorted(fight.fighters, key=place))
         return replace(fight, turn=fight.turn + 1, fighters=fighters)
 
@@ -109,9 +111,8 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         settings: RefereeRules,
     ) -> TwilightAttack:
         _check_free(attacker)
-        if (gun := gun_of(attacker.character, attack.weapon)) and attacker.character.inventory.place(
-            gun
-        ).use != "wielded":
+        gun = gun_of(attacker.character, attack.weapon)
+        if gun and attacker.character.inventory.place(gun).use != "wielded":
             raise Refused(f"{gun.name} isn't in hand. Ready it first, under Other actions.")
         return replace(attack, aimed=attacker.aiming)
 
@@ -139,22 +140,24 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         inventory, who = fighter.character.inventory, fighter.name
         found: list[Move[TwilightFighter]] = []
         if gun_of(fighter.character, None):
-            found.append(Move(("aim",), "Aim", partial(_act, fighter, f"{who} aims.", None, True)))
+            found.append(Move(("aim",), "Aim", partial(_act, fighter, phrases.AIMS(who=who), None, True)))
         for gun in (stack for stack in inventory.carried if stack.item.kind == "gun"):
             name = f"{gun.name} ({counted(gun.rounds, 'round')})"
             if inventory.place(gun).use != "wielded":
-                act = partial(_act, fighter, f"{who} readies {gun.name}.", partial(_readied, gun.id), False)
+                act = partial(_act, fighter, phrases.READIES(who=who, gun=gun.name), partial(_readied, gun.id), False)
                 found.append(Move(("ready", gun.id), f"Ready {name}", act))
             elif gun.spent:
-                act = partial(_act, fighter, f"{who} reloads {gun.name}.", partial(reload, gun_id=gun.id), False)
+                act = partial(
+                    _act, fighter, phrases.RELOADS(who=who, gun=gun.name), partial(reload, gun_id=gun.id), False
+                )
                 found.append(Move(("reload", gun.id), f"Reload {name}", act))
         found += [
             Move(
                 ("other",),
                 "Move, or do something else",
-                partial(_act, fighter, f"{who} takes another action.", None, False),
+                partial(_act, fighter, phrases.ACTS_OTHERWISE(who=who), None, False),
             ),
-            Move(("wait",), "Wait", partial(_act, fighter, f"{who} waits.", None, fighter.aiming)),
+            Move(("wait",), "Wait", partial(_act, fighter, phrases.WAITS(who=who), None, fighter.aiming)),
         ]
         if fighter.out:
             found.append(Move(("rule in",), "Rule back in action", partial(_rule_on, fighter)))

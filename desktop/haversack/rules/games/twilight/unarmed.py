@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D6, read_chart
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.games.twilight import body
+from haversack.rules.games.twilight import body, phrases
 from haversack.rules.games.twilight.fire import hurt
 from haversack.rules.games.twilight.model import LOCATIONS, RefereeRules, Soldier
 from haversack.rules.games.twilight.skills import Task, stun_level, succeeded, task
@@ -32,9 +32,9 @@ def punch(soldier: Soldier, target: Soldier, rules: RefereeRules, dice: Thrower)
     stun = int(body.unarmed_damage(soldier).value)
     stun = stun * 2 if location == "head" else stun // 2 if location.endswith("arm") else stun
     after = replace(target, stun=target.stun + stun)
-    dice.say(f"{target.name} takes {stun} stun, {after.stun} in all: {body.STUNS[stun_level(after)]}.")
+    dice.tell(phrases.STUNNED, who=target.name, stun=stun, total=after.stun, level=body.STUNS[stun_level(after)])
     if stun and stun_level(after) == 2 and not succeeded(task(after, "CON", rules.con_task).roll("CON roll", dice)):
-        dice.say(f"{target.name} falls unconscious.")
+        dice.tell(phrases.KNOCKED_OUT, who=target.name)
         return Punch(True, stun, knocked_out=True)
     return Punch(True, stun)
 
@@ -46,12 +46,6 @@ def punched(target: Soldier, result: Punch) -> Soldier:
 def lasting_damage(stun: int) -> int:
     """A sixth of the stun, shared among five locations."""
     return stun // (6 * len(_STUNNED_PLACES))
-
-
-def ending_words(stun: int) -> str:
-    each = lasting_damage(stun)
-    leaves = f"{each} on the head, chest, abdomen and each arm" if each else "no real damage"
-    return f"{stun} stun clears, and leaves {leaves}"
 
 
 def end_match(soldier: Soldier) -> Soldier:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from haversack.rules.chance.throws import NarratedDice
-from haversack.rules.games.city import combat
+from haversack.rules.games.city import combat, phrases
 from haversack.rules.games.city.model import CityRules, Worker
 from haversack.rules.values.blocks import Bars
 from haversack.rules.values.fields import Flag
@@ -25,7 +25,7 @@ class AbilityRolls(RollPage[Worker, CityRules]):
         pool = combat.pool(character, skill, self.settings, **values)
 
         def run(dice: NarratedDice) -> None:
-            dice.say("A success." if pool.roll(character.name, dice) else "A failure.")
+            dice.tell(phrases.SUCCEEDS if pool.roll(character.name, dice) else phrases.FAILS)
 
         figures = (pool.dice._replace(label="Roll", words=pool.words), chance("Chance", pool.chance))
         chart = Bars("Result", {"Success": pool.chance, "Failure": 1 - pool.chance})

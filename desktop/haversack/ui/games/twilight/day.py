@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
 from haversack.exchange.posts import as_post
+from haversack.library import logs
 from haversack.library.games import twilight as days
+from haversack.library.logs import Entry
 from haversack.rules.chance.throws import NarratedDice, SeededDice
-from haversack.rules.games.twilight.day import WEEK, Day, Diary, TaskRoll, Vehicle
+from haversack.rules.games.twilight.day import Day
+from haversack.rules.games.twilight.diary import DAY_LOGS, TASK_ROLLS, Diary, TaskRoll, Vehicle, week_of
 from haversack.rules.games.twilight.model import ACTIVITIES, PERIODS, RefereeRules, Soldier
 from haversack.rules.values.fields import Choice, Field, Text, fields_of, rebased
 from haversack.ui.fighting.calculator import Calculator
@@ -39,12 +43,12 @@ class DayTab(CampaignView[RefereeRules]):
             Col("Hours this week", lambda each: f"{each.done} of {each.needs}", 16, True),
         ]
         self.vehicles = Rows("Vehicles", vehicles, lambda each: each.name, empty="The party has no vehicles.")
-        rolls: list[Col[tuple[int, TaskRoll]]] = [
-            Col("Day", lambda line: str(line[1].day), 3),
-            Col("Who", lambda line: line[1].who, 15),
-            Col("Task roll", lambda line: line[1].words),
+        rolls: list[Col[Entry[TaskRoll]]] = [
+            Col("Day", lambda line: str(line.value.day), 3),
+            Col("Who", lambda line: line.value.who, 15),
+            Col("Task roll", lambda line: line.value.words),
         ]
-        self.rolls = Rows("Task rolls", rolls, lambda line: line[0], empty="No task has been rolled yet.")
+        self.rolls = Rows("Task rolls", rolls, lambda line: line.id, empty="No task has been rolled yet.")
         self.routine = Command(self, "Set the routine…", self._set_routine)
         self.vehicle = Command(self, "Change the vehicle…", lambda: self._edit_vehicle(self.vehicles.current))
         self.scrap = Command(self, "Remove the vehicle", lambda: self._put_vehicle(self.vehicles.current, None))
@@ -56,7 +60,7 @@ class DayTab(CampaignView[RefereeRules]):
         for rows, command in ((self.party, self.routine), (self.vehicles, self.vehicle), (self.rolls, self.again)):
             rows.opened.connect(command.trigger)
             rows.chosen.connect(self._follow_choice)
-        self.today, self.which = Label("", "title"), Combo[int]("Which day's log")
+        self.today, self.which = Label("", "title"), Combo[str]("Which day's log")
         self.which.currentIndexChanged.connect(self._show_log)
         self.log = Transcript("Activity log", "“End day” runs every routine and writes the log here, ready to post.")
         add = button(self, "Add a vehicle…", lambda: self._edit_vehicle(None))
@@ -78,15 +82,17 @@ class DayTab(CampaignView[RefereeRules]):
         self.setLayout(evenly(left, right, shares=(3, 2)))
 
     def refresh(self) -> None:
-        library, before = self.session.library, len(self.diary.logs)
-        self.diary = diary = days.diary(library, self.campaign)[1]
+        library = self.session.library
+        record_id, diary = days.diary(library, self.campaign)
+        self.diary = diary
         self.party.show_items(days.party(library, self.campaign))
         self.vehicles.show_items(diary.vehicles)
-        self.rolls.show_items(list(enumerate(diary.rolls))[::-1])
-        self.today.setText(f"Day {diary.day}, week {(diary.day - 1) // WEEK + 1}")
-        self.which.offer({place: f"Day {log.day}" for place, log in reversed(list(enumerate(diary.logs)))})
-        if len(diary.logs) != before:
-            self.which.choose(len(diary.logs) - 1)
+        self.rolls.show_items(logs.newest_entries(library, record_id or "", TASK_ROLLS), lazy=True)
+        self.today.setText(f"Day {diary.day}, week {week_of(diary.day)}")
+        ended = logs.newest_entries(library, record_id or "", DAY_LOGS)
+        if [entry.id for entry in islice(ended, 1)] != list(self.which.options)[:1]:
+            self.which.offer({entry.id: f"Day {entry.value.day}" for entry in ended})
+            self.which.setCurrentIndex(0)
         self.end.unless("" if self.party.items else "The campaign has no characters yet.")
         self._show_log()
         self._follow_choice()
@@ -96,31 +102,30 @@ class DayTab(CampaignView[RefereeRules]):
         self.routine.unless(off or ("" if self.party.current else "Select a character first."))
         for command in (self.vehicle, self.scrap):
             command.unless("" if self.vehicles.current else "Select a vehicle first.")
-        roll = self.rolls.current[1] if self.rolls.current else None
+        roll = self.rolls.current.value if self.rolls.current else None
         if roll is None:
             self.again.unless("Select a roll first.")
         else:
             self.again.unless("It has been rolled again already." if roll.neutral else "")
 
     def _post(self, markdown: bool) -> str:
-        return (
-            ""
-            if self.which.value is None
-            else as_post(self.diary.logs[self.which.value].page(self.campaign.name), markdown)
-        )
+        if self.which.value is None:
+            return ""
+        log = logs.entry(self.session.library, self.which.value, DAY_LOGS)
+        return as_post(log.page(self.campaign.name), markdown)
 
     def _show_log(self) -> None:
         self.log.show_text(self._post(markdown=False))
-        self.which.setEnabled(bool(self.diary.logs))
+        self.which.setEnabled(bool(self.which.options))
         for command in self.copies:
-            command.unless("" if self.diary.logs else "No day has ended yet.")
+            command.unless("" if self.which.options else "No day has ended yet.")
 
     def _copy(self, markdown: bool) -> None:
         copy_text(self.session, self._post(markdown))
 
     @contextmanager
-    def _changing_day(self, label: str, dice: NarratedDice | None = None, neutral: str = "") -> Iterator[Day]:
-        with self.session.changing() as library, days.changing_day(library, self.campaign, label, dice, neutral) as day:
+    def _changing_day(self, label: str, dice: NarratedDice | None = None) -> Iterator[Day]:
+        with self.session.changing() as library, days.changing_day(library, self.campaign, label, dice) as day:
             yield day
 
     def _set_routine(self) -> None:
@@ -154,12 +159,11 @@ class DayTab(CampaignView[RefereeRules]):
         Prompt(self, "Vehicle", "Save", fields, start, lambda **values: self._put_vehicle(old, Vehicle(**values)))
 
     def _reroll(self) -> None:
-        place, roll = self.rolls.require()
+        roll_id, roll = self.rolls.require()
 
         def again(name: str) -> None:
-            dice = SeededDice()
-            with self._changing_day(f"Re-roll by {name}", dice, name) as day:
-                day.reroll(place, name, dice)
+            with self.session.changing() as library:
+                days.reroll(library, self.campaign, roll_id, name, SeededDice())
 
         words = f"{roll.who}: {roll.words}. The new roll stands, and the record keeps both."
         Prompt(self, "Neutral re-roll", "Roll again", {"name": Text("Neutral player", required=True)}, {}, again, words)

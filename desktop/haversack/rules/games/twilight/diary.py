@@ -1,0 +1,72 @@
+"""What the referee writes down of each day: vehicles, task rolls, and the activity log."""
+
+from typing import Annotated
+
+from haversack.rules.chance.events import Event, Fact
+from haversack.rules.games.twilight.day_phrases import TASK
+from haversack.rules.games.twilight.skills import result_of
+from haversack.rules.interface.records import LogKind, RecordKind
+from haversack.rules.reports.sheet import Page
+from haversack.rules.values.blocks import Prose
+from haversack.rules.values.fields import Text, Value, Whole
+
+WEEK = 7
+
+
+def week_of(day: int) -> int:
+    return (day - 1) // WEEK + 1
+
+
+class Vehicle(Value, frozen=True, kw_only=True):
+    name: Annotated[str, Text("Vehicle", required=True)]
+    needs: Annotated[int, Whole("Hours needed a week", 0, 1000)] = 4
+    done: Annotated[int, Whole("Hours done this week", 0, 10_000)] = 0
+
+
+class TaskRoll(Value, frozen=True, kw_only=True):
+    day: int
+    saved_as: str
+    who: str
+    skill: str
+    difficulty: str
+    target: int
+    faces: tuple[int, ...]  # the roll, then any re-roll; the last stands
+    origins: tuple[str, ...] = ()
+    neutral: str = ""
+    activity: str = ""  # of a routine
+    vehicle: str = ""
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        if not (self.faces and all(1 <= face <= 20 for face in self.faces)):
+            raise ValueError("Each roll needs faces from 1 to 20.")
+
+    @property
+    def result(self) -> str:
+        return result_of(self.faces[-1], self.target)
+
+    @property
+    def facts(self) -> dict[str, Fact]:
+        return {name: getattr(self, name) for name in ("skill", "note", "difficulty", "target", "faces", "neutral")}
+
+    @property
+    def words(self) -> str:
+        return TASK(**self.facts).words
+
+
+class DayLog(Value, frozen=True, kw_only=True):
+    day: int
+    sections: tuple[tuple[str, tuple[Event, ...]], ...]
+
+    def page(self, campaign: str) -> Page:
+        blocks = [Prose(title, "\n".join(event.words for event in events)) for title, events in self.sections]
+        return Page(f"Day {self.day}", f"Activity log · {campaign}", blocks)
+
+
+class Diary(Value, frozen=True, kw_only=True):
+    day: Annotated[int, Whole("Day", 1, 10**6)] = 1
+    vehicles: tuple[Vehicle, ...] = ()
+
+
+TASK_ROLLS, DAY_LOGS = LogKind("rolls", TaskRoll), LogKind("logs", DayLog)
+DIARY = RecordKind("diary", Diary, (TASK_ROLLS, DAY_LOGS))
