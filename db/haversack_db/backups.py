@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from haversack.exchange.files import replacing, sync_folder
 from haversack_db import snapshots, stamps
+from haversack_db.disk import replacing, sync_folder
 from haversack_db.trouble import DAMAGED, Trouble, explained
 
 KEPT = 10  # of each reason, so that daily backups never push out the one from before an upgrade

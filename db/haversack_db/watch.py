@@ -9,8 +9,8 @@ from contextlib import ExitStack, closing, suppress
 from enum import Enum
 from pathlib import Path
 
-from haversack.exchange.files import sync_folder
 from haversack_db import backups, snapshots, stamps
+from haversack_db.disk import sync_folder
 
 
 class Loss(Enum):

@@ -17,7 +17,7 @@ from haversack.library import safekeeping, sharing
 from haversack.library.errors import LibraryTrouble
 from haversack.library.library import Library
 from haversack.rules.values.errors import Refused
-from haversack_db import backups, library_file, snapshots
+from haversack_db import backups, disk, library_file, snapshots
 from haversack_db.library_file import REVISIONS, LibraryFile
 from haversack_db.trouble import Trouble
 from tests.cast import CAR_WARS, SAMPLES
@@ -398,7 +398,7 @@ def test_permissions_are_kept(path, copy, permissions):
 
 def test_a_file_is_flushed_before_its_rename_and_the_folder_after(opened, copy, monkeypatch):
     flushed = []
-    monkeypatch.setattr(files, "_sync", lambda fd: flushed.append((stat.S_ISDIR(os.fstat(fd).st_mode), copy.exists())))
+    monkeypatch.setattr(disk, "_sync", lambda fd: flushed.append((stat.S_ISDIR(os.fstat(fd).st_mode), copy.exists())))
     files.write(copy, "text")
     copy.unlink()
     safekeeping.save_copy(opened, copy)

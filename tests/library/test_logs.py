@@ -41,7 +41,7 @@ def test_a_throw_is_kept_as_its_faces_and_worded_when_shown():
     [
         ({"kind": "dances"}, "no kind of event"),
         ({"kind": "text", "facts": {}}, "aren't the facts"),
-        ({"kind": "throw", "facts": {"label": "", "sides": 6, "faces": "x", "bonus": 0, "result": None}}, "aren't"),
+        ({"kind": "throw", "facts": {"label": "", "sides": 6, "faces": 5, "bonus": 0, "result": None}}, "aren't"),
     ],
 )
 def test_an_event_that_could_not_be_worded_is_refused(data, cause):

@@ -35,7 +35,7 @@ def odds(soldier: Soldier, target: Soldier, attack: TwilightAttack, rules: Refer
     return fire_odds(soldier, target, gun, attack, rules) if gun else punch_odds(soldier, target, rules)
 
 
-def _told(soldier: Soldier, before: Soldier, line: str) -> Soldier:
+def _with_news(soldier: Soldier, before: Soldier, line: str) -> Soldier:
     """It goes ahead of any rise that it brought. A campaign that never ends a day keeps only the latest."""
     return replace(soldier, news=(*before.news, line, *soldier.news[len(before.news) :])[-MOST_NEWS:])
 
@@ -57,4 +57,4 @@ def strike(
     if two.stun > target.stun:
         harm.append(f"{two.stun - target.stun} stun")
     line = f"{announced.title}: {listed(harm) or 'no harm done'}"
-    return _told(one, soldier, line), _told(two, target, line) if harm else two
+    return _with_news(one, soldier, line), _with_news(two, target, line) if harm else two

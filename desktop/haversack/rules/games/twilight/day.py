@@ -73,7 +73,7 @@ class Day:
         roll = replace(roll, origins=(dice.origin,), **details)
         dice.tell(day_phrases.RESULT, result=roll.result)
         self.rolls.append(roll)
-        self._settle(roll, 1)
+        self._reward(roll, 1)
         return roll
 
     def reroll(self, index: int, neutral: str, dice: NarratedDice) -> None:
@@ -86,8 +86,8 @@ class Day:
         face = dice.roll(f"{old.who}, {old.skill}, at or under {old.target}, rolled again by {neutral}", D20)
         new = replace(old, faces=(*old.faces, face), origins=(*old.origins, dice.origin), neutral=neutral)
         if old.result != new.result:
-            self._settle(new, 1)
-            self._settle(old, -1)
+            self._reward(new, 1)
+            self._reward(old, -1)
         self.rolls[index] = new
         section = ("Re-roll", (day_phrases.ROLLED(lead=new.who, **new.facts, **self._gain(new)),))
         self.logs = [
@@ -105,7 +105,7 @@ class Day:
             return {"hours": self.rules.maintenance_hours, "vehicle": roll.vehicle}
         return {"food": number(self._portions(roll) * (self.food.weight or 0))}
 
-    def _settle(self, roll: TaskRoll, way: int) -> None:
+    def _reward(self, roll: TaskRoll, way: int) -> None:
         """Grant what a success earns, or with -1 take it back as far as it is still there."""
         if not succeeded(roll.result):
             return
@@ -154,7 +154,7 @@ class Day:
         self.party[who] = soldier
         return " and ".join(eaten), hunger <= 0
 
-    def _live(self, who: str, dice: NarratedDice) -> tuple[Event, ...]:
+    def _spend_day(self, who: str, dice: NarratedDice) -> tuple[Event, ...]:
         """One character's day."""
         soldier = self.party[who]
         events = [
@@ -188,7 +188,7 @@ class Day:
     def end(self, dice: NarratedDice) -> None:
         if not self.party:
             raise Refused("The campaign has no characters to live the day.")
-        sections = [(soldier.name, self._live(who, dice)) for who, soldier in list(self.party.items())]
+        sections = [(soldier.name, self._spend_day(who, dice)) for who, soldier in list(self.party.items())]
         vehicles, week_ends = self.diary.vehicles, self.diary.day % WEEK == 0
         upkeep = []
         for each in vehicles:
