@@ -15,13 +15,19 @@ class Documented:
     version: Mapped[int] = mapped_column(server_default="1")
 
 
-class Campaign(Documented, Base):
+class Deletable:
+    """A deleted row stays, in the bin. Its id is then put before its name, so that the name is free for another."""
+
+    deleted: Mapped[str] = mapped_column(server_default="")  # when, or nothing
+
+
+class Campaign(Documented, Deletable, Base):
     __tablename__ = "campaign"
     name: Mapped[str] = mapped_column(unique=True)
     game: Mapped[str]
 
 
-class Character(Documented, Base):
+class Character(Documented, Deletable, Base):
     __tablename__ = "character"
     __table_args__ = (UniqueConstraint("campaign_id", "name"),)
     campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"))

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from haversack.exchange.campaign_file import campaign_data
-from haversack.library import campaigns, catalogs, fights, sharing
+from haversack.library import campaigns, catalogs, fights, recycle_bin, sharing
 from haversack.library.library import Library
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.characters import trade
@@ -32,8 +32,9 @@ def test_undo_and_redo_retrace_every_kind_of_action(library):
         lambda: catalogs.save_item(library, campaign, CAR_WARS.item_type(name="Lamp")),
         lambda: fights.new_fight(library, campaign, "Brawl"),
         lambda: campaigns.duplicate_character(library, mei),
-        lambda: campaigns.delete_character(library, dog),
-        lambda: campaigns.delete_campaign(library, campaign),
+        lambda: recycle_bin.delete(library, "character", dog),
+        lambda: recycle_bin.delete(library, "campaign", campaign.id),
+        lambda: recycle_bin.delete_for_good(library, recycle_bin.contents(library)[0]),
     ):
         states.append(everything(library))
         action()

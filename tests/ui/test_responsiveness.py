@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtTest import QTest
 
-from haversack.library import campaigns
+from haversack.library import campaigns, recycle_bin
 from haversack.library.library import Library
 from haversack.ui.parts.job import Job
 from tests.cast import CAR_WARS
@@ -149,7 +149,7 @@ def test_the_party_outlives_a_character_deleted_before_their_row_is_drawn(dog_bo
     who = app.session.character_id
     app.menu("Campaign", "Open the campaign")
     app.session.refresh()
-    campaigns.delete_character(library, who)
+    recycle_bin.delete(library, "character", who)
     assert next(row for row in app.cells("Party") if row[0] == "Dog Boy")[2] == "—"
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
 
-from haversack.library import campaigns, catalogs, safekeeping, sharing
+from haversack.library import catalogs, recycle_bin, safekeeping, sharing
 from haversack.library.errors import LibraryTrouble
 from haversack.rules.characters import trade
 from haversack.rules.games.registry import GAMES
@@ -91,7 +91,7 @@ def test_an_open_dialog_spares_what_another_window_has_done(dog_boy, library):
     app.click("Put in")
     assert "no longer" in app.words
     assert app.character.inventory.holder(gear_named(app.character, "Baton")) is None
-    campaigns.delete_character(library, who)
+    recycle_bin.delete(library, "character", who)
     app.wait_for(lambda: not app.dialogs)
 
 

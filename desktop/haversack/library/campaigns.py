@@ -1,4 +1,4 @@
-"""Making, changing and deleting campaigns and their characters."""
+"""Making, finding and changing campaigns and their characters."""
 
 from collections.abc import Sequence
 
@@ -23,17 +23,20 @@ def save_campaign(
         name = Text("", required=True).checked(name)
     campaign = Campaign(campaign_id or new_key(), name, game, checked(settings or game.settings_type()))
     with library.action(f"Change the settings of {name}" if campaign_id else f"Create the campaign {name}"):
-        if match(name, (each.name for each in library.campaigns() if each.id != campaign.id)):
+        if match(name, (taken for key, taken in library.campaign_names().items() if key != campaign.id)):
             raise Refused(f"There is already a campaign named {quote(name)}.")
-        library.put("campaign", {campaign.id: {"name": name, "game": game.id, **document_of(campaign.settings)}})
+        if campaign_id:
+            library.campaign(campaign_id)  # refuses one that has gone to the bin
+        row = {"name": name, "game": game.id, "deleted": "", **document_of(campaign.settings)}
+        library.put("campaign", {campaign.id: row})
     return campaign
 
 
 def named_campaign(library: Library, name: str) -> Campaign:
-    campaigns = library.campaigns()
+    campaigns = library.every_campaign()
     for campaign in campaigns:
         if fold(campaign.name) == fold(name):
-            return campaign
+            return library.campaign(campaign.id)  # says why, if it is unavailable
     raise unknown("campaign", name, (campaign.name for campaign in campaigns))
 
 
@@ -45,18 +48,8 @@ def find_default(library: Library, game: Game) -> Campaign | None:
 
 def default_campaign(library: Library, game: Game) -> Campaign:
     with library.action(f"Create the campaign {game.title}"):
-        name = unused(game.title, (each.name for each in library.campaigns()))
+        name = unused(game.title, library.campaign_names().values())
         return find_default(library, game) or save_campaign(library, name, game)
-
-
-def delete_campaign(library: Library, campaign: Campaign) -> None:
-    with library.action(f"Delete the campaign {campaign.name}"):
-        for listing in library.roster(campaign.id):
-            delete_character(library, listing.id)
-        for row in library.rows("record", "id", campaign_id=campaign.id):
-            library.delete_record(row["id"], "")
-        library.remove("catalog_item", campaign_id=campaign.id)
-        library.put("campaign", {campaign.id: None})
 
 
 def add_characters(
@@ -84,16 +77,6 @@ def add_character(library: Library, campaign: Campaign, character: Character, ve
 
 def duplicate_character(library: Library, character_id: str) -> str:
     return add_character(library, library.campaign_of(character_id), library.character(character_id), "Duplicate")
-
-
-def delete_character(library: Library, character_id: str) -> None:
-    name = "".join(row["name"] for row in library.rows("character", "name", id=character_id))
-    with library.action(f"Delete {name}"):
-        library.put(
-            "ledger_page", {row["id"]: None for row in library.rows("ledger_page", "id", character_id=character_id)}
-        )
-        library.put("portrait", {character_id: None})
-        library.put("character", {character_id: None})
 
 
 def named_character(library: Library, name: str, campaign: Campaign | None = None) -> Listing:

@@ -135,7 +135,10 @@ class History:
 
     def _touched(self, writes: list[Write]) -> None:
         self.catalog_edition += any(write.table == "catalog_item" for write in writes)
-        self._roster_edition += any(w.table == "character" and _listed(w.before) != _listed(w.after) for w in writes)
+        self._roster_edition += any(
+            write.table in ("campaign", "character") and _listed(write.before) != _listed(write.after)
+            for write in writes
+        )
 
     def undo(self) -> Action:
         return self._reverse(self.done, self.undone, "undo")

@@ -17,7 +17,7 @@ from haversack.library.rows import character_row, document_of, ledger_rows, new_
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.characters.settings import Settings
-from haversack.rules.games.registry import game_named
+from haversack.rules.games.registry import GAMES, game_named
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
 from haversack.rules.interface.game import Game
@@ -38,6 +38,14 @@ class Campaign(NamedTuple):
     name: str
     game: Game
     settings: Settings
+
+
+class Unavailable(NamedTuple):
+    """A campaign that can't be opened. It is left as it is, and the rest of the library works."""
+
+    id: str
+    name: str
+    reason: Refused
 
 
 class Listing(NamedTuple):
@@ -73,17 +81,37 @@ class Library(History):
             ) from None
 
     def _one(self, table: str, key: str, *columns: str) -> Row:
-        rows = self.rows(table, *columns, id=key)
+        rows = self.rows(table, *columns, id=key, deleted="")
         if not rows:
             raise Refused(f"That {table} is no longer in the library.")
         return rows[0]
 
     def _campaign(self, row: Row) -> Campaign:
+        if row["game"] not in GAMES:
+            raise Refused(
+                f"{row['name']} is for a game that this Haversack doesn't know, {quote(row['game'])}. "
+                "It has been left as it is. Update Haversack to open it."
+            )
         game = game_named(row["game"])
         return Campaign(row["id"], row["name"], game, self.decoded(row, game.settings_type))
 
+    def every_campaign(self) -> list[Campaign | Unavailable]:
+        """Apart from those in the bin."""
+        found: list[Campaign | Unavailable] = []
+        for row in self.rows("campaign", deleted=""):
+            try:
+                found.append(self._campaign(row))
+            except Refused as refusal:
+                found.append(Unavailable(row["id"], row["name"], refusal))
+        return sorted(found, key=lambda campaign: fold(campaign.name))
+
     def campaigns(self) -> list[Campaign]:
-        return sorted(map(self._campaign, self.rows("campaign")), key=lambda campaign: fold(campaign.name))
+        """Those that can be opened."""
+        return [each for each in self.every_campaign() if isinstance(each, Campaign)]
+
+    def campaign_names(self) -> dict[str, str]:
+        """The names that are taken, by id."""
+        return {row["id"]: row["name"] for row in self.rows("campaign", "id", "name", deleted="")}
 
     def campaign(self, campaign_id: str) -> Campaign:
         return self._campaign(self._one("campaign", campaign_id))
@@ -93,7 +121,9 @@ class Library(History):
 
     def roster(self, campaign_id: str | None = None) -> list[Listing]:
         if (edition := self.roster_edition()) != self._roster[0]:
-            listings = (Listing(**row) for row in self.rows("character", *Listing._fields))
+            usable = {campaign.id for campaign in self.campaigns()}
+            rows = self.rows("character", *Listing._fields, deleted="")
+            listings = (Listing(**row) for row in rows if row["campaign_id"] in usable)
             self._roster = edition, sorted(listings, key=lambda listing: fold(listing.name))
         return [each for each in self._roster[1] if campaign_id in (None, each.campaign_id)]
 

@@ -34,7 +34,7 @@ def read_bundle(data: Json, progress: Progress = quietly) -> Bundle:
 def add_bundle(library: Library, shared: Bundle, progress: Progress = quietly) -> Campaign:
     """Always as a new campaign. A name that is taken gets a number."""
     with library.action(f"Add the campaign {shared.name}"):
-        name = unused(shared.name, (each.name for each in library.campaigns()))
+        name = unused(shared.name, library.campaign_names().values())
         campaign = save_campaign(library, name, shared.game, shared.settings)
         put_items(library, campaign, shared.items, "")
         added = add_characters(library, campaign, list(shared.characters.values()), "", progress)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.errors import LibraryTrouble
-from haversack.library.library import Campaign, Library, Listing
+from haversack.library.library import Campaign, Library, Listing, Unavailable
 from haversack.rules.characters.character import Character
 from haversack.rules.interface.game import Game
 from haversack.rules.values.blocks import Load
@@ -51,6 +51,7 @@ class Session(QObject):
         self.game_ui = game_ui
         self.library = library
         self.campaigns: list[Campaign] = []
+        self.unavailable: dict[str, Unavailable] = {}
         self.roster: list[Listing] = []
         self.campaign: Campaign | None = None
         self.character_id = ""
@@ -66,6 +67,12 @@ class Session(QObject):
     def _look_outside(self) -> None:
         if not self._busy and self.library.changed_outside():
             self.refresh()
+            self.report_trouble()
+
+    def report_trouble(self) -> None:
+        """Say so at once if changes can't be saved, and not only when one is tried."""
+        if trouble := self.library.file.trouble:
+            self.troubled.emit(LibraryTrouble(str(trouble)))
 
     @property
     def busy(self) -> bool:
@@ -87,14 +94,18 @@ class Session(QObject):
     def open(self, wanted: str) -> None:
         """A character or a campaign, by id."""
         Editor.settle_all()
-        if self._busy or self.may_leave():
+        if wanted in self.unavailable:
+            self.troubled.emit(self.unavailable[wanted].reason)
+        elif self._busy or self.may_leave():
             self._wanted = wanted
         if not self._busy:
             self.refresh()
 
     def refresh(self) -> None:
         before = self.open_id
-        self.campaigns, self.roster = self.library.campaigns(), self.library.roster()
+        every, self.roster = self.library.every_campaign(), self.library.roster()
+        self.campaigns = [each for each in every if isinstance(each, Campaign)]
+        self.unavailable = {each.id: each for each in every if isinstance(each, Unavailable)}
         by_id = {campaign.id: campaign for campaign in self.campaigns}
         listing = next((each for each in self.roster if each.id == self._wanted), None)
         nearest = by_id.get(self.campaign.id) if self.campaign else None

@@ -1,4 +1,4 @@
-"""A version on every document, and ledgers and logs in rows of their own.
+"""A version on every document, ledgers and logs in rows of their own, and a bin.
 
 The documents themselves are upgraded by the library, in the same transaction.
 """
@@ -17,6 +17,8 @@ def _version() -> sa.Column[int]:
 def upgrade() -> None:
     for table in ("campaign", "character", "catalog_item", "record"):
         op.add_column(table, _version())
+    for table in ("campaign", "character"):
+        op.add_column(table, sa.Column("deleted", sa.String, nullable=False, server_default=""))
     op.add_column("character", sa.Column("stamp", sa.String, nullable=False, server_default=""))
     op.create_table(
         "ledger_page",

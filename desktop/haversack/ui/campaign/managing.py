@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from haversack.library import campaigns
+from haversack.library import campaigns, recycle_bin
 from haversack.rules.games.registry import GAMES, game_named
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Text
@@ -21,7 +21,7 @@ def new_character(parent: QWidget, session: Session) -> None:
     places |= {
         game: f"A new {title} campaign"
         for game, title in _TITLES.items()
-        if not match(title, (c.name for c in known.values()))
+        if not match(title, session.library.campaign_names().values())
     }
 
     def create(name: str, place: str) -> None:
@@ -74,8 +74,8 @@ def duplicate_character(parent: QWidget, session: Session) -> None:
 def delete_character(parent: QWidget, session: Session) -> None:
     name = session.require_character().name
     with session.changing() as library:
-        campaigns.delete_character(library, session.character_id)
-    session.said.emit(f"{name} is deleted. Edit ▸ Undo brings them back.")
+        recycle_bin.delete(library, "character", session.character_id)
+    session.said.emit(f"{name} is in the bin. Undo, or File ▸ Bin, brings them back.")
 
 
 def rename_campaign(parent: QWidget, session: Session) -> None:
@@ -95,8 +95,8 @@ def delete_campaign(parent: QWidget, session: Session) -> None:
 
     def delete() -> None:
         with session.changing() as library:
-            campaigns.delete_campaign(library, campaign)
+            recycle_bin.delete(library, "campaign", campaign.id)
 
     members = counted(sum(each.campaign_id == campaign.id for each in session.roster), "character")
-    words = f"Delete {campaign.name}, with its {members}, catalog and fights? Undo can bring it back until you quit."
+    words = f"Delete {campaign.name}, with its {members}, catalog and fights? File ▸ Bin can bring it back."
     Prompt(parent, "Delete campaign", "Delete", {}, {}, delete, words)

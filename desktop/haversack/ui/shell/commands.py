@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.rules.games.registry import GAMES
 from haversack.ui.campaign import managing
+from haversack.ui.campaign.recycle_bin import RecycleBin
 from haversack.ui.files import launch
 from haversack.ui.parts.commands import Command, Keys
 from haversack.ui.session import Session
@@ -67,6 +68,7 @@ class WindowCommands:
         ]
         self.bring_in = add(Needs.NOTHING, "Import…", launch.choose_import, _KEY.Open)
         self.backups = add(Needs.NOTHING, "Backups…", _backups)
+        self.bin = add(Needs.NOTHING, "Bin…", RecycleBin)
         self.about = add(Needs.NOTHING, "About Haversack", show_about)
         self.sheet = add(Needs.CHARACTER, "Sheet…", launch.character_sheet, _KEY.Print)
         self.calculator = add(Needs.CAMPAIGN, "Calculator…", _calculator, "Ctrl+K")
@@ -96,7 +98,7 @@ class WindowCommands:
             add(Needs.CAMPAIGN, "Export settings and gear for players…", partial(launch.export_campaign, whole=False)),
         ]
 
-    def _add(self, needs: Needs, text: str, work: Callable[[QWidget, Session], None], keys: Keys = "") -> Command:
+    def _add(self, needs: Needs, text: str, work: Callable[[QWidget, Session], object], keys: Keys = "") -> Command:
         command = Command(self._window, text, partial(work, self._window, self._session), keys)
         self._needs[command] = needs
         return command

@@ -13,11 +13,19 @@ from haversack.ui.session import Session
 from haversack.ui.shell.commands import WindowCommands
 from haversack.ui.view import View
 
+_UNAVAILABLE = "It can't be opened. Click it to see why."
+
 
 class _Entry(NamedTuple):
     id: str
     name: str
     game: str = ""  # only a campaign has one
+
+
+def _look(entry: _Entry) -> Look:
+    if entry.game == _UNAVAILABLE:
+        return Look("muted", aside="unavailable")
+    return Look(bold=True) if entry.game else Look(indent=1)
 
 
 class Roster(View):
@@ -38,7 +46,7 @@ class Roster(View):
                 )
             ],
             key=lambda entry: entry.id,
-            look=lambda entry: Look(bold=True) if entry.game else Look(indent=1),
+            look=_look,
         )
         self.rows.horizontalHeader().hide()
         self.rows.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
@@ -53,8 +61,9 @@ class Roster(View):
     def refresh(self) -> None:
         wanted, session = fold(self.search.text()), self.session
         self._following = True
-        if self._listed != (wanted, session.roster, session.campaigns):
-            self._listed = (wanted, session.roster, session.campaigns)
+        listed = (wanted, session.roster, session.campaigns, list(session.unavailable))
+        if self._listed != listed:
+            self._listed = listed
             self._list(wanted)
         if self.rows.current is None or self.rows.current.id != session.open_id:
             self.rows.select(session.open_id)
@@ -69,6 +78,7 @@ class Roster(View):
         for campaign in self.session.campaigns:
             if campaign.id in members or wanted in fold(campaign.name):
                 entries += [_Entry(campaign.id, campaign.name, campaign.game.title), *members.get(campaign.id, ())]
+        entries += [_Entry(each.id, each.name, _UNAVAILABLE) for each in self.session.unavailable.values()]
         self.rows.empty = "Nobody has that name." if wanted else "Your campaigns and characters will be listed here."
         self.rows.show_items(entries)
 

@@ -81,8 +81,7 @@ class Window(QMainWindow):
         session.refresh()
         if self.page is None:
             self._turn_page()
-        if session.library.file.read_only:
-            self.refused(LibraryTrouble(f"The library {session.library.path} is read-only. Changes can't be saved."))
+        session.report_trouble()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -172,7 +171,7 @@ class Window(QMainWindow):
             self._back_up_if_due()
 
     def _back_up_if_due(self) -> None:
-        if self.session.campaigns and not self.session.library.file.read_only:
+        if self.session.campaigns and not self.session.library.file.trouble:
             safekeeping.back_up_if_due(self.session.library.path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

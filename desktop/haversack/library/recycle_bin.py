@@ -1,0 +1,95 @@
+"""Deleted characters and campaigns. They stay in the library, whole, until they are deleted for good."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.library.library import Library
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import unused
+from haversack_db.store import Row
+
+Kind = Literal["campaign", "character"]
+
+
+class Binned(NamedTuple):
+    id: str
+    kind: Kind
+    name: str
+    deleted: str  # when
+    campaign: str = ""  # a character's
+
+
+def _own_name(row: Row) -> str:
+    return str(row["name"]).removeprefix(f"{row['id']} ") if row["deleted"] else str(row["name"])
+
+
+def contents(library: Library) -> list[Binned]:
+    """The latest to be deleted first. A deleted campaign's characters go with it, and aren't listed."""
+    campaigns = {row["id"]: row for row in library.rows("campaign", "id", "name", "deleted")}
+    found = [Binned(key, "campaign", _own_name(row), row["deleted"]) for key, row in campaigns.items()]
+    for row in library.rows("character", "id", "name", "deleted", "campaign_id"):
+        campaign = _own_name(campaigns[row["campaign_id"]])
+        found.append(Binned(row["id"], "character", _own_name(row), row["deleted"], campaign))
+    return sorted((each for each in found if each.deleted), key=lambda each: each.deleted, reverse=True)
+
+
+def _row(library: Library, kind: Kind, key: str, deleted: bool) -> Row:
+    for row in library.rows(kind, id=key):
+        if bool(row["deleted"]) == deleted:
+            return row
+    raise Refused(f"That {kind} is no longer in the {'bin' if deleted else 'library'}.")
+
+
+def delete(library: Library, kind: Kind, key: str) -> None:
+    with library.action("Delete") as action:
+        row = _row(library, kind, key, deleted=False)
+        action.label = f"Delete the campaign {row['name']}" if kind == "campaign" else f"Delete {row['name']}"
+        now = datetime.now().isoformat(" ", "microseconds")
+        library.put(kind, {key: {**row, "name": f"{key} {row['name']}", "deleted": now}})
+
+
+def _restore_campaign(library: Library, row: Row) -> str:
+    name = unused(_own_name(row), library.campaign_names().values())
+    library.put("campaign", {row["id"]: {**row, "name": name, "deleted": ""}})
+    return name
+
+
+def _restore_character(library: Library, row: Row) -> str:
+    (home,) = library.rows("campaign", id=row["campaign_id"])
+    if home["deleted"]:
+        _restore_campaign(library, home)
+    campaign = library.campaign(home["id"])
+    name = unused(_own_name(row), (each.name for each in library.roster(campaign.id)))
+    library.put("character", {row["id"]: {**row, "name": name, "deleted": ""}})
+    if name != _own_name(row):
+        library.put_character(campaign, replace(library.character(row["id"]), name=name))
+    return name
+
+
+def restore(library: Library, binned: Binned) -> str:
+    """Bring it back, and a character's campaign with them. Gives its name, which has a number if it was taken."""
+    with library.action(f"Restore {binned.name}"):
+        row = _row(library, binned.kind, binned.id, deleted=True)
+        return _restore_campaign(library, row) if binned.kind == "campaign" else _restore_character(library, row)
+
+
+def _erase_character(library: Library, key: str) -> None:
+    library.remove("ledger_page", character_id=key)
+    library.put("portrait", {key: None})
+    library.put("character", {key: None})
+
+
+def delete_for_good(library: Library, binned: Binned) -> None:
+    with library.action(f"Delete {binned.name} for good"):
+        _row(library, binned.kind, binned.id, deleted=True)
+        if binned.kind == "character":
+            _erase_character(library, binned.id)
+            return
+        for row in library.rows("character", "id", campaign_id=binned.id):
+            _erase_character(library, row["id"])
+        for row in library.rows("record", "id", campaign_id=binned.id):
+            library.delete_record(row["id"], "")
+        library.remove("catalog_item", campaign_id=binned.id)
+        library.put("campaign", {binned.id: None})

@@ -1,0 +1,62 @@
+"""The bin: deleted characters and campaigns, to bring back."""
+
+from PySide6.QtWidgets import QWidget
+
+from haversack.library import recycle_bin
+from haversack.library.recycle_bin import Binned
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dialogs import Dialog, Prompt
+from haversack.ui.parts.layout import Label
+from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.session import Session
+
+
+class RecycleBin(Dialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Bin", (640, 380))
+        self.session = session
+        columns: list[Col[Binned]] = [
+            Col("Name", lambda each: each.name),
+            Col("What", lambda each: f"Character in {each.campaign}" if each.campaign else "Whole campaign"),
+            Col("Deleted", lambda each: each.deleted[:16], 16),
+        ]
+        self.rows = Rows("Deleted characters and campaigns", columns, lambda each: each.id, empty="The bin is empty.")
+        self.restore = Command(self, "Restore", self._restore)
+        self.erase = Command(self, "Delete for good…", self._ask_to_erase)
+        self.rows.opened.connect(self.restore.trigger)
+        self.rows.chosen.connect(self._follow_choice)
+        words = Label("Deleted characters and campaigns stay here until you delete them for good.", wrap=True)
+        self.lay_out(words, self.rows, buttons=(Button(self.restore, "primary"), Button(self.erase), None))
+        session.changed.connect(self._list)
+        self._list()
+        self.open()
+
+    def _list(self) -> None:
+        self.rows.show_items(recycle_bin.contents(self.session.library))
+        if not self.rows.current:
+            self.rows.select_place(0)
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        for command in (self.restore, self.erase):
+            command.unless("" if self.rows.current else "Select something in the bin first.")
+
+    def _restore(self) -> None:
+        binned = self.rows.require()
+        with self.session.changing() as library:
+            name = recycle_bin.restore(library, binned)
+            self.session.open(binned.id)
+        if name != binned.name:
+            self.session.said.emit(f"{binned.name} is back as {name}, because the name was taken.")
+        self.accept()
+
+    def _ask_to_erase(self) -> None:
+        binned = self.rows.require()
+
+        def erase() -> None:
+            with self.session.changing() as library:
+                recycle_bin.delete_for_good(library, binned)
+
+        what = binned.name if binned.campaign else f"{binned.name}, with all its characters and fights,"
+        words = f"Delete {what} for good? Once you quit, only a backup can undo that."
+        Prompt(self, "Delete for good", "Delete for good", {}, {}, erase, words)
