@@ -20,6 +20,7 @@ from haversack.rules.games.twilight.diary import DAY_LOGS, TASK_ROLLS
 from haversack.rules.gear.inventory import new_inventory
 from haversack.rules.interface.records import FIGHT_LOG, ROLLS
 from haversack.rules.values import codec
+from tests import stored_format
 from tests.cast import CAR_WARS, CITY, SAMPLES, TWILIGHT, gear_named
 
 RELEASE = SAMPLES / "release-1"
@@ -221,3 +222,8 @@ def test_an_old_campaign_keeps_the_settings_of_its_day(library_path):
         old, new = (codec.parse(row["document"]) for row in library.rows("campaign"))
     assert old == as_released("twilight-2000")["settings"]
     assert new.keys() == set(CAR_WARS.settings_type.__struct_fields__)
+
+
+def test_no_stored_field_changes_unnoticed():
+    """A document leaves out what has its default, so a new default would change every saved one."""
+    assert stored_format.described() == stored_format.SNAPSHOT.read_text("utf-8").splitlines()

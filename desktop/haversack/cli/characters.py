@@ -9,7 +9,6 @@ from haversack.exchange.campaign_file import is_campaign
 from haversack.exchange.character_file import character_data, read_character
 from haversack.exchange.file_shape import game_of
 from haversack.rules.reports.sheet import character_page
-from haversack.rules.values import codec
 from haversack.rules.values.amounts import money
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.names import counted
@@ -74,7 +73,7 @@ def bring_in(context: Context, given: Namespace) -> None:
 
 def export(context: Context, given: Namespace) -> None:
     found = context.character(given.name)
-    files.write(Path(given.output), codec.pretty(character_data(found.game, found.character)))
+    files.write(Path(given.output), files.json_text(character_data(found.game, found.character)))
     context.answer({"file": given.output}, [f"Wrote {found.character.name} to {given.output}."])
 
 

@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,9 @@ from haversack.rules.values.names import quote
 from haversack_db.disk import replacing
 
 MOST_BYTES = 64 * 2**20
-MOST_VALUES = 3_000_000  # in a JSON file; with MOST_BYTES this keeps any file within 1 GiB of memory
+MOST_OWN_BYTES = 400 * 2**20  # of a character or campaign file, which portraits make large
+MOST_VALUES = 10_000_000  # in a JSON file, since each takes far more room in memory than on disk
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _MARKS = (
     *((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"), (codecs.BOM_UTF8, "utf-8-sig")),
     *((codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16")),
@@ -31,6 +34,16 @@ def _is_database(path: Path) -> bool:
         return file.read(15) == b"SQLite format 3"
 
 
+def is_ours(data: bytes) -> bool:
+    """Whether it begins as Haversack's exports do."""
+    return b'"haversack"' in data[:200]
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Refused(f"It is larger than the limit of {limit // 2**20} MiB.")
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if _in_use_as_database(path):
@@ -39,10 +52,12 @@ def read_bytes(path: Path) -> bytes:
             raise Refused("It isn't a file.")
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
+            limit = MOST_OWN_BYTES if is_ours(data) else MOST_BYTES
+            if MOST_BYTES < len(data) <= limit:
+                data += file.read(limit + 1 - len(data))
     except OSError as error:
         raise Refused(f"It can't be read: {error.strerror}.") from None
-    if len(data) > MOST_BYTES:
-        raise Refused(f"It is larger than the limit of {MOST_BYTES // 2**20} MiB.")
+    _check_size(len(data), limit)
     if not data.strip():
         raise Refused("It is empty.")
     return data
@@ -70,9 +85,28 @@ def _each_key_once(pairs: list[tuple[str, object]]) -> None:
         raise Refused(f"The key {quote(key)} is there twice in one group. Keep one.")
 
 
-def parse_json(text: str) -> Json:
-    if text.count(",") + text.count("[") + text.count("{") > MOST_VALUES:
+def _check_values(text: str) -> None:
+    def marks(text: str) -> int:
+        return text.count(",") + text.count("[") + text.count("{")
+
+    # The quick count also takes in the commas of notes, so it is only a first sieve.
+    if marks(text) > MOST_VALUES and marks(_STRING.sub("", text)) > MOST_VALUES:
         raise Refused(f"It holds more than the limit of {MOST_VALUES:,} values.")
+
+
+def json_text(data: Json) -> str:
+    """A character or campaign file's text. One that couldn't be imported again is refused."""
+    text = codec.pretty(data)
+    try:
+        _check_size(len(text.encode()), MOST_OWN_BYTES)
+        _check_values(text)
+    except Refused as refusal:
+        raise Refused(f"That won't fit in one file. {refusal} Use File ▸ Backups ▸ Save a copy.") from None
+    return text
+
+
+def parse_json(text: str) -> Json:
+    _check_values(text)
     data = codec.parse(text)
     with suppress(ValueError, RecursionError):  # the real reading has judged all else
         json.loads(text, object_pairs_hook=_each_key_once, parse_int=len, parse_float=len)

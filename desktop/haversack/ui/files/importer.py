@@ -4,8 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import QEventLoop
-from PySide6.QtWidgets import QApplication, QCheckBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from haversack.exchange import gear_export, gear_list, tables
 from haversack.exchange.gear_list import FAULTY, SKIPPED, Layout, Line, Preview, shown
@@ -23,6 +22,7 @@ from haversack.ui.parts.form import Form
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.layout import Label, Transcript, clear, column, evenly, holding, row, scrolling
 from haversack.ui.parts.layout import Line as OneLine
+from haversack.ui.parts.progress import showing_progress
 from haversack.ui.parts.rows import Col, Look, Rows
 from haversack.ui.session import Session
 from haversack.ui.theme import Colour
@@ -69,7 +69,7 @@ class Importer(Dialog):
         self.faulty.toggled.connect(self._list)
         self.summary, self.warnings = Label("Reading…", "heading"), Transcript("Warnings")
         self.warnings.setFixedHeight(5 * self.fontMetrics().height())
-        self.job, self._saving = Job(self._finished), QProgressBar(textVisible=False)
+        self.job = Job(self._finished)
         self.job.failed.connect(self._failed)
         self.mend = Command(self, "Mend the row…", self._mend)
         self.skip = Command(self, "Skip", self._skip)
@@ -80,11 +80,8 @@ class Importer(Dialog):
         left = column(self.form, Label("Columns", "heading"), (scrolling(column(self._columns, None)), 1))
         right = column(self.summary, (self.rows, 1), tools, self.warnings)
         body = evenly(left, right, shares=(3, 8))
-        self.lay_out(
-            (body, 1), self.job, self._saving, buttons=(Button(self.again), None), ok=Button(self.ok, "primary")
-        )
-        for waiting in (self._saving, self.warnings):
-            waiting.hide()
+        self.lay_out((body, 1), self.job, buttons=(Button(self.again), None), ok=Button(self.ok, "primary"))
+        self.warnings.hide()
         self.form.setEnabled(False)
         self._follow()
         self._read()
@@ -243,17 +240,12 @@ class Importer(Dialog):
 
         Prompt(self, f"Row {line.number}", "Mend", fields, start, mend, " ".join(map(sentence, line.faults)))
 
-    def _keep_painting(self, done: int, of: int) -> None:
-        self._saving.setValue(100 * done // of)
-        self._saving.setVisible(bool(done))
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-
     def _import(self) -> None:
         assert self.preview
         changes = self.preview.changes
         label = f"Import {counted(len(changes), 'item')} from {self.name}"
-        with self.session.changing() as library:
-            catalogs.put_items(library, self.campaign, changes, label, self._keep_painting)
+        with self.session.changing() as library, showing_progress(self, "Adding the items…") as progress:
+            catalogs.put_items(library, self.campaign, changes, label, progress)
         self.accept()
 
     def _add_gear(self) -> None:

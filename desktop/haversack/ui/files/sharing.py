@@ -14,7 +14,6 @@ from haversack.exchange.posts import as_post
 from haversack.exchange.tables import Cell
 from haversack.library import built_in, campaigns, sharing
 from haversack.rules.reports.sheet import character_page
-from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Text
@@ -23,6 +22,7 @@ from haversack.ui.files.importer import Importer
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import FileChooser, Prompt
 from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.progress import showing_progress
 from haversack.ui.session import Session
 
 _JSON = ["Haversack file (*.json)"]
@@ -56,7 +56,7 @@ def export_character(parent: QWidget, session: Session) -> None:
     game = session.campaign.game
 
     def content(path: Path) -> str:
-        return codec.pretty(character_file.character_data(game, session.require_character()))
+        return files.json_text(character_file.character_data(game, session.require_character()))
 
     save_file(parent, session, session.require_character().name, _JSON, content)
 
@@ -78,7 +78,7 @@ def export_campaign(parent: QWidget, session: Session, whole: bool) -> None:
     assert campaign
 
     def content(path: Path) -> str:
-        return codec.pretty(campaign_file.campaign_data(sharing.bundle(session.library, campaign, whole)))
+        return files.json_text(campaign_file.campaign_data(sharing.bundle(session.library, campaign, whole)))
 
     save_file(parent, session, campaign.name if whole else f"{campaign.name} rules", _JSON, content)
 
@@ -111,7 +111,7 @@ def _bring_in(parent: QWidget, session: Session, path: Path) -> QDialog | None:
     """Gives back the dialog that is asking the user, if one is."""
     with about(path.name):
         content = files.read_bytes(path)
-        ours = path.suffix.lower() == ".json" or b'"haversack"' in content[:200]
+        ours = path.suffix.lower() == ".json" or files.is_ours(content)
         if not ours:
             if session.campaign is None:
                 raise Refused("A gear list goes into a campaign's catalog. Create a campaign first.")
@@ -138,13 +138,14 @@ def _named(parent: QWidget, name: str, taken: Iterable[str], where: str, add: Ca
 
 
 def _add_campaign(parent: QWidget, session: Session, data: Json) -> QDialog | None:
-    bundle = sharing.read_bundle(data)
+    with showing_progress(parent, "Reading the campaign…") as progress:
+        bundle = sharing.read_bundle(data, progress)
 
     def add(name: str) -> None:
-        with session.changing() as library:
-            session.open(sharing.add_bundle(library, bundle._replace(name=name)).id)
+        with session.changing() as library, showing_progress(parent, "Adding the campaign…") as progress:
+            session.open(sharing.add_bundle(library, bundle._replace(name=name), progress).id)
 
-    return _named(parent, bundle.name, (each.name for each in session.campaigns), "The library", add)
+    return _named(parent, bundle.name, session.library.campaign_names().values(), "The library", add)
 
 
 def _add_character(parent: QWidget, session: Session, data: Json) -> QDialog | None:
