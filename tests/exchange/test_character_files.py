@@ -82,7 +82,8 @@ VAST = {
     "digits": (with_gear('{"item":"Knife","quantity":' + "9" * 150_000 + "}"), "larger|too large|range"),
     "dice": (with_gear('{"item":"Maul","figures":{"kind":"melee","damage":"999999999d6"}}'), "at most 60 dice"),
     "portrait": (json.dumps(MEI | {"portrait": vast_picture()}), "million pixels"),
-    "values": (with_gear("[]," * 2_000_000 + "[]"), "limit of 3,000,000"),
+    "values": (with_gear("[]," * 3_000_000 + "[]"), "limit of 6,000,000"),
+    "values, just within the limit": (with_gear("[]," * 2_999_000 + "[]"), 'needs an "item"'),
 }
 
 

@@ -1,6 +1,6 @@
 """Each figure in docs/performance.md beside its baseline.
 
-Name parts to run only those: start, actions, imports, rules, sheets.
+Name parts to run only those: start, actions, laden, fight, crowd, dice, imports, rules, sheets.
 """
 
 import os
@@ -9,11 +9,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.benchmark import rules, window
+from PySide6.QtWidgets import QApplication
+
+from tools.benchmark import campaign, rules, window
 from tools.benchmark.libraries import LARGE, USUAL, build
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+application = QApplication([])
 screen = os.environ.get("QT_QPA_PLATFORM", "a display")
 print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, Qt on {screen}\n")
 print("| Work | Measured | Baseline | Ratio | Target | Met |\n|---|--:|--:|--:|---|---|")
@@ -22,6 +25,10 @@ with tempfile.TemporaryDirectory() as name:
     parts = {
         "start": lambda: window.start(large),
         "actions": lambda: window.actions(usual, large),
+        "laden": lambda: campaign.laden(Path(name)),
+        "fight": lambda: campaign.long_fight(Path(name)),
+        "crowd": lambda: campaign.crowd(Path(name)),
+        "dice": lambda: campaign.dice_record(Path(name)),
         "imports": lambda: window.imports(Path(name)),
         "rules": rules.duels_and_plans,
         "sheets": rules.sheets,

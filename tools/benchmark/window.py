@@ -7,12 +7,12 @@ import time
 from itertools import pairwise
 from statistics import median
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from haversack.exchange.gear_export import as_file
-from tests.ui.driver import Driver
+from tests.ui.driver import LEFT, Driver
 from tools.benchmark.libraries import LARGE, USUAL, items
 from tools.benchmark.report import at_most, line, medians, shown, timed
 
@@ -43,6 +43,15 @@ PEAK = (
 )
 
 
+def peak_mib(command):
+    """None where the system can't tell."""
+    if os.name != "posix":
+        return None
+    return int(subprocess.check_output([sys.executable, "-c", PEAK, *command])) / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
+
+
 def start(large):
     commands = (
         [sys.executable, "-m", "haversack", "--smoke-test", "--library", large],
@@ -50,9 +59,8 @@ def start(large):
     )
     runs = (lambda command=command: subprocess.run(command, check=True, capture_output=True) for command in commands)
     at_most("Start, large library, against a bare window", *medians(15, *runs), 1.5)
-    if os.name == "posix":
-        scale = 2**20 if sys.platform == "darwin" else 2**10
-        ours, bare = (int(subprocess.check_output([sys.executable, "-c", PEAK, *each])) / scale for each in commands)
+    ours, bare = map(peak_mib, commands)
+    if ours:
         line(
             "Its peak memory", f"{ours:.0f} MiB", f"{bare:.0f} MiB", f"{ours / bare:.2f} ×", "under 160 MiB", ours < 160
         )
@@ -68,12 +76,11 @@ def painted(work):
 
 
 def clicked(button):
-    """A button acts when it is let go."""
-    painted(lambda: QTest.mousePress(button, Qt.MouseButton.LeftButton))
-    return painted(lambda: QTest.mouseRelease(button, Qt.MouseButton.LeftButton))
+    """From the press to the repaint that follows the release."""
+    return painted(lambda: QTest.mousePress(button, LEFT)) + painted(lambda: QTest.mouseRelease(button, LEFT))
 
 
-def _one_round(app):
+def one_round(app):
     search = app.find("Search the shop")
     times = {"Buy": clicked(app.button("Buy"))}
     app.pick("Inventory", "Gas Mask")
@@ -88,14 +95,13 @@ def _one_round(app):
 
 
 def actions(usual, large):
-    app = QApplication.instance() or QApplication([])
     rounds = {usual: [], large: []}
     for path in (usual, large) * 3:
         driver = Driver(path)
         driver.tab("Gear")
-        rounds[path] += [_one_round(driver) for _ in range(15)]
+        rounds[path] += [one_round(driver) for _ in range(15)]
         driver.quit()
-        app.processEvents()
+        QApplication.processEvents()
     for work in rounds[usual][0]:
         ours, baseline = (median(each[work] for each in rounds[path]) for path in (large, usual))
         at_most(f"{work}, large library against usual", ours, baseline, 1.5, 0.016)
@@ -122,7 +128,6 @@ def _import(folder, count, attempt):
 
 
 def imports(folder):
-    QApplication.instance() or QApplication([])
     (large, pause), (usual, usual_pause) = (
         map(median, zip(*(_import(folder, size.items, attempt) for attempt in range(3)), strict=True))
         for size in (LARGE, USUAL)

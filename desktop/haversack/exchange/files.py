@@ -16,7 +16,7 @@ from haversack_db.disk import replacing
 
 MOST_BYTES = 64 * 2**20
 MOST_OWN_BYTES = 400 * 2**20  # of a character or campaign file, which portraits make large
-MOST_VALUES = 10_000_000  # in a JSON file, since each takes far more room in memory than on disk
+MOST_VALUES = 6_000_000  # in a JSON file, since each takes far more room in memory than on disk
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _MARKS = (
     *((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"), (codecs.BOM_UTF8, "utf-8-sig")),

@@ -30,7 +30,8 @@ def document_of(value: object) -> Row:
 
 def character_row(campaign_id: str, character: Character) -> Row:
     """Without the ledger and the portrait, which have rows of their own."""
-    own = document_of(replace(character, id="", ledger=Ledger(), portrait=None))
+    inventory = replace(character.inventory, stacks=tuple(stack.encoded for stack in character.inventory.stacks))
+    own = document_of(replace(character, id="", inventory=inventory, ledger=Ledger(), portrait=None))
     listed = {"campaign_id": campaign_id, "name": character.name, "player": character.player, "deleted": ""}
     return {**listed, **own, "stamp": secrets.token_hex(8)}
 

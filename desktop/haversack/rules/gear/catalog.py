@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
 
-from haversack.rules.gear.inventory import Inventory
+from haversack.rules.gear.inventory import MOST_STACKS, Inventory
 from haversack.rules.gear.item import ItemT
 from haversack.rules.gear.modifiers import Modifier, modified
 from haversack.rules.gear.stack import Stack
@@ -28,6 +28,7 @@ class Catalog(Generic[ItemT]):
         self.changes = changes
         self.entries = {**self.built_in, **changes}
         self._house_rules = house_rules
+        self._newer: dict[int, tuple[ItemT, ItemT | None]] = {}  # by identity; holding the item keeps that its own
 
     def _as_sold(self, item: ItemT) -> ItemT:
         """A price is fixed when it is paid, so the shop's copy of an item has the house rules worked in."""
@@ -57,6 +58,15 @@ class Catalog(Generic[ItemT]):
             names = [name for each in self.entries.values() for name in (each.name, *each.aliases)]
             raise unknown("item", name, names, mend)
         return item
+
+    def newer(self, owned: ItemT) -> ItemT | None:
+        """The catalog's version of an owned item, if its figures differ. Every refresh asks, so answers are kept."""
+        if id(owned) not in self._newer:
+            if len(self._newer) > MOST_STACKS:
+                self._newer.clear()
+            item = self.get(owned.name)
+            self._newer[id(owned)] = owned, item if item and item != owned and differences(owned, item) else None
+        return self._newer[id(owned)][1]
 
     def status(self, name: str) -> str:
         key = fold(name)
@@ -90,5 +100,4 @@ def revised(old: ItemT, new: ItemT) -> ItemT:
 
 def outdated(inventory: Inventory[ItemT], catalog: Catalog[ItemT]) -> list[tuple[Stack[ItemT], ItemT]]:
     """Owned gear whose figures are no longer the catalog's, each with the catalog's item."""
-    current = ((stack, catalog.get(stack.item.name)) for stack in inventory.stacks)
-    return [(stack, item) for stack, item in current if item and item != stack.item and differences(stack.item, item)]
+    return [(stack, item) for stack in inventory.stacks if (item := catalog.newer(stack.item))]

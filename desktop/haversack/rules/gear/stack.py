@@ -5,13 +5,17 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Generic
 
+from msgspec import Raw
+
 from haversack.rules.gear.item import I
 from haversack.rules.gear.modifiers import Add, Figures, Modifier, modified
 from haversack.rules.gear.tech import lightening_modifier, tech_level_modifier
+from haversack.rules.values import codec
 from haversack.rules.values.amounts import ZERO
 from haversack.rules.values.fields import Flag, Text, Value, Whole
 from haversack.rules.values.ids import NO_ID, Id
 from haversack.rules.values.names import match
+from haversack.rules.values.working import Step
 
 MOST_QUANTITY = 1_000_000
 
@@ -33,7 +37,7 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
     def name(self) -> str:
         return f"{self.item.name} “{self.brand}”" if self.brand else self.item.name
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.name if self.quantity == 1 else f"{self.quantity:,} × {self.name}"
 
@@ -78,6 +82,20 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
     @cached_property
     def weight(self) -> Fraction:
         return (self.figures().item.weight or ZERO) * self.quantity
+
+    @cached_property
+    def cost_step(self) -> Step:
+        """Its line in the working of a total. A stack never changes, so a large inventory works out each only once."""
+        return Step(self.label, self.cost)
+
+    @cached_property
+    def weight_step(self) -> Step:
+        return Step(self.label, self.weight)
+
+    @cached_property
+    def encoded(self) -> Raw:
+        """Its JSON, so that saving an inventory encodes only the stacks that are new."""
+        return Raw(codec.encode(self))
 
     @property
     def shots_cost(self) -> Fraction:

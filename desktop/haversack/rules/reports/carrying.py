@@ -9,14 +9,13 @@ from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.blocks import Problem
 from haversack.rules.values.names import listed
-from haversack.rules.values.working import Better, Figure, Step, in_unit, total
+from haversack.rules.values.working import Better, Figure, in_unit, total
 
 
 def totals(inventory: Inventory, unit: str) -> tuple[Figure, Figure]:
-    labelled = [(stack.label, stack) for stack in inventory.carried]
     return (
-        total("Cost carried", [Step(label, stack.cost) for label, stack in labelled], money, Better.LOWER),
-        total("Weight", [Step(label, stack.weight) for label, stack in labelled], in_unit(unit), Better.LOWER),
+        total("Cost carried", [stack.cost_step for stack in inventory.carried], money, Better.LOWER),
+        total("Weight", [stack.weight_step for stack in inventory.carried], in_unit(unit), Better.LOWER),
     )
 
 

@@ -164,19 +164,20 @@ def plain(value: Fraction) -> str:
 
 def number(value: Fraction | int, places: int = 3) -> str:
     """For reading. A rounded figure says so with a leading ≈."""
-    if value.denominator == 1:
-        return f"{value.numerator:,}"
-    scaled, rest = divmod(abs(value.numerator) * 10**places, value.denominator)
-    whole, part = divmod(scaled + (2 * rest >= value.denominator), 10**places)
+    top, bottom = value.as_integer_ratio()
+    if bottom == 1:
+        return f"{top:,}"
+    scaled, rest = divmod(abs(top) * 10**places, bottom)
+    whole, part = divmod(scaled + (2 * rest >= bottom), 10**places)
     digits = f"{whole:,}.{part:0{places}}".rstrip("0").rstrip(".")
-    return f"{'≈' if rest else ''}{'-' if value < 0 else ''}{digits}"
+    return f"{'≈' if rest else ''}{'-' if top < 0 else ''}{digits}"
 
 
 def money(value: Fraction | int) -> str:
-    digits = number(-value if value < 0 else value, 4)
-    if re.search(r"\.\d$", digits):
-        digits += "0"
-    return f"{'≈' if '≈' in digits else ''}{'-' if value < 0 else ''}${digits.lstrip('≈')}"
+    text = number(value, 4)
+    digits = text.lstrip("≈-")
+    cents = "0" if digits[-2:-1] == "." else ""
+    return f"{text.removesuffix(digits)}${digits}{cents}"
 
 
 def signed(value: Fraction | int) -> str:

@@ -58,9 +58,7 @@ def total(
     label: str, steps: Iterable[Step], show: Callable[[Amount], str] = number, better: Better = Better.NEITHER
 ) -> Figure:
     steps = tuple(steps)
-    return Figure(
-        label, exact_sum(step.amount for step in steps if step.amount is not None), steps, show, better=better
-    )
+    return Figure(label, exact_sum([amount for _, amount in steps if amount is not None]), steps, show, better=better)
 
 
 def stated(label: str, words: str, *reasons: str, value: Amount = ZERO) -> Figure:

@@ -73,11 +73,11 @@ def unpocketed(inventory: Inventory[CarWarsItem], vest: Owned) -> list[tuple[Own
 
 def ge_by_stack(inventory: Inventory[CarWarsItem]) -> dict[Id, Fraction]:
     """What each carried stack adds to the GE total. A pack answers for its contents, and a fixed bayonet is free."""
-    found = {}
+    found, places = {}, inventory.active.places
     for stack in inventory.contents(None):
-        use = inventory.place(stack).use
-        if use == "stored":
+        if stack.id not in places:  # stored
             continue
+        use = places[stack.id].use
         ge = own_ge(stack.item, use)
         if stack.quantity > 1:
             ge *= stack.quantity
