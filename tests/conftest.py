@@ -5,6 +5,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+from haversack.rules.values.amounts import Marks, use_marks
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 sys.set_int_max_str_digits(200_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -54,3 +56,10 @@ def run(capsys):
         return ran
 
     return command
+
+
+@pytest.fixture(autouse=True)
+def usual_marks():
+    """A window sets its locale's for the whole process."""
+    yield
+    use_marks(Marks())

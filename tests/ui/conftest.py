@@ -19,6 +19,7 @@ def open_window(qtbot, library_path):
     stray = [title for driver in still_open for title in driver.dialogs]
     for driver in still_open:
         driver.quit()
+    QLocale.setDefault(QLocale("en_US"))
     assert not stray
 
 

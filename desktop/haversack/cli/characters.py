@@ -9,9 +9,8 @@ from haversack.exchange.campaign_file import is_campaign
 from haversack.exchange.character_file import character_data, read_character
 from haversack.exchange.file_shape import game_of
 from haversack.rules.reports.sheet import character_page
-from haversack.rules.values.amounts import money
+from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import Refused, about
-from haversack.rules.values.names import counted
 
 
 def check(context: Context, given: Namespace) -> int:

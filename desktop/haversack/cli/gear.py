@@ -6,10 +6,9 @@ from pathlib import Path
 from haversack.cli.context import Context, columns, with_working
 from haversack.exchange import files, gear_export, gear_list, tables
 from haversack.rules.gear.tech import level_on_sale
-from haversack.rules.values.amounts import money, number
+from haversack.rules.values.amounts import counted, money, number
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import SOURCES, Whole
-from haversack.rules.values.names import counted
 
 MOST_FAULTS_SHOWN = 20
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from haversack.rules.values import codec
+from haversack.rules.values.amounts import number
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.names import quote
@@ -91,7 +92,7 @@ def _check_values(text: str) -> None:
 
     # The quick count also takes in the commas of notes, so it is only a first sieve.
     if marks(text) > MOST_VALUES and marks(_STRING.sub("", text)) > MOST_VALUES:
-        raise Refused(f"It holds more than the limit of {MOST_VALUES:,} values.")
+        raise Refused(f"It holds more than the limit of {number(MOST_VALUES)} values.")
 
 
 def json_text(data: Json) -> str:

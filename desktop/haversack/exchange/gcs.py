@@ -6,10 +6,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from haversack.rules.gear.item import HIGHEST_TECH_LEVEL
-from haversack.rules.values.amounts import plain, read_weight
+from haversack.rules.values.amounts import counted, plain, read_weight
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.names import counted, listed, quote
+from haversack.rules.values.names import listed, quote
 
 MOST_NESTING = 50
 _Entry = dict[str, Json]

@@ -29,6 +29,7 @@ from haversack.rules.gear.tech import level_on_sale, tech_levels
 from haversack.rules.interface.game import Game
 from haversack.rules.interface.validation import checked_stack
 from haversack.rules.values import codec
+from haversack.rules.values.amounts import number
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import fields_of
@@ -96,18 +97,18 @@ class InventoryReader:
         self._order = 0
         found = list(islice(self._walk(entries, key), MOST_STACKS + 1))
         if len(found) > MOST_STACKS:
-            raise Refused(f"An inventory holds at most {MOST_STACKS:,} different things.")
+            raise Refused(f"An inventory holds at most {number(MOST_STACKS)} different things.")
         return sorted(found, key=lambda each: each.order)
 
     def _walk(
         self, entries: Json, key: str, inside: Id | None = None, depth: int = 0, stored: bool = False
     ) -> Iterator[_Read]:
-        for number, entry in enumerate(as_list(entries, key), 1):
+        for nth, entry in enumerate(as_list(entries, key), 1):
             if depth > MOST_DEPTH:
                 raise Refused(f"Containers can be nested at most {MOST_DEPTH} deep.")
             if not isinstance(entry, dict) or not isinstance(entry.get("item"), str):
-                raise Refused(f'{key}, entry {number}: each entry needs an "item" with a name.')
-            with about(f"{key}, entry {number} ({quote(entry['item'])})"):
+                raise Refused(f'{key}, entry {nth}: each entry needs an "item" with a name.')
+            with about(f"{key}, entry {nth} ({quote(entry['item'])})"):
                 check_keys(entry, self.keys)
                 stack, place = self._stack(entry), _place(entry)
                 if inside is not None:

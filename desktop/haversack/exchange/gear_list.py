@@ -13,11 +13,21 @@ from haversack.exchange.tables import Cell, Grid
 from haversack.rules.gear.catalog import Catalog, revised
 from haversack.rules.gear.item import Item
 from haversack.rules.interface.game import Game
-from haversack.rules.values.amounts import COINS, KILOGRAMS, Ambiguous, in_coins, plain, read_number, read_weight
+from haversack.rules.values.amounts import (
+    COINS,
+    KILOGRAMS,
+    Ambiguous,
+    counted,
+    in_coins,
+    number,
+    plain,
+    read_number,
+    read_weight,
+)
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.fields import Choice, Field, Number, Text, fields_of
-from haversack.rules.values.names import counted, fold, listed, quote
+from haversack.rules.values.names import fold, listed, quote
 
 NEW, CHANGED, SAME, FAULTY, SKIPPED = "new", "changed", "unchanged", "faulty", "skipped"
 _UNKNOWN = {"-", "--", "–", "—", "?", "n/a", "na", "none", "null", "unknown"}
@@ -55,7 +65,9 @@ class Preview(NamedTuple):
     @property
     def summary(self) -> str:
         counts = Counter(row.status for row in self.rows)
-        return ", ".join(f"{counts[each]:,} {each}" for each in (NEW, CHANGED, SAME, FAULTY, SKIPPED) if counts[each])
+        return ", ".join(
+            f"{number(counts[each])} {each}" for each in (NEW, CHANGED, SAME, FAULTY, SKIPPED) if counts[each]
+        )
 
 
 def guess_layout(grid: Grid, game: Game) -> Layout:
@@ -264,7 +276,7 @@ def preview(
     for (name, value), names in importer.assumed.items():
         field, some = (
             fields_of(game.item_type)[name],
-            listed([*names[:3], f"{len(names) - 3:,} more"] if len(names) > 3 else names),
+            listed([*names[:3], f"{number(len(names) - 3)} more"] if len(names) > 3 else names),
         )
         warnings.append(
             f"No {quote(field.label)} is given for {some}, so it is taken as {field.show(value) or 'none'}."

@@ -1,36 +1,62 @@
 """Portraits: checked before they are decoded, and kept small."""
 
 import io
+import struct
 import warnings
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from haversack.rules.values.errors import Refused
 
-MOST_PIXELS = 50_000_000
-MOST_BYTES = 30 * 2**20
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_PIXELS = 64_000_000
+MOST_JPEG_PIXELS = 120_000_000  # a photograph can be decoded at an eighth of its size
+MOST_BYTES = 60 * 2**20
 SIDE = 600
+
+
+def _upright(picture: "Image") -> "Image":
+    from PIL import ImageOps
+
+    # It turns the picture first and then writes the tags back, which is where a mistyped one fails.
+    with suppress(TypeError, ValueError, KeyError, AttributeError, struct.error):
+        ImageOps.exif_transpose(picture, in_place=True)
+    return picture
+
+
+def _in_eight_bits(picture: "Image") -> "Image":
+    """Converting 16-bit grey as it is would clip nearly every shade to white."""
+    return picture.convert("I").point(lambda shade: shade / 257).convert("L") if picture.mode[0] == "I" else picture
+
+
+def _too_many(most: int) -> Refused:
+    return Refused(f"The portrait has more than the limit of {most // 10**6} million pixels.")
 
 
 def checked_portrait(data: bytes) -> bytes:
     """A picture fit to store. One that already is comes back unchanged, so a file survives export and import."""
-    from PIL import Image, ImageOps
+    from PIL import Image
 
     if len(data) > MOST_BYTES:
         raise Refused(f"The portrait is larger than the limit of {MOST_BYTES // 2**20} MiB.")
-    too_large = Refused(f"The portrait has more than the limit of {MOST_PIXELS // 10**6} million pixels.")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "BMP", "WEBP"))
-            if picture.width * picture.height > MOST_PIXELS:
-                raise too_large
+            most = MOST_JPEG_PIXELS if picture.format in ("JPEG", "MPO") else MOST_PIXELS
+            if picture.width * picture.height > most:
+                raise _too_many(most)
             small = max(picture.size) <= SIDE and len(data) < 2**20 and picture.format in ("PNG", "JPEG")
             if small and picture.mode == "RGB" and not picture.getexif():
                 picture.load()
                 return data
-            picture.thumbnail((SIDE, SIDE))
-            upright = ImageOps.exif_transpose(picture).convert("RGBA")
+            reduced = _in_eight_bits(picture)
+            reduced.thumbnail((SIDE, SIDE))
+            upright = _upright(reduced).convert("RGBA")
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise _too_many(MOST_JPEG_PIXELS) from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise Refused("The portrait is broken, or isn't a PNG, JPEG, GIF, BMP or WebP picture.") from None
     flat = Image.new("RGB", upright.size, "white")

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from haversack.exchange import files, gcs
 from haversack.exchange.headers import find_header
 from haversack.rules.interface.game import Game
-from haversack.rules.values.amounts import exact
+from haversack.rules.values.amounts import exact, number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import listed, quote
 
@@ -43,7 +43,8 @@ def _limited(rows: Iterable[Sequence[Cell]]) -> list[list[Cell]]:
         cells += len(used)
         if (used and count > MOST_ROWS) or count > 12 * MOST_ROWS or len(used) > MOST_COLUMNS or cells > MOST_CELLS:
             raise Refused(
-                f"It is past the limits of {MOST_ROWS:,} rows, {MOST_COLUMNS} columns and {MOST_CELLS:,} cells."
+                f"It is past the limits of {number(MOST_ROWS)} rows, {MOST_COLUMNS} columns "
+                f"and {number(MOST_CELLS)} cells."
             )
         if count <= MOST_ROWS:
             kept.append(used)

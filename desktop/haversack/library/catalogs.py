@@ -14,6 +14,7 @@ from haversack.rules.gear.catalog import outdated
 from haversack.rules.gear.item import Item
 from haversack.rules.gear.kits import Kit
 from haversack.rules.interface.validation import checked_stack
+from haversack.rules.values.amounts import number
 from haversack.rules.values.errors import Progress, Refused, about, quietly
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, match, quote
@@ -62,7 +63,7 @@ def save_item(library: Library, campaign: Campaign, item: Item, old_name: str | 
 
 def remove_items(library: Library, campaign: Campaign, names: Collection[str], verb: str = "Remove") -> None:
     """A built-in item goes back to how it came. Owned gear has its own figures, and isn't touched."""
-    with library.action(f"{verb} {next(iter(names)) if len(names) == 1 else f'{len(names):,} items'}"):
+    with library.action(f"{verb} {next(iter(names)) if len(names) == 1 else f'{number(len(names))} items'}"):
         library.put("catalog_item", {_row_id(campaign, name): None for name in names})
 
 

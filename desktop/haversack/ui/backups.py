@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.library import safekeeping
 from haversack.library.library import Library
+from haversack.rules.values.errors import Refused
 from haversack.ui.parts.commands import Button, Command, button
-from haversack.ui.parts.dialogs import Dialog, FileChooser
+from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.file_choosers import OpenChooser, SaveChooser
 from haversack.ui.parts.layout import Label, note, row
 from haversack.ui.parts.rows import Col, Rows
 from haversack.ui.session import Session
@@ -21,7 +23,7 @@ class Backups(Dialog):
 
     def __init__(self, parent: QWidget | None, path: Path, trouble: str = "", library: Library | None = None) -> None:
         """Give the open `library`, or else the `trouble` that keeps it from opening."""
-        super().__init__(parent, "Haversack can't open its library" if trouble else "Backups", (660, 420))
+        super().__init__(parent, "Haversack can't open its library" if trouble else "Backups", (740, 420))
         self.path, self.outcome = path, ""
         loss = safekeeping.loss(library) if library else ""
         columns: list[Col[safekeeping.Backup]] = [
@@ -35,6 +37,7 @@ class Backups(Dialog):
         buttons = [
             button(self, "Restore from a file…", self._restore_file),
             button(self, "Use another library…", self._other),
+            button(self, "New library…", self._new),
         ]
         if library:
             if not loss:
@@ -65,7 +68,7 @@ class Backups(Dialog):
         self.accept()
 
     def _restore_file(self) -> None:
-        FileChooser(self, "Restore from a file", _KINDS, self._restore)
+        OpenChooser(self, "Restore from a file", _KINDS, self._restore)
 
     def _let_go_if_lost(self) -> None:
         """Have the open library check its file, so that a lost one's log is never read with the file now there."""
@@ -84,7 +87,7 @@ class Backups(Dialog):
             self._saved = target
             self._carry_on.show()
 
-        FileChooser(self, "Save a copy of the library", _KINDS, save, "Haversack library.sqlite")
+        SaveChooser(self, "Save a copy of the library", _KINDS, save, "Haversack library.sqlite")
 
     def _use(self, path: Path) -> None:
         self._let_go_if_lost()
@@ -92,9 +95,15 @@ class Backups(Dialog):
         self.accept()
 
     def _other(self) -> None:
-        chooser = FileChooser(self, "Choose a library, or name a new one", _KINDS, self._use, "library.sqlite")
-        chooser.setOption(FileChooser.Option.DontConfirmOverwrite)
-        chooser.setLabelText(FileChooser.DialogLabel.Accept, "Use")
+        OpenChooser(self, "Use another library", _KINDS, self._use)
+
+    def _new(self) -> None:
+        def begin(path: Path) -> None:
+            if path.exists():
+                raise Refused(f"{path} is there already, and has been left as it is. Choose another name.")
+            self._use(path)
+
+        SaveChooser(self, "Name the new library", _KINDS, begin, "library.sqlite")
 
 
 def show_backups(parent: QWidget, session: Session) -> None:

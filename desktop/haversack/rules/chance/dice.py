@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from haversack.rules.values.amounts import number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import quote
 
@@ -53,7 +54,7 @@ def read_dice(text: str) -> Dice:
     if dice.number > MOST_DICE or not 2 <= dice.sides <= MOST_SIDES or abs(dice.bonus) > MOST_BONUS:
         raise Refused(
             f"{quote(text)} is out of range: at most {MOST_DICE} dice of 2 to {MOST_SIDES} sides, "
-            f"plus or minus {MOST_BONUS:,}."
+            f"plus or minus {number(MOST_BONUS)}."
         )
     if dice.number * dice.sides > 600:
         raise Refused(f"{quote(text)} is out of range: the dice can show at most 600 together.")

@@ -6,9 +6,10 @@ from haversack.rules.characters import trade
 from haversack.rules.characters.character import C, Character
 from haversack.rules.gear import arranging
 from haversack.rules.gear.stack import Stack
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import counted, fold
+from haversack.rules.values.names import fold
 
 
 def check_loaded(gun: Stack, needed: int = 1) -> None:

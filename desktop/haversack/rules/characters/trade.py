@@ -8,11 +8,11 @@ from haversack.rules.characters.character import C, Character
 from haversack.rules.gear import arranging, loadouts
 from haversack.rules.gear.inventory import Inventory, Use
 from haversack.rules.gear.stack import Stack
-from haversack.rules.values.amounts import ZERO, money, number
+from haversack.rules.values.amounts import ZERO, counted, money, number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import counted, quote
+from haversack.rules.values.names import quote
 from haversack.rules.values.working import Amount
 
 

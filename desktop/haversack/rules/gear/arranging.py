@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from haversack.rules.gear.inventory import CARRIED, MOST_DEPTH, MOST_STACKS, STORED, Inventory, Loadout, Place, Use
 from haversack.rules.gear.item import I
 from haversack.rules.gear.stack import MOST_QUANTITY, Stack
+from haversack.rules.values.amounts import number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked
 from haversack.rules.values.ids import Id, new_id
@@ -18,7 +19,7 @@ from haversack.rules.values.names import quote
 
 def _with_stacks(inventory: Inventory[I], added: Sequence[Stack]) -> Inventory[I]:
     if len(inventory.stacks) + len(added) > MOST_STACKS:
-        raise Refused(f"An inventory holds at most {MOST_STACKS:,} different things.")
+        raise Refused(f"An inventory holds at most {number(MOST_STACKS)} different things.")
     return replace(inventory, stacks=(*inventory.stacks, *added))
 
 
@@ -115,7 +116,7 @@ def add(inventory: Inventory[I], stack: Stack, use: Use = "carried") -> Inventor
 
 def check_share(stack: Stack, quantity: int) -> None:
     if not 1 <= quantity <= stack.quantity:
-        raise Refused(f"The quantity must be from 1 to {stack.quantity:,}, the number of {stack.name} owned.")
+        raise Refused(f"The quantity must be from 1 to {number(stack.quantity)}, the number of {stack.name} owned.")
 
 
 def split(inventory: Inventory[I], stack_id: Id, quantity: int) -> Inventory[I]:

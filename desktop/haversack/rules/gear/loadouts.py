@@ -6,7 +6,7 @@ from haversack.rules.gear import arranging
 from haversack.rules.gear.inventory import CARRIED, MOST_LOADOUTS, Inventory, Loadout, Place, Use
 from haversack.rules.gear.item import I
 from haversack.rules.gear.stack import Stack
-from haversack.rules.values.amounts import money
+from haversack.rules.values.amounts import money, number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked
 from haversack.rules.values.ids import NO_ID, Id, new_id
@@ -28,7 +28,7 @@ def activate(inventory: Inventory[I], loadout_id: Id) -> Inventory[I]:
 def create(inventory: Inventory[I], name: str, copy_of: Id | None = None) -> Inventory[I]:
     """Add a last loadout: with everything stored, or a copy of another."""
     if len(inventory.loadouts) >= MOST_LOADOUTS:
-        raise Refused(f"There can be at most {MOST_LOADOUTS:,} loadouts.")
+        raise Refused(f"There can be at most {number(MOST_LOADOUTS)} loadouts.")
     loadout: Loadout[I] = Loadout(id=new_id(), name=_free_name(inventory, name))
     if copy_of is not None:
         original = inventory.loadout(copy_of)

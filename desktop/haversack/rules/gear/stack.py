@@ -11,7 +11,7 @@ from haversack.rules.gear.item import I
 from haversack.rules.gear.modifiers import Add, Figures, Modifier, modified
 from haversack.rules.gear.tech import lightening_modifier, tech_level_modifier
 from haversack.rules.values import codec
-from haversack.rules.values.amounts import ZERO
+from haversack.rules.values.amounts import ZERO, number
 from haversack.rules.values.fields import Flag, Text, Value, Whole
 from haversack.rules.values.ids import NO_ID, Id
 from haversack.rules.values.names import match
@@ -39,7 +39,7 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def label(self) -> str:
-        return self.name if self.quantity == 1 else f"{self.quantity:,} × {self.name}"
+        return self.name if self.quantity == 1 else f"{number(self.quantity)} × {self.name}"
 
     @property
     def options(self) -> list[str]:
@@ -68,7 +68,7 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
             own.append(lightening_modifier(self.item, self.lighten))
         if self.ammunition and self.ammunition.weight and self.rounds:
             load = Add("weight", self.rounds * self.ammunition.weight)
-            own.append(Modifier(f"Loaded with {self.rounds:,} × {self.ammunition.name}", (load,)))
+            own.append(Modifier(f"Loaded with {number(self.rounds)} × {self.ammunition.name}", (load,)))
         return modified(self.item, (*own, *more))
 
     @cached_property

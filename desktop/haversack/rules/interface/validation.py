@@ -29,7 +29,7 @@ from haversack.rules.gear.nesting import check_nesting, crowded
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import check_options
 from haversack.rules.interface.game import Game
-from haversack.rules.values.amounts import LARGEST, money
+from haversack.rules.values.amounts import LARGEST, money, number
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Value, checked
 from haversack.rules.values.ids import Id, check_ids
@@ -63,7 +63,9 @@ def _checked_stacks(game: Game, stacks: Sequence[Stack], before: Mapping[Id, Sta
 def _checked_places(stacks: Sequence[Stack], loadout: Loadout, in_play: Container[Id]) -> Loadout:
     """Crowding is refused among the stacks `in_play`. Elsewhere it is only a plan, and the stack comes loose."""
     if len(stacks) > MOST_STACKS:
-        raise Refused(f"An inventory holds at most {MOST_STACKS:,} different things, those still to buy included.")
+        raise Refused(
+            f"An inventory holds at most {number(MOST_STACKS)} different things, those still to buy included."
+        )
     by_id = {stack.id: stack for stack in stacks}
     check_nesting(by_id, loadout.places)
     changes = {}
@@ -84,7 +86,7 @@ def checked_inventory(game: Game, inventory: Inventory, before: Inventory | None
     if inventory is before:
         return inventory
     if len(inventory.loadouts) > MOST_LOADOUTS:
-        raise Refused(f"There can be at most {MOST_LOADOUTS:,} loadouts.")
+        raise Refused(f"There can be at most {number(MOST_LOADOUTS)} loadouts.")
     check_ids([each.id for each in inventory.loadouts], "loadout")
     spelled("loadout", (each.name for each in inventory.loadouts), ())
     wanted = (stack for loadout in inventory.loadouts for stack in loadout.wanted)
@@ -107,7 +109,7 @@ def checked_inventory(game: Game, inventory: Inventory, before: Inventory | None
 
 def _checked_ledger(ledger: Ledger, before: Ledger | None) -> Ledger:
     if len(ledger.lines) > MOST_LINES:
-        raise Refused(f"A ledger holds at most {MOST_LINES:,} lines.")
+        raise Refused(f"A ledger holds at most {number(MOST_LINES)} lines.")
     if abs(ledger.balance) > LARGEST:
         raise Refused(f"Nobody can have more than {money(LARGEST)}.")
     start = ledger.shared_with(before) if before else 0

@@ -43,7 +43,13 @@ def _gear_table(game: Game, character: Character, title: str, stored: bool) -> T
             words = gear.options + game.condition(gear)
             name = f"{INDENT * depth}{gear.name}" + (f" ({', '.join(words)})" if words else "")
             rows.append(
-                [name, place_of(character.inventory, gear), f"{gear.quantity:,}", money(gear.cost), number(gear.weight)]
+                [
+                    name,
+                    place_of(character.inventory, gear),
+                    f"{number(gear.quantity)}",
+                    money(gear.cost),
+                    number(gear.weight),
+                ]
             )
             if bulk is not None:
                 rows[-1].append(number(bulk[gear.id]) if gear.id in bulk else "")

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from math import gcd, lcm
+from typing import NamedTuple
 
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import quote
@@ -41,7 +42,7 @@ def exact(value: int | Decimal) -> Fraction:
     if isinstance(value, Decimal) and not (value.is_finite() and -40 <= int(value.as_tuple().exponent) <= 15):
         raise Refused(f"{quote(value)} is too large or too finely divided.")
     if not -LARGEST <= value <= LARGEST:
-        raise Refused(f"A number can't be larger than {LARGEST:,}.")
+        raise Refused(f"A number can't be larger than {number(LARGEST)}.")
     return Fraction(value)
 
 
@@ -162,21 +163,60 @@ def plain(value: Fraction) -> str:
     return str(value) if decimal is None else f"{decimal:f}"
 
 
+class Marks(NamedTuple):
+    """How numbers are written for people to read. Files and JSON never use these."""
+
+    decimal: str = "."
+    group: str = ","
+
+
+_marks = Marks()
+
+
+def use_marks(marks: Marks) -> None:
+    """The window sets those of the user's locale, so that a number that is shown can be typed back in."""
+    global _marks
+    _marks = marks
+
+
+def decimal_mark() -> str:
+    return _marks.decimal
+
+
 def number(value: Fraction | int, places: int = 3) -> str:
     """For reading. A rounded figure says so with a leading ≈."""
     top, bottom = value.as_integer_ratio()
     if bottom == 1:
-        return f"{top:,}"
+        return f"{top:,}".replace(",", _marks.group)
     scaled, rest = divmod(abs(top) * 10**places, bottom)
     whole, part = divmod(scaled + (2 * rest >= bottom), 10**places)
-    digits = f"{whole:,}.{part:0{places}}".rstrip("0").rstrip(".")
+    digits = f"{number(whole)}{_marks.decimal}{part:0{places}}".rstrip("0").rstrip(_marks.decimal)
     return f"{'≈' if rest else ''}{'-' if top < 0 else ''}{digits}"
+
+
+def rounded(value: Fraction | int) -> Fraction | int:
+    """To a precision worth reading at a glance: 42.8, or 1.13.
+
+    It never lands on a whole number by rounding, since 20.04 lb is in another band than 20.
+    """
+    top, bottom = value.as_integer_ratio()
+    for places in range(1 if abs(top) >= 10 * bottom else 2, 4):
+        scaled, rest = divmod(top * 10**places, bottom)
+        if not rest:
+            break
+        if (scaled := scaled + (2 * rest >= bottom)) % 10**places:
+            return Fraction(scaled, 10**places)
+    return value
+
+
+def brief(value: Fraction | int) -> str:
+    return number(rounded(value))
 
 
 def money(value: Fraction | int) -> str:
     text = number(value, 4)
     digits = text.lstrip("≈-")
-    cents = "0" if digits[-2:-1] == "." else ""
+    cents = "0" if digits[-2:-1] == _marks.decimal else ""
     return f"{text.removesuffix(digits)}${digits}{cents}"
 
 
@@ -191,5 +231,9 @@ def percent(chance: Fraction) -> str:
     for places in range(1, 4):
         whole, part = divmod(round(chance * 100 * 10**places), 10**places)
         if (whole or part) and whole < 100:
-            return f"{whole}.{part:0{places}}%"
-    return ">99.999%" if whole else "<0.001%"
+            return f"{whole}{_marks.decimal}{part:0{places}}%"
+    return (">99.999%" if whole else "<0.001%").replace(".", _marks.decimal)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"

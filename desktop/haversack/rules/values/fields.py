@@ -65,7 +65,7 @@ class Text(Field):
         if self.required and not value.strip():
             raise Refused("this can't be empty.")
         if len(value) > self.longest:
-            raise Refused(f"{len(value):,} characters are too many; the limit is {self.longest:,}.")
+            raise Refused(f"{number(len(value))} characters are too many; the limit is {number(self.longest)}.")
         if _CONTROL.search(value):
             raise Refused("the text has a control character in it. Remove it.")
         return value if self.lines else " ".join(value.split())
@@ -97,7 +97,9 @@ class Number(Field):
         if value is not None and not self.low <= value <= self.high:
             if value < 0 and self.low == 0:
                 raise Refused(f"{number(value)} is negative. It must be 0 or more.")
-            raise Refused(f"{number(value)} is out of range. It must be from {self.low:,} to {self.high:,}.")
+            raise Refused(
+                f"{number(value)} is out of range. It must be from {number(self.low)} to {number(self.high)}."
+            )
         return value
 
 

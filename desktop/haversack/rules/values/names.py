@@ -24,10 +24,6 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def match(name: str, known: Iterable[str]) -> str | None:
     wanted = fold(name)
     return next((each for each in known if fold(each) == wanted), None)

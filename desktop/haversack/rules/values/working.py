@@ -5,7 +5,7 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from haversack.rules.values.amounts import ZERO, exact_sum, number, percent
+from haversack.rules.values.amounts import ZERO, exact_sum, money, number, percent, rounded
 
 Amount = Fraction | int
 
@@ -35,6 +35,11 @@ class Figure(NamedTuple):
     @property
     def text(self) -> str:
         return self.words or self.show(self.value)
+
+    @property
+    def brief(self) -> str:
+        """As it is shown at a glance. Its working has it in full."""
+        return self.text if self.words or self.show is money else self.show(rounded(self.value))
 
     @property
     def working(self) -> list[tuple[str, str]]:

@@ -10,9 +10,10 @@ from haversack.exchange import gear_export, tables
 from haversack.library import catalogs
 from haversack.rules.gear.catalog import revised
 from haversack.rules.gear.item import Item
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import rebased
-from haversack.rules.values.names import counted, fold, unused
+from haversack.rules.values.names import fold, unused
 from haversack.ui.files import sharing
 from haversack.ui.files.importer import Importer
 from haversack.ui.items.item_editor import ItemEditor

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.library import campaigns, recycle_bin
 from haversack.rules.games.registry import GAMES, game_named
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Text
-from haversack.rules.values.names import counted, match, quote
+from haversack.rules.values.names import match, quote
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.session import Session
 

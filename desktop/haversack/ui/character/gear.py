@@ -14,11 +14,11 @@ from haversack.rules.gear import arranging
 from haversack.rules.gear.catalog import outdated
 from haversack.rules.gear.inventory import Inventory, Use
 from haversack.rules.gear.stack import Stack
-from haversack.rules.values.amounts import money
+from haversack.rules.values.amounts import counted, money, number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Number, Whole, fields_of, rebased
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import counted, sentence
+from haversack.rules.values.names import sentence
 from haversack.ui.character.gear_tree import NOTHING_SELECTED, GearTree
 from haversack.ui.character.shop import Shop
 from haversack.ui.parts.commands import Button, Command, menu_button
@@ -123,7 +123,7 @@ class OwnedGear(CharacterView):
     ) -> None:
         """Ask about some of the selected stack. `outcome` is given the stack, and then the values."""
         seen = self.tree.require_gear()
-        fields = {"quantity": Whole("Quantity", 1, seen.quantity, f"of {seen.quantity:,}"), **(fields or {})}
+        fields = {"quantity": Whole("Quantity", 1, seen.quantity, f"of {number(seen.quantity)}"), **(fields or {})}
         start = {"quantity": seen.quantity, **(start or {})}
 
         def confirmed(**values: object) -> None:

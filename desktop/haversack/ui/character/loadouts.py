@@ -9,11 +9,11 @@ from haversack.rules.characters.character import Character
 from haversack.rules.gear import kits, loadouts
 from haversack.rules.gear.inventory import Loadout, Use
 from haversack.rules.reports import sheet
-from haversack.rules.values.amounts import money
+from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Text
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import counted, listed, unused
+from haversack.rules.values.names import listed, unused
 from haversack.rules.values.working import Step, total
 from haversack.ui.character.gear_tree import GearTree
 from haversack.ui.character.shop import Shop

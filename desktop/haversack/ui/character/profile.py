@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPushButton
 
 from haversack.rules.values.errors import about
 from haversack.ui.parts.commands import Button, Command
-from haversack.ui.parts.dialogs import FileChooser
 from haversack.ui.parts.editors import PageEditor
+from haversack.ui.parts.file_choosers import OpenChooser
 from haversack.ui.parts.layout import card, column, row, scrolling
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
@@ -56,7 +56,7 @@ class Profile(CharacterView):
                 portrait = portraits.checked_portrait(files.read_bytes(path))
             self._set_portrait(portrait)
 
-        FileChooser(self, "Choose a portrait", ["Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp)"], use)
+        OpenChooser(self, "Choose a portrait", ["Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp)"], use)
 
 
 class Notes(CharacterView):

@@ -44,7 +44,7 @@ def effects(before: Load, after: Load) -> str:
 
 
 def _times(figure: Figure, quantity: int, *more: Step) -> Figure:
-    steps = [Step(f"{quantity - 1:,} more of the same", figure.value * (quantity - 1))] if quantity > 1 else []
+    steps = [Step(f"{number(quantity - 1)} more of the same", figure.value * (quantity - 1))] if quantity > 1 else []
     return total(figure.label, (*figure.steps, *steps, *(step for step in more if step.amount)), figure.show)
 
 

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from haversack.library import fights
 from haversack.library.library import Campaign
 from haversack.rules.chance.throws import MoreDice, NarratedDice, SeededDice, TypedDice
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Text, Whole
-from haversack.rules.values.names import counted, quote, sentence
+from haversack.rules.values.names import quote, sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.layout import Label, Transcript, column, note, row

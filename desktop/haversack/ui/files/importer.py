@@ -11,10 +11,10 @@ from haversack.exchange.gear_list import FAULTY, SKIPPED, Layout, Line, Preview,
 from haversack.exchange.headers import match_headings
 from haversack.library import catalogs
 from haversack.rules.characters import trade
-from haversack.rules.values.amounts import money, number
+from haversack.rules.values.amounts import counted, money, number
 from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.fields import Choice, Field, Text, Whole, fields_of
-from haversack.rules.values.names import counted, sentence
+from haversack.rules.values.names import sentence
 from haversack.ui.parts.commands import Button, Command, guarded
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.editors import Combo

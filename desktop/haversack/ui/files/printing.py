@@ -14,12 +14,13 @@ from haversack.exchange import files
 from haversack.library.library import Campaign
 from haversack.rules.characters.character import Character
 from haversack.rules.reports import sheet
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Progress, Refused
-from haversack.rules.values.names import counted
 from haversack.sheets.pdf import render
 from haversack.ui.parts.commands import Button, Command
-from haversack.ui.parts.dialogs import Dialog, FileChooser
+from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Combo, Editor
+from haversack.ui.parts.file_choosers import SaveChooser
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.layout import Line, captioned
 from haversack.ui.session import Session
@@ -85,7 +86,7 @@ class Preview(Dialog):
             self.problem.say("")
             self.status.setText(f"Saved as {path}")
 
-        FileChooser(self, "Save PDF", ["PDF (*.pdf)"], save, files.file_name(self.name, ".pdf"))
+        SaveChooser(self, "Save PDF", ["PDF (*.pdf)"], save, files.file_name(self.name, ".pdf"))
 
     def _print(self) -> None:
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)

@@ -20,8 +20,9 @@ from haversack.rules.values.fields import Text
 from haversack.rules.values.names import match, quote, unused
 from haversack.ui.files.importer import Importer
 from haversack.ui.parts.commands import guarded
-from haversack.ui.parts.dialogs import FileChooser, Prompt
+from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.file_choosers import OpenChooser, SaveChooser, ending_of
 from haversack.ui.parts.progress import showing_progress
 from haversack.ui.session import Session
 
@@ -39,7 +40,7 @@ def save_file(
         session.said.emit(f"Saved as {path}")
 
     Editor.settle_all()
-    FileChooser(parent, f"Export {name}", kinds, save, files.file_name(name, kinds[0].rpartition("*")[2][:-1]))
+    SaveChooser(parent, f"Export {name}", kinds, save, files.file_name(name, ending_of(kinds[0])))
 
 
 def save_rows(parent: QWidget, session: Session, name: str, rows: Callable[[], Sequence[Sequence[Cell]]]) -> None:
@@ -92,7 +93,7 @@ def copy_character(parent: QWidget, session: Session, markdown: bool) -> None:
 
 def choose_import(parent: QWidget, session: Session) -> None:
     kinds = ["Characters, campaigns and gear lists (*.json *.csv *.tsv *.txt *.xlsx *.eqp)", "All files (*)"]
-    FileChooser(parent, "Import", kinds, lambda path: bring_in(parent, session, [str(path)]))
+    OpenChooser(parent, "Import", kinds, lambda path: bring_in(parent, session, [str(path)]))
 
 
 def bring_in(parent: QWidget, session: Session, names: Sequence[str]) -> None:

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field
@@ -101,32 +100,3 @@ def tell(parent: QWidget, title: str, *paragraphs: str) -> Dialog:
     dialog.resize(520, dialog.heightForWidth(520))
     dialog.open()
     return dialog
-
-
-class FileChooser(QFileDialog):
-    """With a `name`, it is for saving."""
-
-    folder = ""  # the last one used
-
-    def __init__(
-        self, owner: QWidget, title: str, kinds: list[str], work: Callable[[Path], object], name: str = ""
-    ) -> None:
-        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        super().__init__(owner.window(), title, FileChooser.folder or (usual if Path(usual).is_dir() else ""))
-        self._owner, self._work = owner, work
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setNameFilters(kinds)
-        self.setFileMode(QFileDialog.FileMode.AnyFile if name else QFileDialog.FileMode.ExistingFile)
-        if name:
-            self.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            self.setDefaultSuffix(Path(name).suffix[1:])
-            self.filterSelected.connect(lambda kind: self.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
-            self.selectFile(name)
-        self.accepted.connect(self._chosen)
-        self.open()
-
-    def _chosen(self) -> None:
-        path = Path(self.selectedFiles()[0])
-        FileChooser.folder = str(path.parent)
-        with guarded(self._owner):
-            self._work(path)

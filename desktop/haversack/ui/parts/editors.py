@@ -9,6 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 from shiboken6 import isValid
 
+from haversack.rules.values.amounts import Marks, decimal_mark, use_marks
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field, Names, Number, Whole, without_controls
 from haversack.ui.parts.layout import literal
@@ -19,8 +20,13 @@ FIRST_RETRY, LAST_RETRY = 1000, 16_000  # milliseconds between tries at a save, 
 _UNSET = object()
 
 
-def decimal_mark() -> str:
-    return "," if QLocale().decimalPoint() == "," else "."
+def follow_locale() -> None:
+    """Show and read numbers with the user's own marks, as far as they are ones that can be read back."""
+    decimal = "," if QLocale().decimalPoint() == "," else "."
+    group = QLocale().groupSeparator()
+    if group == decimal or group not in (",", ".", "'", "’", " ", "\xa0", "\u202f"):
+        group = "." if decimal == "," else ","
+    use_marks(Marks(decimal, group))
 
 
 class Combo(QComboBox, Generic[T]):
@@ -113,6 +119,7 @@ class Editor(QObject):
         self._setting = False
         self._pause: QTimer | None = None
         widget.setAccessibleName(field.label)
+        widget.setAcceptDrops(False)  # a dropped file is for the window to import, and not text to keep
 
     def value(self) -> FieldValue:
         raise NotImplementedError

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolTip, QWidget
 
+from haversack.rules.values.amounts import number
 from haversack.rules.values.working import Figure
 from haversack.ui.parts.layout import LEFT, RIGHT, WRAPPED
 from haversack.ui.theme import colour
@@ -27,7 +28,7 @@ def working(figure: Figure) -> str:
     steps = figure.working
     if len(steps) > MOST_STEPS + 1:
         rest = sum(step.amount or 0 for step in figure.steps[MOST_STEPS:])
-        steps = [*steps[:MOST_STEPS], (f"{len(steps) - MOST_STEPS:,} more", figure.show(rest))]
+        steps = [*steps[:MOST_STEPS], (f"{number(len(steps) - MOST_STEPS)} more", figure.show(rest))]
     return f"<table>{line(figure.label, figure.text, 'bold')}{''.join(line(*step) for step in steps)}</table>"
 
 

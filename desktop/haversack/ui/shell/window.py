@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
+    QDragMoveEvent,
     QDropEvent,
     QGuiApplication,
     QKeyEvent,
@@ -22,7 +23,7 @@ from haversack.ui.character.skills import SkillList
 from haversack.ui.parts.collector import Collector
 from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.dialogs import tell
-from haversack.ui.parts.editors import Editor
+from haversack.ui.parts.editors import Editor, follow_locale
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Line, column, holding, note, row
 from haversack.ui.parts.tab_order import move_focus
@@ -36,12 +37,19 @@ from haversack.ui.theme import Theme, apply_theme, theme_named
 TITLE_BAR = QSize(4, 32)
 
 
+def _accept_as_copy(event: QDropEvent) -> None:
+    """Never as a move, after which the file's source might delete it."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()
+
+
 class Window(QMainWindow):
     painted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         Collector(self)
+        follow_locale()
         self.session = session
         session.setParent(self)
         session.may_leave = self._may_leave
@@ -176,12 +184,15 @@ class Window(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+            _accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
         from haversack.ui.files.sharing import bring_in
 
-        event.acceptProposedAction()
+        _accept_as_copy(event)
         bring_in(self, self.session, [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
     def focusNextPrevChild(self, forward: bool) -> bool:

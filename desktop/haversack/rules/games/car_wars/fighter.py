@@ -9,10 +9,10 @@ from haversack.rules.games.car_wars import arms, load, turn
 from haversack.rules.games.car_wars.arms import FISTS, Arm
 from haversack.rules.games.car_wars.model import STATES, UNCONSCIOUS, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.turn import TurnState
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Whole
 from haversack.rules.values.ids import NO_ID, Id
-from haversack.rules.values.names import counted
 
 TimedTask = Literal["", "drawing", "unslinging", "slinging", "dropping", "picking up"]
 

@@ -14,8 +14,7 @@ from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter,
 from haversack.rules.games.car_wars.model import WEAPONS, HouseRules, Owned
 from haversack.rules.gear import arranging
 from haversack.rules.gear.inventory import Use
-from haversack.rules.values.amounts import money
-from haversack.rules.values.names import counted
+from haversack.rules.values.amounts import counted, money
 
 SLINGING_SECONDS = PICKING_UP_SECONDS = 3
 DROPPING_SECONDS = 1

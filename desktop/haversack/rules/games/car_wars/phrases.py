@@ -1,7 +1,7 @@
 """The events of a Car Wars fight, and their words."""
 
 from haversack.rules.chance.events import Phrase
-from haversack.rules.values.names import counted
+from haversack.rules.values.amounts import counted
 
 
 def _starts(who: str, task: str, item: str, seconds: int) -> str:

@@ -114,7 +114,9 @@ def _pieces(
         for piece in _on_sale(item, wishes.budget, rules) if fold(item.name) in allowed else ():
             found.append(piece)
             if len(found) > MOST_VARIANTS:
-                raise Refused(f"There are over {MOST_VARIANTS:,} variants of {which} to try. Rule some items out.")
+                raise Refused(
+                    f"There are over {number(MOST_VARIANTS)} variants of {which} to try. Rule some items out."
+                )
     return found
 
 

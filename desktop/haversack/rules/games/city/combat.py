@@ -13,11 +13,11 @@ from haversack.rules.fighting.attack import BARE_HANDS
 from haversack.rules.games.city import phrases
 from haversack.rules.games.city.model import GRADES, LAST_RANK, CityAttack, CityItem, CityRules, Worker
 from haversack.rules.gear.stack import how_many
-from haversack.rules.values.amounts import ZERO
+from haversack.rules.values.amounts import ZERO, counted
 from haversack.rules.values.blocks import Bars, Odds
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import counted, match
+from haversack.rules.values.names import match
 from haversack.rules.values.working import Figure, Step, chance, stated, total
 
 MOST_ARMORS = 2

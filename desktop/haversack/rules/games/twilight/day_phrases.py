@@ -3,7 +3,7 @@
 from haversack.rules.chance.events import Fact, Phrase
 from haversack.rules.games.twilight.phrases import stun_ending
 from haversack.rules.games.twilight.skills import result_of
-from haversack.rules.values.names import counted
+from haversack.rules.values.amounts import counted
 
 
 def _task_words(skill: str, note: str, difficulty: str, target: int, faces: tuple[int, ...], neutral: str) -> str:

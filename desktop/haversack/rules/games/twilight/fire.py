@@ -20,9 +20,8 @@ from haversack.rules.games.twilight.model import (
     TwilightItem,
 )
 from haversack.rules.games.twilight.skills import OUTSTANDING, Task, earn_aloud, succeeded, task
-from haversack.rules.values.amounts import number
+from haversack.rules.values.amounts import counted, number
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.names import counted
 from haversack.rules.values.working import Step
 
 BANDS = ("point blank", "close", "medium", "long", "extreme")

@@ -1,7 +1,7 @@
 """The events of a Twilight: 2000 fight, and their words."""
 
 from haversack.rules.chance.events import Phrase
-from haversack.rules.values.names import counted
+from haversack.rules.values.amounts import counted
 
 
 def _fires(who: str, target: str, gun: str, bursts: int, shots: int, metres: str) -> str:

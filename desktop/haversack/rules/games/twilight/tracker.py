@@ -15,9 +15,9 @@ from haversack.rules.games.twilight.attack import gun_of, strike
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightAttack
 from haversack.rules.games.twilight.skills import check_conscious, stun_level
 from haversack.rules.gear import arranging
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import counted
 
 
 class TwilightFighter(Fighter[Soldier], frozen=True, kw_only=True):

@@ -1,0 +1,71 @@
+"""Choosing a file to open or to save. Neither blocks: each is opened, and calls back."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from haversack.ui.parts.commands import guarded
+from haversack.ui.parts.dialogs import Prompt
+
+Work = Callable[[Path], object]
+
+
+def ending_of(kind: str) -> str:
+    """From a filter such as "PDF (*.pdf)"."""
+    return kind.rpartition("*")[2].rstrip(")")
+
+
+class OpenChooser(QFileDialog):
+    folder = ""  # the last one used
+
+    def __init__(self, owner: QWidget, title: str, kinds: list[str], work: Work) -> None:
+        usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        super().__init__(owner.window(), title, OpenChooser.folder or (usual if Path(usual).is_dir() else ""))
+        self._owner, self._work = owner, work
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setNameFilters(kinds)
+        self._prepare()
+        self.accepted.connect(self._chosen)
+        self.open()
+
+    def _prepare(self) -> None:
+        self.setFileMode(QFileDialog.FileMode.ExistingFile)
+
+    def _chosen(self) -> None:
+        path = Path(self.selectedFiles()[0])
+        OpenChooser.folder = str(path.parent)
+        with guarded(self._owner):
+            self._use(path)
+
+    def _use(self, path: Path) -> None:
+        self._work(path)
+
+
+class SaveChooser(OpenChooser):
+    """It adds the ending itself. Qt's would come after a system dialog had asked about replacing, or not at all."""
+
+    def __init__(self, owner: QWidget, title: str, kinds: list[str], work: Work, name: str) -> None:
+        self._offered, self._endings = name, [ending_of(kind) for kind in kinds]
+        super().__init__(owner, title, kinds, work)
+
+    def _prepare(self) -> None:
+        self.setFileMode(QFileDialog.FileMode.AnyFile)
+        self.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        self.selectFile(self._offered)
+
+    def _with_ending(self, path: Path) -> Path:
+        """An ending that was typed stands. The one that was offered gives way to the kind that is chosen."""
+        chosen = ending_of(self.selectedNameFilter()) or self._endings[0]
+        if path.suffix.lower() not in self._endings:
+            return path.with_name(path.name + chosen)
+        return path.with_suffix(chosen) if path.suffix == Path(self._offered).suffix else path
+
+    def _use(self, path: Path) -> None:
+        final, work = self._with_ending(path), self._work
+        if final != path and final.exists():
+            words = f"{final} is there already. Replace it?"
+            Prompt(self._owner, "Replace the file", "Replace", {}, {}, lambda: work(final), words)
+        else:
+            work(final)
