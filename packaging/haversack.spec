@@ -10,12 +10,13 @@ modules = [
 ]
 data = [(str(resources / name), f"haversack_resources/{name}") for name in ("catalogs", "fonts", "formats", "icons", "samples")]
 data += [(str(root / "db" / "haversack_db" / "migrations"), "haversack_db/migrations"), (str(root / "LICENSE"), ".")]
+data += [(str(root / "docs"), "haversack_resources/manual")]
 
 analysis = Analysis(
     [str(root / "desktop" / "haversack" / "__main__.py")],
     pathex=[str(root / folder) for folder in ("desktop", "db", "resources")],
     datas=data,
-    hiddenimports=modules,
+    hiddenimports=[*modules, "qtawesome"],
     excludes=["tkinter", "mypy", "pytest", "hypothesis", "setuptools", "pygments", "rich"],
 )
 program = EXE(

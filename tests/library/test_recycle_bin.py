@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from haversack.library import campaigns, fights, recycle_bin, sharing
 from haversack.library.library import Library, Unavailable
@@ -100,3 +101,21 @@ def test_a_campaign_that_cannot_be_read_is_alone_unavailable(run, library, campa
         campaigns.named_campaign(library, campaign.name)
     with pytest.raises(Refused, match="already a campaign"):
         campaigns.save_campaign(library, campaign.name, CITY)
+
+
+def test_wounds_taken_in_a_fight_while_deleted_stay_in_the_fight(library, campaign, who):
+    (fight_id,) = library.record_names(campaign, CAR_WARS.fight_records)
+    recycle_bin.delete(library, "character", who)
+
+    def dog_boy(fight):
+        return next(each for each in fight.fighters if each.name == "Dog Boy")
+
+    def wound(fight, dice):
+        return fight.change(dog_boy(fight).id, character=replace(dog_boy(fight).character, wounds=2))
+
+    fights.play(library, campaign, fight_id, "Wound", wound)
+    recycle_bin.restore(library, recycle_bin.contents(library)[0])
+    assert (
+        dog_boy(fights.open_fight(library, campaign, fight_id)).character.wounds,
+        library.character(who).wounds,
+    ) == (2, 0)

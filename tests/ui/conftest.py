@@ -1,17 +1,19 @@
 import pytest
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QSize
 
+from haversack.ui.parts import screen
 from tests.ui.driver import Driver
 
 
 @pytest.fixture
-def open_window(qtbot, library_path):
+def open_window(qtbot, library_path, monkeypatch):
     """A window still open at the end must have no stray dialog. An error in any slot fails the test."""
     QLocale.setDefault(QLocale("en_US"))
     drivers = []
 
-    def opened():
-        drivers.append(Driver(library_path))
+    def opened(size=(1280, 720), screen_size=(1920, 1080)):
+        monkeypatch.setattr(screen, "screen_size", lambda widget: QSize(*screen_size))
+        drivers.append(Driver(library_path, size))
         return drivers[-1]
 
     yield opened

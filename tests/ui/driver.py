@@ -33,11 +33,11 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 class Driver:
-    def __init__(self, path):
+    def __init__(self, path, size=(1280, 720)):
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
         self.running = True
         self.window = Window(Session(Library(path), game_ui))
-        self.window.resize(1280, 720)
+        self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
         self.settle()
@@ -100,7 +100,7 @@ class Driver:
     def button(self, text):
         buttons = self.showing(QAbstractButton)
         found = [each for each in buttons if text in (each.text(), each.accessibleName())]
-        found = found or [each for each in buttons if each.text().startswith(text)]
+        found = found or [each for each in buttons if (each.text() or each.accessibleName()).startswith(text)]
         assert found, f"no {text!r} among {[each.text() for each in buttons]}"
         return found[-1]
 
@@ -112,7 +112,7 @@ class Driver:
 
     def menu(self, *path):
         """From the menu bar, or from a button that has a menu."""
-        bar = {action.text().replace("&", ""): action for action in self.window.menuBar().actions()}
+        bar = {action.text().replace("&", ""): action for action in self.window.bar.actions()}
         menu = bar[path[0]].menu() if path[0] in bar else self.button(path[0]).menu()
         for text in path[1:]:
             menu.popup(self.top.mapToGlobal(QPoint(50, 50)))
@@ -127,8 +127,8 @@ class Driver:
         self.settle()
 
     def tab(self, text):
-        bar = self.showing(QTabBar)[0]
-        place = next(place for place in range(bar.count()) if bar.tabText(place) == text)
+        tabs = ((bar, place) for bar in self.showing(QTabBar) for place in range(bar.count()))
+        bar, place = next((bar, place) for bar, place in tabs if bar.tabText(place) == text)
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
         self.settle()
 
@@ -214,10 +214,13 @@ class Driver:
         entry = self.top.findChild(QLineEdit, "fileNameEdit")
         entry.setText(str(Path(path).resolve()))
         self.top.accept()
+        self.settle(jobs=False)
         self.settle()
 
     def figures(self, label):
-        return [each.figure for each in self.showing(Value) if each.figure.label == label]
+        """Those in sight, and those explained along with them. What a purchase would change comes last."""
+        values = sorted(self.showing(Value), key=lambda each: getattr(each, "before", None) is not None)
+        return [figure for each in values for figure in (each.figure, *each.more) if figure.label == label]
 
     def figure(self, label):
         return self.figures(label)[0].text

@@ -17,7 +17,7 @@ def test_work_carries_on_in_a_copy_of_a_deleted_library(dog_boy, library_path, t
     app.file("copy.sqlite")
     app.click("Carry on in the copy")
     assert app.session.library.path == tmp_path / "copy.sqlite"
-    assert app.character.player == "Before"
+    assert app.character.player == "Refused"  # what the lost library couldn't take
     app.type("Player", "After")
     assert app.saved("Dog Boy").player == "After"
 

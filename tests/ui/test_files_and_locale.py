@@ -1,12 +1,15 @@
 from fractions import Fraction as F
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QLocale, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from haversack.rules.values.amounts import Marks, brief, money, number, percent, use_marks
+from haversack.ui.parts import progress
+from tests.cast import SAMPLES
 from tests.ui.driver import LEFT
 
 
@@ -85,3 +88,26 @@ def test_a_file_dropped_with_shift_is_taken_as_a_copy_and_no_text_box_takes_it(d
     dog_boy.tab("Notes")
     notes = dog_boy.find("Notes")
     assert not any(each.acceptDrops() for each in (notes, *notes.findChildren(QWidget)))
+
+
+def test_a_campaign_chosen_in_the_dialog_is_imported_with_progress(app, monkeypatch):
+    """Showing progress lets events through, and one of those deletes the file dialog."""
+    monkeypatch.setattr(progress, "_FRAME", -1)
+    monkeypatch.setattr(progress, "PATIENCE", -1)
+    shown, open_choosers = [], []
+
+    def painting(*_):
+        shown.extend(app.dialogs)
+        open_choosers.append(closing)
+
+    closing = False
+    monkeypatch.setattr(progress, "QApplication", SimpleNamespace(processEvents=painting))
+    app.menu("File", "Import")
+    chooser = app.top
+    chooser.findChild(QLineEdit, "fileNameEdit").setText(str(SAMPLES / "release-1" / "car-wars-campaign.json"))
+    closing = True
+    chooser.accept()
+    closing = False
+    app.settle()
+    assert (set(shown), any(open_choosers)) == ({"Working"}, False)
+    assert len(app.session.roster) == 5

@@ -13,7 +13,7 @@ def test_from_an_empty_library_to_a_printed_sheet(app):
     app.create(AWKWARD)
     app.type("Skill to add", "blades", then="Return")
     app.type("Blades", 3)
-    assert app.figure("Points spent") == "40"
+    assert app.figure("Skill points") == "40 points spent"
     Path("face.png").write_bytes(picture())
     app.click("Choose a portrait")
     app.file("face.png")
@@ -21,12 +21,14 @@ def test_from_an_empty_library_to_a_printed_sheet(app):
     app.shop("Replica Sword")
     app.shop("Shield I")
     app.shop("Armor D", verb="", Tech_level=7, Lighten_by=3, Brand="Roadhide")
-    assert app.figures("Cost")[0].explained == "Armor D $100; Tech level 7, not 8 -$2; Lightened by 3 lb at $10 +$30"
-    assert "Initiative 6 → 4" in app.words
+    assert app.figures("Money left")[0].explained == (
+        "In hand $770; Armor D -$100; Tech level 7, not 8 +$2; Lightened by 3 lb at $10 -$30"
+    )
+    assert app.find("Initiative: from 6 to 4")
     app.click("Buy for $128")
     assert [app.figure(each) for each in ("Money", "Cost carried", "Encumbrance", "Initiative")] == [
         "$642",
-        "$358",
+        "$358 carried",
         "Level 2",
         "4",
     ]
@@ -58,17 +60,18 @@ def test_a_bad_purchase_says_why_and_changes_nothing(dog_boy, item, options, cau
     dog_boy.shop(item, verb="", **options)
     dog_boy.press("Return", dog_boy.find("Shop"))
     assert cause in dog_boy.words
-    assert cause.replace("'", "&#x27;") in dog_boy.button("Buy").toolTip()
+    assert cause in " ".join(dog_boy.button("Buy").toolTip().split())
     assert dog_boy.character == before
 
 
 def test_the_shop_sorts_by_number_and_filters(dog_boy):
     dog_boy.tab("Gear")
+    dog_boy.tab("Armor")
     dog_boy.choose("Category", "Body armor")
     header = dog_boy.find("Shop").horizontalHeader()
     for _ in range(2):
-        QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(header.sectionPosition(1) + 20, 8))
-    assert [row[1] for row in dog_boy.cells("Shop")] == ["$2,000", "$2,000", "$1,500", "$250"]
+        QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(header.sectionPosition(4) + 20, 8))
+    assert [row[4] for row in dog_boy.cells("Shop")] == ["$2,000", "$2,000", "$1,500", "$250"]
     dog_boy.click("Affordable")
     assert [row[0] for row in dog_boy.cells("Shop")] == ["Body Armor"]
 
@@ -82,7 +85,7 @@ def test_gear_moves_by_dragging_and_by_keys(dog_boy):
     assert app.character.inventory.place(gear_named(app.character, "Gas Mask")).use == "stored"
     app.pick("Inventory", "2 × Knife")
     app.press("W")
-    assert "Too many hands" in app.words
+    assert "Too many hands" in app.figures("Rules")[0].explained
     assert any("Too many hands" in row[0] for row in app.cells("Inventory"))
     app.press("P")
     app.click("Put in")
@@ -146,15 +149,16 @@ def test_a_figure_shows_its_working_on_focus(dog_boy):
     assert "Using a shield" in QToolTip.text()
 
 
-def test_house_rules_take_effect_and_numbers_follow_the_locale(dog_boy):
-    app = dog_boy
+def test_house_rules_take_effect_and_numbers_follow_the_locale(open_window):
     QLocale.setDefault(QLocale("de_DE"))
+    app = open_window()
+    app.click("Car Wars")
     app.open("Boise Back Streets")
     app.tab("House rules")
     app.fill(Starting_money="1.250,50", Encumbrance="By grenade")
     app.menu("File", "New character")
     app.type("Name", "Fresh", then="Return")
-    assert (app.figure("Money"), app.figure("Encumbrance")) == ("$1,250.50", "Unhindered")
+    assert (app.figure("Money"), app.figure("Encumbrance")) == ("$1.250,50", "Unhindered")
 
 
 def test_a_broken_portrait_and_an_unwritable_path(dog_boy):
@@ -181,10 +185,9 @@ def test_printing_sends_every_page(dog_boy, tmp_path):
 
 
 def test_every_entry_of_the_menus_does_something(dog_boy):
-    """The menus name their work in strings, which no type checker follows."""
     app = dog_boy
     for menu in ("Help", "Campaign", "Character"):
-        bar = {each.text().replace("&", ""): each.menu() for each in app.window.menuBar().actions()}
+        bar = {each.text().replace("&", ""): each.menu() for each in app.window.bar.actions()}
         for entry in [each.text() for each in bar[menu].actions() if each.text()]:
             app.open("Mei")
             app.window.say("")

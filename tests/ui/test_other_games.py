@@ -26,7 +26,8 @@ def test_twilight_from_a_new_character_to_a_pdf(app):
     app.click("Add a term")
     app.fill(Career="Infantry", Skill_1="Small Arms (Pistol)", Levels=3)
     app.click("Add")
-    assert [app.figure(each) for each in ("Money", "Load", "Age", "Asset")] == ["$5,000", "33 kg", "21", "12 (STR)"]
+    assert [app.figure(each) for each in ("Money", "Load", "Age")] == ["$5,000", "33 kg", "21"]
+    assert app.figure("Small Arms (Pistol) asset") == "12"
     app.tab("Gear")
     app.shop(".357 Magnum")
     app.shop(".357 Magnum Round", Quantity=10)
@@ -59,7 +60,7 @@ def test_twilight_from_a_new_character_to_a_pdf(app):
 
 def test_a_converted_sheet_can_be_corrected(app):
     app.create("Veteran", "Twilight: 2000")
-    app.click("Convert a sheet")
+    app.menu("Roll or convert", "Convert a sheet")
     app.type("Skills on the original sheet", "Autogun 3\nTac Missile 5\nJuggling 2")
     type_in_cell(app, "The converted sheet", 6, 2, "6")
     app.click("Use the converted sheet")
@@ -113,13 +114,13 @@ def test_the_city_from_a_new_character_to_a_pdf(app):
     app.create("Ada", "Welcome to the City")
     app.type("Ability to add", "Melee", then="Return")
     app.choose("Melee", "Expert")
-    app.click("2  Hurt")
+    app.click("Rank 2 hurt")
     app.tab("Gear")
     for item in ("Fire Axe", "Leather Jacket", "Stab Vest", "Padded Coveralls"):
         app.shop(item)
     app.pick("Inventory", "Padded Coveralls")
     app.click("Wear")
-    assert "never a third" in app.words
+    assert "never a third" in app.figures("Rules")[0].explained
     app.click("Store")
     app.tab("Character")
     app.choose("Weapon", "Pistol")

@@ -85,6 +85,7 @@ def test_loadouts_and_items_side_by_side(dog_boy):
     assert "≠ Wins the duel" in app.words
     app.click("Close")
     app.tab("Gear")
+    app.tab("Melee")
     app.pick("Shop", "Hatchet")
     app.pick("Shop", "Machete", also=True)
     app.click("Compare")

@@ -41,3 +41,11 @@ def test_a_campaign_of_an_unknown_game_is_listed_and_says_why_it_will_not_open(o
     app.open(strange.name)
     assert "a game that this Haversack doesn't know" in app.words
     assert app.session.campaign == known
+
+
+def test_an_empty_library_points_to_its_backups(open_window, library_path):
+    app = open_window()
+    app.click("Car Wars")
+    app.quit()
+    library_path.unlink()
+    assert "it has backups" in open_window().words

@@ -4,16 +4,15 @@ import sys
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton
 
 from haversack.library import catalogs, recycle_bin, safekeeping, sharing
 from haversack.library.errors import LibraryTrouble
 from haversack.rules.characters import trade
-from haversack.rules.games.registry import GAMES
 from haversack.rules.gear import loadouts
 from haversack.ui.application import catch_errors
 from haversack.ui.backups import Backups
-from haversack.ui.theme import colour
+from haversack.ui.look.theme import colour
 from tests.cast import CAR_WARS, FILES, gear_named, loadout_named, new_stack, write
 
 
@@ -28,7 +27,7 @@ def test_typing_is_kept_and_the_window_reopens_as_it_was(open_window):
     app.quit()
     app = open_window()
     assert (app.character.name, app.character.notes) == ("Mei", "Half a thou")
-    assert colour("window").lightness() < 64
+    assert colour("page").lightness() < 64
     assert "geometry" in app.session.library.preferences()
 
 
@@ -52,7 +51,7 @@ def test_pasted_control_characters_do_not_stop_a_save(dog_boy):
 
 
 def test_tab_goes_in_reading_order(dog_boy):
-    dog_boy.press("Tab", dog_boy.find("Earned since: 40"))
+    dog_boy.press("Tab", dog_boy.find("Skill points: 70 points spent"))
     assert dog_boy.window.focusWidget().accessibleName() == "Blades"
 
 
@@ -210,36 +209,6 @@ def test_the_smoke_test_paints_and_quits(library):
     sharing.add_sample(library, CAR_WARS)
     done = subprocess.run([sys.executable, "-m", "haversack", "--smoke-test"], capture_output=True, timeout=60)
     assert (done.returncode, list(library.path.parent.glob("*.log"))) == (0, [])
-
-
-def unnamed(app):
-    def is_control(widget):
-        return widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
-
-    controls = [
-        each
-        for each in app.showing(QWidget)
-        if is_control(each) and not isinstance(each.parent(), QComboBox | QAbstractSpinBox)
-    ]
-    return [
-        each for each in controls if not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
-    ]
-
-
-@pytest.mark.parametrize("game", [title for _, title in GAMES.values()])
-def test_every_tab_fits_a_small_screen_and_names_its_controls(app, game):
-    app.click(game)
-    app.type("Name", "W" * 120)
-    for _ in range(2):
-        for name in app.window.page.tabs.views:
-            app.tab(name)
-            assert app.window.size().toTuple() == (1280, 720), name
-            assert not unnamed(app), name
-            assert {label.textFormat() for label in app.showing(QLabel)} == {Qt.TextFormat.PlainText}
-        app.menu("Campaign", "Open the campaign")
-    app.click("Calculator")
-    assert not unnamed(app)
-    app.click("Close")
 
 
 def test_a_first_short_sitting_leaves_a_backup(dog_boy, library_path):

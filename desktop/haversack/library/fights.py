@@ -77,8 +77,11 @@ def play(
         saved = {listing.id for listing in library.roster(campaign.id)}
         was = {each.id: each.character for each in before.fighters}
         for each in fight.fighters:
-            if each.saved_as in saved and each.character != was.get(each.id, each.character):
-                library.put_character(campaign, each.character)
+            if each.saved_as and each.character != was.get(each.id, each.character):
+                if each.saved_as in saved:
+                    library.put_character(campaign, each.character)
+                else:  # deleted; as a copy they keep what happens to them, even if the original is restored
+                    fight = fight.change(each.id, saved_as=None)
         light = map(_as_kept, fight.fighters)
         library.put_record(campaign, campaign.game.fight_records, replace(fight, fighters=tuple(light)), fight_id)
         if dice.events:

@@ -136,7 +136,7 @@ class History:
     def _touched(self, writes: list[Write]) -> None:
         self.catalog_edition += any(write.table == "catalog_item" for write in writes)
         self._roster_edition += any(
-            write.table in ("campaign", "character") and _listed(write.before) != _listed(write.after)
+            write.table in ("campaign", "character", "portrait") and _listed(write.before) != _listed(write.after)
             for write in writes
         )
 

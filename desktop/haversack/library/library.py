@@ -136,10 +136,13 @@ class Library(History):
             row = self._one("character", character_id)
             character = self.decoded(row, self.campaign(row["campaign_id"]).game.character_type)
             pages = [self.decoded(page, Ledger) for page in self.rows("ledger_page", character_id=character_id)]
-            portrait = next((each["image"] for each in self.rows("portrait", id=character_id)), None)
+            portrait = self.portrait(character_id)
         ledger = Ledger(lines=tuple(line for page in pages for line in page.lines))
         character = replace(character, id=character_id, ledger=ledger, portrait=portrait)
         return self._characters.keep((character_id, row["stamp"]), character)
+
+    def portrait(self, character_id: str) -> bytes | None:
+        return next((row["image"] for row in self.rows("portrait", id=character_id)), None)
 
     def characters(self, campaign_id: str) -> dict[str, Character]:
         return {listing.id: self.character(listing.id) for listing in self.roster(campaign_id)}

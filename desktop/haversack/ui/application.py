@@ -16,9 +16,9 @@ from haversack.library.library import Library
 from haversack.rules.values.errors import Refused
 from haversack.ui import system
 from haversack.ui.games.registry import game_ui
+from haversack.ui.look.theme import ICONS, apply_theme
 from haversack.ui.session import Session
 from haversack.ui.shell.window import Window
-from haversack.ui.theme import ICONS, apply_theme
 
 
 def _without_a_crash(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:

@@ -12,7 +12,8 @@ from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Editor
 from haversack.ui.parts.file_choosers import OpenChooser, SaveChooser
 from haversack.ui.parts.layout import Label, note, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 
 _KINDS = ["Haversack libraries (*.sqlite)"]
@@ -20,6 +21,8 @@ _KINDS = ["Haversack libraries (*.sqlite)"]
 
 class Backups(Dialog):
     """Accepted when there is a library to open at `path`."""
+
+    help_topic = "data.md#backups"
 
     def __init__(self, parent: QWidget | None, path: Path, trouble: str = "", library: Library | None = None) -> None:
         """Give the open `library`, or else the `trouble` that keeps it from opening."""

@@ -16,6 +16,7 @@ from haversack.rules.interface.game import Game
 from haversack.rules.values.blocks import Load
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field
+from haversack.ui.look.style import Style
 from haversack.ui.parts.editors import Editor
 
 WATCH = 700  # milliseconds between looks for changes made outside
@@ -24,10 +25,23 @@ WATCH = 700  # milliseconds between looks for changes made outside
 ViewFactory = Callable[["Session"], QWidget]
 
 
+class ProfileParts(NamedTuple):
+    """A game's own pieces of the Character tab."""
+
+    health: QWidget  # under the portrait
+    skills: QWidget  # at the top of the right-hand column
+    details: QWidget  # lower down in it, under the name and player
+    badge: Callable[[], str]  # on the portrait
+    above: QWidget | None = None  # the weapons
+    below: QWidget | None = None
+
+
 class GameUi(NamedTuple):
     """What a game adds to the window. Each factory imports its view when called, to keep the start quick."""
 
-    form: ViewFactory
+    style: Style
+    profile: Callable[["Session"], ProfileParts]
+    manual: str  # its page
     opponent_fields: Mapping[str, Field]  # what a quick opponent needs, besides a name and gear
     opponent_start: Mapping[str, object]
     opponent: Callable[..., Character]  # from a new character and those fields by name
@@ -170,4 +184,5 @@ class Session(QObject):
         self.library.close()
         self.library, self._wanted = library, library.preferences().get("open", self._wanted)
         self.refresh()
+        Editor.settle_all()  # typing that the old library refused
         self.moved.emit()

@@ -3,41 +3,48 @@
 from collections.abc import Mapping
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
+from haversack.ui.parts.layout import Scrolling
 from haversack.ui.session import Session, ViewFactory
 
 
-class _Frame(QWidget):
-    """Holds a view without a layout. Through one, any change of a label would have Qt repaint the whole tab."""
+class LazyTabs(QWidget):
+    """It shows the views, and its owner lays out its `bar`. A view that has too little room scrolls.
 
-    view: QWidget | None = None
+    It has no layout. Through one, any change of a label would have Qt repaint the whole tab.
+    """
 
-    def hold(self, view: QWidget) -> None:
-        self.view = view
-        view.setParent(self)
-        self.resizeEvent(None)
-        view.show()
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        if self.view:
-            self.view.setGeometry(self.rect().adjusted(0, 8, 0, 0))
-
-
-class LazyTabs(QTabWidget):
     def __init__(self, session: Session, views: Mapping[str, ViewFactory]) -> None:
         super().__init__()
         self.session, self.views = session, views
-        self.setMinimumSize(740 if session.character else 920, 520)
-        self.tabBar().setAccessibleName("Tabs")
+        self._made: dict[str, Scrolling] = {}
+        self.bar = QTabBar(drawBase=False, expanding=False)
+        self.bar.setAccessibleName("Tabs")
         for name in views:
-            self.addTab(_Frame(), name)
-        self.currentChanged.connect(self.current_view)
+            self.bar.addTab(name)
+        self.bar.currentChanged.connect(self.current_view)
+
+    @property
+    def name(self) -> str:
+        return self.bar.tabText(self.bar.currentIndex())
+
+    def show_tab(self, name: str) -> QWidget:
+        """Or, if there is none of that name, the one that is chosen."""
+        if name in self.views:
+            self.bar.setCurrentIndex(list(self.views).index(name))
+        return self.current_view()
 
     def current_view(self) -> QWidget:
-        frame = self.currentWidget()
-        assert isinstance(frame, _Frame)
-        view = frame.view or self.views[self.tabText(self.currentIndex())](self.session)
-        if frame.view is None:
-            frame.hold(view)
-        return view
+        name = self.name
+        if name not in self._made:
+            self._made[name] = Scrolling(self.views[name](self.session))
+            self._made[name].setParent(self)
+            self.resizeEvent(None)
+        for each in sorted(self._made, key=lambda each: each == name):
+            self._made[each].setVisible(each == name)
+        return self._made[name].contents
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        for each in self._made.values():
+            each.setGeometry(self.rect())

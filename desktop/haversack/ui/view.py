@@ -15,6 +15,7 @@ from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.item import ItemT
 from haversack.rules.gear.kits import loose_kit, take_up
 from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.glance import SkillHelp
 from haversack.rules.values.fields import Text, fields_of
 from haversack.ui.parts.clashes import reconciled
 from haversack.ui.parts.commands import guarded
@@ -88,6 +89,9 @@ class CharacterView(CampaignView[S, ItemT], Generic[C, S, ItemT]):
 
     def rearrange(self, label: str, change: Callable[[Inventory], Inventory]) -> None:
         self.edit(label, lambda character: character.having(change(character.inventory)))
+
+    def skill_help(self, skill: str) -> SkillHelp:
+        return self.game.glance.skill_help(self.character, skill, self.settings)
 
     def make_loadout(self, name: str, stacks: Iterable[Stack]) -> None:
         """Add a loadout that uses these things, and turn to it."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,6 +32,10 @@ class Dice(NamedTuple):
     @property
     def lowest(self) -> int:
         return self.number + self.bonus
+
+    @property
+    def average(self) -> Fraction:
+        return Fraction(self.lowest + self.highest, 2)
 
     @property
     def highest(self) -> int:

@@ -70,6 +70,12 @@ def _supplies(character: Character, gun: Stack, kind: str = "") -> list[Stack]:
     return sorted(found, key=lambda stack: -stack.rounds)
 
 
+def spare_rounds(character: Character, gun: Stack) -> int:
+    """Those carried that it could be reloaded from."""
+    supplies = _supplies(character, gun) if gun.item.calibre else ()
+    return sum(stack.quantity * (stack.rounds if stack.item.shots else 1) for stack in supplies)
+
+
 def kinds_for(character: Character, gun: Stack) -> list[str]:
     """The kinds of ammunition that it could be reloaded with now."""
     return list(dict.fromkeys(filter(None, map(_kind, _supplies(character, gun))))) if gun.item.calibre else []

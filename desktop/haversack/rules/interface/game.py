@@ -22,6 +22,7 @@ from haversack.rules.gear.kits import Kit
 from haversack.rules.gear.modifiers import Modifier
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import check_options, level_on_sale, tech_levels
+from haversack.rules.interface.glance import Glance
 from haversack.rules.interface.records import FIGHT_LOG, ROLLS, RecordKind
 from haversack.rules.values.blocks import Block, Cell, Column, Load, Odds
 from haversack.rules.values.errors import Progress, Refused, quietly
@@ -53,6 +54,9 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     settings_type: type[S]
     attack_type: type[A]
     fights: FightRules[F, S, A]
+    glance: Glance[C, ItemT, S]
+    has_tech_levels = False  # and lightening
+    figure_words: Mapping[str, str] = {}  # for items' fields whose labels read badly in a sentence
     shot_range: tuple[Fraction, str] | None = None  # an ordinary one and its unit, in games where range matters
     party_columns: tuple[Column, ...]
     own_records: tuple[RecordKind, ...] = ()
@@ -165,9 +169,9 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
         """For an imported item: better guesses than the usual values, at figures that its row may lack."""
         return {}
 
-    def wears(self, item: ItemT) -> bool:
-        """Whether damage wears it down."""
-        return False
+    def durability(self, item: ItemT) -> int:
+        """The damage that it can take, or 0 if damage doesn't wear it down."""
+        return 0
 
     def condition(self, gear: Stack[ItemT]) -> list[str]:
         words = [f"{gear.rounds}/{gear.item.shots} shots"] if gear.item.shots else []

@@ -224,6 +224,12 @@ def signed(value: Fraction | int) -> str:
     return f"+{number(value)}" if value >= 0 else number(value)
 
 
+def rough_percent(chance: Fraction) -> str:
+    """In whole percent, unless that would look like a certainty."""
+    whole = round(chance * 100)
+    return f"{whole}%" if 0 < whole < 100 else percent(chance)
+
+
 def percent(chance: Fraction) -> str:
     """Never 0% or 100% unless that is the truth."""
     if chance in (0, 1):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from haversack.rules.values.amounts import brief
 from haversack.rules.values.ids import Id
 from haversack.rules.values.working import Amount, Figure
 
@@ -16,7 +17,17 @@ class Problem(NamedTuple):
 class Gauge(NamedTuple):
     value: Amount
     edges: tuple[Amount, ...]  # the top of each band
-    caption: str
+    caption: str  # the band that the value is in
+    unit: str
+    beyond: tuple[str, ...]  # what lies past each edge
+
+    @property
+    def margin(self) -> str:
+        """How far it is to the next band."""
+        for edge, name in zip(self.edges, self.beyond, strict=True):
+            if self.value <= edge and name != self.caption.lower():
+                return f"{brief(edge - self.value)} {self.unit} to {name}"
+        return f"{brief(self.value - self.edges[-1])} {self.unit} too much"
 
 
 class Load(NamedTuple):
@@ -29,6 +40,7 @@ class Load(NamedTuple):
     problems: tuple[Problem, ...]
     notes: tuple[str, ...]
     facts: Mapping[str, object]  # for --json
+    quick: tuple[Figure, ...]  # those of the figures that are always in view
 
 
 class Bars(NamedTuple):

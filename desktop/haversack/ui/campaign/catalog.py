@@ -18,10 +18,11 @@ from haversack.ui.files import sharing
 from haversack.ui.files.importer import Importer
 from haversack.ui.items.item_editor import ItemEditor
 from haversack.ui.items.item_list import ItemList, Listed, columns_for
+from haversack.ui.look.theme import style_in_use
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.layout import column, row
-from haversack.ui.parts.rows import PLAIN, Col, Look
+from haversack.ui.parts.row_contents import Col, Look
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
@@ -30,18 +31,19 @@ class CatalogTab(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._listed = self.catalog
-        usual = columns_for(self.game.unit)
+        usual = columns_for(self.game)
         columns: list[Col[Listed]] = [
-            usual["name"]._replace(letters=26),
-            Col("Category", lambda each: each.category, 16, order=lambda each: each.category),
+            usual["name"]._replace(letters=27),
+            Col("Category", lambda each: each.category, 15, order=lambda each: each.category),
             Col("Figures", lambda each: self.game.describe(each.item, self._campaign.settings)),
-            *(usual["cost"], usual["weight"], usual["source"]),
+            *(usual["cost"], usual["weight"]),
             Col("State", self._state, 9, order=self._state),
         ]
         self.state = Combo("Which items", {"": "Every item"} | same(("Built in", "Changed", "Your own", "Hidden")), 10)
-        self.list = ItemList(
-            "Catalog", columns, self.state, look=lambda each: Look("muted") if each.item.hidden else PLAIN
-        )
+        self.category = Combo[str]("Category")
+        self.list = ItemList(self, "Catalog", columns, self._look)
+        self.list.stocked.connect(self._offer_categories)
+        self.category.currentIndexChanged.connect(self.list.sift)
         self.list.narrow = self._in_state
         self.state.currentIndexChanged.connect(self.list.sift)
         self.list.chosen.connect(self._follow_choice)
@@ -62,13 +64,21 @@ class CatalogTab(CampaignView):
         bring = button(self, "Import…", partial(sharing.choose_import, self, session), hint="CSV, TSV, .xlsx or .eqp")
         new = button(self, "New item…", lambda: self._edit(self.game.item_type(name=""), "New item"), "primary")
         buttons = row(new, *map(Button, editing), None, bring, Button(paste), button(self, "Export…", self._export))
-        self.setLayout(column(self.list, buttons))
+        self.setLayout(column(row((self.list.search, 2), (self.category, 1), (self.state, 1)), self.list.rows, buttons))
+
+    def _look(self, listed: Listed) -> Look:
+        return Look("muted" if listed.item.hidden else "text", icon=style_in_use().icon_of(listed.item))
+
+    def _offer_categories(self) -> None:
+        self.category.offer({"": "All categories"} | same(sorted({each.category for each in self.list.every})))
 
     def _state(self, listed: Listed) -> str:
         return self._listed.status(listed.item.name)
 
     def _in_state(self, found: Sequence[Listed]) -> Sequence[Listed]:
-        wanted = self.state.value
+        wanted, category = self.state.value, self.category.value
+        if category:
+            found = [each for each in found if each.category == category]
         return [each for each in found if self._state(each) == wanted] if wanted else found
 
     def refresh(self) -> None:
@@ -94,7 +104,7 @@ class CatalogTab(CampaignView):
                 catalogs.save_item(library, self.campaign, item, old.name if old else None)
             if all(each.item.name != new.name for each in self.list.rows.items):
                 self.list.search.clear()
-                self.list.category.choose("")
+                self.category.choose("")
                 self.state.choose("")
             self.list.rows.select(new.name)
 

@@ -6,7 +6,8 @@ from haversack.rules.interface.records import ROLLS
 from haversack.ui.files.sharing import copy_text
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.layout import Transcript, column, evenly, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 

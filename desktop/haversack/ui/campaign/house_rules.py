@@ -37,7 +37,12 @@ class HouseRulesTab(CampaignView):
     def refresh(self) -> None:
         for form in self.forms.values():
             form.sync(self.settings)
+            form.only([name for name in form.editors if name != "tech_level" or self._has_tech_levels()])
         self.reset.unless("Nothing has been changed." if self.settings == self.game.settings_type() else "")
+
+    def _has_tech_levels(self) -> bool:
+        """Gear that was imported from another game may bring them."""
+        return self.game.has_tech_levels or any(item.tech_level is not None for item in self.catalog.changes.values())
 
     def _store(self, label: str, change: Callable[[Settings], Settings]) -> None:
         with self.session.changing() as library, library.action(label, typing=True):

@@ -11,7 +11,8 @@ from haversack.ui.files import launch
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import column, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 

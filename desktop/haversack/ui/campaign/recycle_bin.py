@@ -7,11 +7,14 @@ from haversack.library.recycle_bin import Binned
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.layout import Label
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 
 
 class RecycleBin(Dialog):
+    help_topic = "data.md#what-keeps-it-safe"
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Bin", (640, 380))
         self.session = session
@@ -43,11 +46,14 @@ class RecycleBin(Dialog):
 
     def _restore(self) -> None:
         binned = self.rows.require()
+        before = {each.id for each in self.session.campaigns}
         with self.session.changing() as library:
             name = recycle_bin.restore(library, binned)
             self.session.open(binned.id)
         if name != binned.name:
             self.session.said.emit(f"{binned.name} is back as {name}, because the name was taken.")
+        elif binned.campaign and (campaign := self.session.campaign) and campaign.id not in before:
+            self.session.said.emit(f"{name} is back, and so is their campaign, {campaign.name}.")
         self.accept()
 
     def _ask_to_erase(self) -> None:

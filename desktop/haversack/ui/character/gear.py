@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.library import campaigns
 from haversack.library.library import Listing
-from haversack.rules.characters import ammunition, trade
-from haversack.rules.gear import arranging
+from haversack.rules.characters import trade
+from haversack.rules.gear import arranging, loadouts
 from haversack.rules.gear.catalog import outdated
 from haversack.rules.gear.inventory import Inventory, Use
 from haversack.rules.gear.stack import Stack
@@ -21,10 +21,13 @@ from haversack.rules.values.ids import Id
 from haversack.rules.values.names import sentence
 from haversack.ui.character.gear_tree import NOTHING_SELECTED, GearTree
 from haversack.ui.character.shop import Shop
+from haversack.ui.character.weapons import reload_gun
+from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command, menu_button
 from haversack.ui.parts.dialogs import Prompt
-from haversack.ui.parts.editors import same
-from haversack.ui.parts.layout import Label, column, evenly, holding, note, row
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.figures import Value
+from haversack.ui.parts.layout import Label, Line, column, evenly, framed, holding, padded, row
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
@@ -46,7 +49,7 @@ class OwnedGear(CharacterView):
         tree.offer((*tree.moves.values(), tree.packing, None, self.sell, self.give, self.reload, *more))
         tree.chosen.connect(self._follow)
         tree.opened.connect(self.details.trigger)
-        self.about, self.news = note(), Label("", "mark", wrap=True)
+        self.about, self.news = Line("", "caption"), Label("", "warning", wrap=True)
         self.notice = holding(row((self.news, 1), Button(self.review)))
         moves = row(*((Button(each), 1) for each in (*tree.moves.values(), tree.packing)), spacing=4)
         trade = row(
@@ -54,10 +57,27 @@ class OwnedGear(CharacterView):
             (menu_button("More", more), 1),
             spacing=4,
         )
-        self.setLayout(column(self.notice, (tree, 1), self.about, moves, trade, spacing=6))
+        tree.setObjectName("flush")
+        self.worth, self.loadout = Value(), Combo[Id]("Active loadout", letters=9)
+        self.loadout.activated.connect(Command(self.loadout, "", self._activate).trigger)
+        top = row(Label("Inventory", "heading"), None, self.worth, self.loadout)
+        top.addStrut(px(28))
+        below = padded(column(self.about, moves, trade, spacing=4), 8, 6)
+        self.setLayout(
+            column(framed("card", column(padded(column(top, self.notice), 10, 7), (tree, 1), below, spacing=0)))
+        )
+
+    def _activate(self) -> None:
+        chosen = self.character.inventory.loadout(self.loadout.require())
+        self.rearrange(f"Make {chosen.name} active", lambda inventory: loadouts.activate(inventory, chosen.id))
 
     def refresh(self) -> None:
         self.tree.show_gear(self.character.inventory, self.session.load.problems)
+        inventory, cost = self.character.inventory, self.session.load.cost
+        self.worth.show_figure(cost._replace(words=f"{cost.text} carried"))
+        self.loadout.offer({each.id: each.name for each in inventory.loadouts})
+        self.loadout.choose(inventory.active_id)
+        self.loadout.setVisible(len(inventory.loadouts) > 1)
         stale = len(outdated(self.character.inventory, self.catalog))
         self.news.setText(f"The catalog has other figures for {counted(stale, 'item')}.")
         self.notice.setVisible(bool(stale))
@@ -82,7 +102,7 @@ class OwnedGear(CharacterView):
         if gear is None:
             for command in (self.give, self.split, self.reload):
                 command.unless(NOTHING_SELECTED)
-            self.about.say("")
+            self.about.setText("")
             return
         self.give.unless("" if any(self._takers()) else "There is no other character of this game to give it to.")
         self.split.unless("There is only one." if gear.quantity == 1 else "")
@@ -91,7 +111,7 @@ class OwnedGear(CharacterView):
         else:
             self.reload.unless("It takes no ammunition.")
         words = [self.game.describe(gear.item, self.settings), ", ".join(self.tree.details(gear))]
-        self.about.say(" ".join(f"{sentence(each)}." for each in words if each))
+        self.about.setText(" ".join(f"{sentence(each)}." for each in words if each))
 
     def _put(self, gear_id: Id, use: Use) -> None:
         label = f"{self.tree.moves[use].text()} {self.character.owned(gear_id).name}"
@@ -102,16 +122,7 @@ class OwnedGear(CharacterView):
         self.rearrange(label, lambda inventory: arranging.pack(inventory, gear_id, holder_id))
 
     def _reload(self) -> None:
-        gear = self.tree.require_gear()
-        kinds = ammunition.kinds_for(self.character, gear)
-
-        def reload(kind: str = "") -> None:
-            self.edit(f"Reload {gear.name}", lambda each: ammunition.reload(each, gear.id, kind))
-
-        if len(kinds) > 1:
-            Prompt(self, f"Reload {gear.name}", "Reload", {"kind": Choice("With", same(kinds))}, {}, reload)
-        else:
-            reload()
+        reload_gun(self, self.tree.require_gear().id)
 
     def _ask(
         self,
@@ -193,7 +204,7 @@ class OwnedGear(CharacterView):
         names = ["quantity", "brand", "material"]
         if gear.item.shots:
             names.append("spent")
-        if self.game.wears(gear.item):
+        if self.game.durability(gear.item):
             names.append("wear")
         fields = {name: own[name] for name in (*names, "broken")}
         start = {name: getattr(gear, name) for name in fields}
@@ -230,5 +241,4 @@ class GearTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.shop, self.inventory = Shop(session), OwnedGear(session)
-        shop = column(Label("Shop", "heading"), self.shop, spacing=4)
-        self.setLayout(evenly(shop, column(Label("Owned", "heading"), self.inventory, spacing=4)))
+        self.setLayout(evenly(self.shop, self.inventory, shares=(8, 5)))

@@ -14,18 +14,21 @@ from haversack.rules.gear.item import Item
 from haversack.rules.gear.modifiers import Figures
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import Game
-from haversack.rules.values.amounts import money, number
+from haversack.rules.values.amounts import brief, money
 from haversack.rules.values.blocks import Problem
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice
 from haversack.rules.values.ids import Id
 from haversack.rules.values.working import Figure
+from haversack.ui.look.colours import Colour
+from haversack.ui.look.fonts import px
+from haversack.ui.look.theme import style_in_use
 from haversack.ui.parts.commands import Command, guarded
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import tip
-from haversack.ui.parts.rows import Col, Look, Rows
-from haversack.ui.theme import Colour
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
 
 NOTHING_SELECTED = "Select something in the list first."
 GEAR_TYPE = "application/x-haversack-gear"
@@ -60,18 +63,19 @@ def _working(choose: Callable[[Figures[Item]], Figure], entry: Entry) -> str:
 class GearTree(Rows[Entry]):
     def __init__(self, name: str, game: Game, put: Callable[[Id, Use], None], pack: Callable[[Id, Id], None]) -> None:
         columns: list[Col[Entry]] = [
-            Col("Item", self._name, tip=self._about),
+            Col("Item", self._name, tip=self._about, least=230),
             Col(
                 "Cost",
                 _of_gear(lambda gear: money(gear.cost)),
-                9,
+                7,
                 True,
                 tip=partial(_working, lambda figures: figures.cost),
+                spare=1,
             ),
             Col(
                 game.unit,
-                _of_gear(lambda gear: number(gear.weight)),
-                6,
+                _of_gear(lambda gear: brief(gear.weight)),
+                5,
                 True,
                 tip=partial(_working, lambda figures: figures.weight),
             ),
@@ -103,7 +107,7 @@ class GearTree(Rows[Entry]):
         words += gear.options
         if gear.item.capacity is not None:
             held = self.game.contents_bulk(self.inventory, gear)
-            words.append(f"holds {number(held)} of {number(gear.item.capacity)} {self.game.bulk_unit}")
+            words.append(f"holds {brief(held)} of {brief(gear.item.capacity)} {self.game.bulk_unit}")
         words += self.game.condition(gear)
         if (holder := self.inventory.holder(gear)) and not holder.is_container:
             words.append("fixed")
@@ -114,9 +118,11 @@ class GearTree(Rows[Entry]):
 
     def _look(self, entry: Entry) -> Look:
         if entry.gear:
-            shade: Colour = "mark" if entry.gear.id in self.wanted else "muted" if entry.use == "stored" else "text"
-            return Look(shade, indent=entry.depth + 1, aside=", ".join(self.details(entry.gear)))
-        return Look("bad", indent=1, band="bad_tint") if entry.problem else Look("muted", bold=True, band="tint")
+            shade: Colour = "warning" if entry.gear.id in self.wanted else "muted" if entry.use == "stored" else "text"
+            holder, icon = self.inventory.holder(entry.gear), style_in_use().icon_of(entry.gear.item)
+            where = f"in {holder.name}, {entry.use}" if holder else entry.use
+            return Look(shade, indent=entry.depth, aside=", ".join(self.details(entry.gear)), icon=icon, where=where)
+        return Look("harm", band="harm_tint") if entry.problem else Look("muted", bold=True, band="well")
 
     def show_gear(self, inventory: Inventory, problems: Sequence[Problem], wanted: Collection[Id] = ()) -> None:
         self.inventory, self.wanted = inventory, wanted
@@ -137,8 +143,10 @@ class GearTree(Rows[Entry]):
         self.show_items(entries)
         for place, entry in enumerate(entries):
             if entry.problem:
-                lines = 1 + int(1.1 * self.fontMetrics().horizontalAdvance(entry.problem) / max(250, self.width() - 40))
-                self.setRowHeight(place, lines * self.fontMetrics().height() + 9)
+                lines = 1 + int(
+                    1.1 * self.fontMetrics().horizontalAdvance(entry.problem) / max(px(250), self.width() - px(40))
+                )
+                self.setRowHeight(place, lines * self.fontMetrics().height() + px(9))
         self._follow()
 
     def _holders(self, gear: Stack) -> dict[Id, str]:

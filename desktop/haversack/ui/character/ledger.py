@@ -10,7 +10,8 @@ from haversack.rules.values.fields import Field, Number, Text
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.layout import Label, column, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 

@@ -21,7 +21,8 @@ from haversack.ui.parts.commands import Button, Command, button, menu_button
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.layout import Label, Line, card, column, evenly, note, row
-from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
@@ -56,13 +57,12 @@ class Loadouts(CharacterView):
         self.drop = Command(self.tree, "Take off the list", self._unwant, "Del")
         self.tree.offer((*self.tree.moves.values(), self.tree.packing, self.drop))
         self.buy = Command(self, "Buy it all", self._buy)
-        self.title, self.figures, self.shopping = Line("", "heading"), Tiles(2), Tiles(2)
+        self.title, self.figures, self.shopping = Line("", "heading"), Tiles(3), Tiles(2)
         self.problems = note("problem")
         left = column(
-            Label("Loadouts", "heading"),
+            row(Label("Loadouts", "heading"), None, button(self, "Compare…", self._compare)),
             (self.rows, 1),
             row(button(self, "New…", self._new), Button(self.activate), menu_button("More", more), spacing=4),
-            button(self, "Compare…", self._compare),
             self.figures,
             self.problems,
             card("Shopping list", self.shopping, Button(self.buy, "primary")),
@@ -203,7 +203,7 @@ class Loadouts(CharacterView):
             library.delete_record(chosen.record_id, f"Delete the kit {chosen.kit.name}")
 
     def _shop(self) -> None:
-        dialog, added = Dialog(self, f"Add to {self.loadout.name}", (560, 660)), Line("", "muted")
+        dialog, added = Dialog(self, f"Add to {self.loadout.name}", (720, 660)), Line("", "muted")
         self.session.said.connect(added.setText)
         dialog.lay_out((Shop(self.session, self.loadout.id), 1), buttons=((added, 1),))
         dialog.open()

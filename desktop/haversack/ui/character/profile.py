@@ -1,49 +1,108 @@
-"""The Character tab, with the game's own form under the name and portrait; and the Notes tab."""
+"""The Character tab: who they are, how they are, and what they fight with. And the Notes tab."""
 
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtGui import QResizeEvent
 
+from haversack.rules.values.amounts import money
 from haversack.rules.values.errors import about
+from haversack.ui.character.health import Protection
+from haversack.ui.character.portrait import Portrait
+from haversack.ui.character.weapons import Weapons
+from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.editors import PageEditor
 from haversack.ui.parts.file_choosers import OpenChooser
-from haversack.ui.parts.layout import card, column, row, scrolling
+from haversack.ui.parts.layout import (
+    Label,
+    Line,
+    Scrolling,
+    card,
+    clear,
+    column,
+    divider,
+    evenly,
+    framed,
+    holding,
+    note,
+    padded,
+    row,
+    scrolling,
+)
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
-SIDE = 88
+_LATELY, _NOTES_SHOWN = 4, 140  # ledger lines, and letters
+
+
+class Lately(CharacterView):
+    """The last few lines of the ledger."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._lines = column(spacing=5)
+        self._shown: object = None
+        self.setLayout(column(card("Lately", self._lines)))
+
+    def refresh(self) -> None:
+        lines = self.character.ledger.lines[-_LATELY:]
+        if lines == self._shown:
+            return
+        self._shown = lines
+        clear(self._lines)
+        for line in reversed(lines):
+            amount = f"+{money(line.amount)}" if line.amount > 0 else money(line.amount) if line.amount else ""
+            self._lines.addWidget(holding(row((Line(line.what), 1), Label(amount, "strong"))))
+        if not lines:
+            self._lines.addWidget(Label("No money has come or gone yet.", "muted", wrap=True))
 
 
 class Profile(CharacterView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.own = own = session.game_ui(self.game).profile(session)
         self.form = self.form_for("name", "player")
         choose = Command(self, "Choose a portrait…", self._choose)
-        self.remove = Command(self, "Remove the portrait", lambda: self._set_portrait(None))
-        self.picture = QPushButton()
-        self.picture.setAccessibleName("Portrait")
-        self.picture.setFixedSize(SIDE + 6, SIDE + 6)
-        self.picture.setIconSize(QSize(SIDE, SIDE))
-        self.picture.setStyleSheet("padding: 0")
-        self.picture.clicked.connect(choose.trigger)
-        self._portrait: bytes | None = b""
-        beside = column(self.form, row(Button(choose, "quiet"), Button(self.remove, "quiet"), None))
-        own = session.game_ui(self.game).form(session)
-        self.setLayout(column(scrolling(column(card("", row(self.picture, (beside, 1), spacing=12)), own, None))))
+        self.remove = Command(self, "Remove it", lambda: self._set_portrait(None), hint="The portrait")
+        self.portrait, self.problems, self._notes = Portrait(), note("problem"), Label("", "muted", wrap=True)
+        self.portrait.clicked.connect(choose.trigger)
+        self._noted = holding(column(divider(), padded(column(self._notes)), spacing=0))
+        person = column(
+            (self.portrait, 100),
+            padded(column(own.health)),
+            divider(),
+            padded(column(Protection(session))),
+            self._noted,
+            None,
+            spacing=0,
+        )
+        fighting = column(self.problems, *filter(None, (own.above, Weapons(session), own.below)), None, spacing=10)
+        details = card(
+            "Details", self.form, own.details, row(Button(choose, "quiet"), Button(self.remove, "quiet"), None)
+        )
+        sides = (
+            Scrolling(framed("card", person)),
+            scrolling(fighting),
+            scrolling(column(own.skills, Lately(session), details, None, spacing=10)),
+        )
+        sides[0].setMaximumWidth(px(380))
+        sides[2].setMaximumWidth(px(460))
+        self.setLayout(evenly(*sides, shares=(22, 49, 29)))
 
     def refresh(self) -> None:
-        self.form.sync(self.character)
-        portrait = self.character.portrait
-        if portrait != self._portrait:
-            self._portrait, picture = portrait, QPixmap()
-            picture.loadFromData(portrait or b"")
-            self.picture.setIcon(QIcon(picture))
-            self.picture.setText("" if portrait else "No\nportrait")
-            self.remove.unless("" if portrait else "There is no portrait.")
+        character = self.character
+        self.form.sync(character)
+        self.portrait.show_portrait(character.name, character.portrait, self.own.badge())
+        self.remove.unless("" if character.portrait else "There is no portrait.")
+        self.problems.say("\n".join(f"⚠ {problem.sentence}" for problem in self.session.load.problems))
+        notes = " ".join(character.notes[: 2 * _NOTES_SHOWN].split())
+        self._notes.setText(notes if len(notes) <= _NOTES_SHOWN else f"{notes[:_NOTES_SHOWN].rsplit(' ', 1)[0]}…")
+        self.resizeEvent(None)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        """In a low window the portrait needs the room more than the notes do."""
+        self._noted.setVisible(bool(self._notes.text()) and self.height() > px(480))
 
     def _set_portrait(self, portrait: bytes | None) -> None:
         self.edit("Change the portrait", lambda character: replace(character, portrait=portrait))

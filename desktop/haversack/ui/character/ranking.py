@@ -13,7 +13,8 @@ from haversack.ui.parts.figures import working
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.layout import Label, captioned, column, evenly, note, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 

@@ -8,7 +8,8 @@ from haversack.rules.gear.stack import Stack
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.layout import Label
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.view import CharacterView
 
 

@@ -5,19 +5,41 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from haversack.library.errors import LibraryTrouble
+from haversack.rules.interface.glance import SkillHelp
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Field
 from haversack.rules.values.names import match, sentence
 from haversack.rules.values.working import Figure
-from haversack.ui.parts.commands import Button, Command, button
-from haversack.ui.parts.editors import Combo, Editor, same
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.editors import Combo, Editor, Spin, same
 from haversack.ui.parts.figures import Value
 from haversack.ui.parts.form import editor_for
-from haversack.ui.parts.layout import RIGHT, Label, Line, clear, column, note, row
+from haversack.ui.parts.layout import Label, clear, column, divider, note, row, tip
 from haversack.ui.parts.types import FieldValue, T
+
+
+class _SkillLine(QWidget):
+    def __init__(self, name: str, editor: Editor, figures: int, remove: Callable[[], object]) -> None:
+        super().__init__()
+        self.editor, self.values = editor, [Value() for _ in range(figures)]
+        self._does, self._changes = Label("", "caption", wrap=True), note("effect")
+        drop = Button(Command(self, f"Remove {name}", remove), "quiet", "close")
+        drop.show_icon_only(True)
+        top = row((Label(name, "strong", wrap=True), 1), *self.values, drop, spacing=2)
+        if isinstance(editor.widget, Spin):
+            editor.widget.enlarge()
+            inside = row(editor.widget, (column(top, self._changes, self._does, spacing=0), 1), spacing=8)
+        else:
+            words = column(self._changes, self._does, spacing=0)
+            inside = column(top, row((words, 1), editor.widget), spacing=0)
+        self.setLayout(column(divider(), inside, spacing=5))
+
+    def show_help(self, told: SkillHelp) -> None:
+        self._changes.say(told.changes)
+        self._does.setText(told.does)
 
 
 class SkillList(QWidget):
@@ -25,28 +47,25 @@ class SkillList(QWidget):
         self,
         noun: str,
         level: Field,
-        titles: Sequence[str],
         set_level: Callable[[str, FieldValue], None],
         add: Callable[[str], None],
+        explain: Callable[[str], SkillHelp],
     ) -> None:
         """`set_level` is given None to remove one."""
         super().__init__()
-        self._noun, self._level, self._titles, self._set_level, self._add = noun, level, titles, set_level, add
+        self._noun, self._level, self._set_level, self._add, self._explain = noun, level, set_level, add, explain
         self._known: list[str] = []
-        self.lines: dict[str, tuple[Editor, list[Value]]] | None = None
-        self._grid = QGridLayout()
-        self._grid.setVerticalSpacing(3)
-        self._grid.setColumnStretch(0, 1)
+        self.lines: dict[str, _SkillLine] | None = None
+        self._list = column(spacing=5)
         self.chooser, self.problem = Combo[str](f"{sentence(noun)} to add"), note("problem")
         self.chooser.setEditable(True)
         self.chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        adding = Command(self, f"Add {noun}", self._add_chosen)
-        self.chooser.activated.connect(adding.trigger)
+        self._adding = Command(self, f"Add {noun}", self._add_chosen)
+        self.chooser.activated.connect(self._adding.trigger)
         if entry := self.chooser.lineEdit():
-            entry.setPlaceholderText("Choose, or type your own")
+            entry.setPlaceholderText("Choose or type")
             entry.returnPressed.connect(self._entered)
-        self._adding = adding
-        self.setLayout(column(self._grid, self.problem, row((self.chooser, 1), Button(adding)), spacing=6))
+        self.setLayout(column(self._list, self.problem, row((self.chooser, 1), Button(self._adding)), spacing=8))
 
     def _entered(self) -> None:
         if self.chooser.currentText().strip():
@@ -83,38 +102,41 @@ class SkillList(QWidget):
         return [f"the {self._noun}'s {self._level.label.lower()}"] if self.problem.text() else []
 
     def revert(self) -> None:
-        for editor, _ in (self.lines or {}).values():
-            editor.revert()
+        for line in (self.lines or {}).values():
+            line.editor.revert()
         self.problem.say("")
 
-    def _rebuild(self, names: Iterable[str]) -> dict[str, tuple[Editor, list[Value]]]:
-        clear(self._grid)
-        for place, title in enumerate((sentence(self._noun), self._level.label, *self._titles)):
-            self._grid.addWidget(Label(title, "muted"), 0, place, RIGHT if place > 1 else Qt.AlignmentFlag.AlignLeft)
-        lines = {}
-        for down, name in enumerate(names, 1):
-            editor, values = editor_for(replace(self._level, label=name)), [Value() for _ in self._titles]
+    def _rebuild(self, levels: Mapping[str, object], figures: int) -> dict[str, _SkillLine]:
+        """Those that change a figure come first."""
+        clear(self._list)
+        lines: dict[str, _SkillLine] = {}
+        for name in sorted(levels, key=lambda name: (not self._explain(name).changes, name)):
+            if not self._explain(name).changes and all(self._explain(each).changes for each in lines):
+                self._list.addWidget(Label("These change no figure here", "subheading"))
+            editor = editor_for(replace(self._level, label=name))
             editor.settled.connect(partial(self._settled, name, editor))
-            drop = button(editor.widget, "✕", partial(self._set_level, name, None), "quiet", f"Remove {name}")
-            drop.setAccessibleName(f"Remove {name}")
-            for place, widget in enumerate((Line(name), editor.widget, *values, drop)):
-                self._grid.addWidget(widget, down, place)
-            lines[name] = editor, values
+            lines[name] = _SkillLine(name, editor, figures, partial(self._set_level, name, None))
+            self._list.addWidget(lines[name])
+        self.chooser.offer(same(name for name in self._known if name not in levels))
+        for place, name in enumerate(self.chooser.options):
+            does, changes = self._explain(name)
+            self.chooser.setItemData(
+                place, tip(f"{does}. {changes or 'Changes no figure'}."), Qt.ItemDataRole.ToolTipRole
+            )
+        self.chooser.setCurrentIndex(-1)
         return lines
 
     def show_levels(
         self, levels: Mapping[str, object], figures: Callable[[str], Sequence[Figure]], known: Iterable[str]
     ) -> None:
-        self._known = list(known)
+        self._known, shown = list(known), {name: figures(name) for name in levels}
         if self.lines is None or self.lines.keys() != levels.keys():
-            self.lines = self._rebuild(sorted(levels))
-            self.chooser.offer(same(name for name in self._known if name not in levels))
-            self.chooser.setCurrentIndex(-1)
-        for name, (editor, values) in self.lines.items():
-            editor.sync(levels[name])
-            for value, figure in zip(values, figures(name), strict=True):
+            self.lines = self._rebuild(levels, max(map(len, shown.values()), default=0))
+        for name, line in self.lines.items():
+            line.editor.sync(levels[name])
+            line.show_help(self._explain(name))
+            for value, figure in zip(line.values, shown[name], strict=True):
                 value.show_figure(figure)
-                value.updateGeometry()
 
 
 def with_level(levels: Mapping[str, T], name: str, level: T | None) -> dict[str, T]:

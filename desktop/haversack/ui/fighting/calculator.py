@@ -63,6 +63,8 @@ class Attacks(CampaignView):
 
 
 class Calculator(Dialog):
+    help_topic = "getting-started.md#fights"
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         Editor.settle_all()
         assert session.campaign
@@ -71,10 +73,9 @@ class Calculator(Dialog):
         self.session, self._opened = session, time.monotonic()
         self.undo, self._last = Command(self, "Undo", session.undo, "Ctrl+Z"), Line("", "muted")
         self.tabs = LazyTabs(session, views)
-        self.tabs.setTabBarAutoHide(True)
-        self.tabs.setDocumentMode(len(views) == 1)
+        self.tabs.bar.setAutoHide(True)
         self.tabs.current_view()
-        self.lay_out((self.tabs, 1), buttons=(Button(self.undo), (self._last, 1)))
+        self.lay_out(self.tabs.bar, (self.tabs, 1), buttons=(Button(self.undo), (self._last, 1)))
         session.changed.connect(self._follow)
         self._follow()
         self.open()

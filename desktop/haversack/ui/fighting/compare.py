@@ -35,6 +35,8 @@ class Candidate(NamedTuple):
 
 
 class Comparison(Dialog):
+    help_topic = "getting-started.md#loadouts-and-plans"
+
     def __init__(self, parent: QWidget, session: Session, sides: Sequence[Candidate], start: int) -> None:
         """The first `start` of `sides` fill the columns to begin with."""
         super().__init__(parent, "Compare", (1000, 640))
@@ -104,7 +106,7 @@ class Comparison(Dialog):
     def _show(self, lines: list[Line]) -> None:
         self.lines = lines
         for down, line in enumerate(lines):
-            label = Label(f"≠ {line.label}", "heading") if line.differs else Label(line.label, "muted")
+            label = Label(f"≠ {line.label}", "strong") if line.differs else Label(line.label, "muted")
             self._grid.addWidget(label, down, 0)
             for number, (place, figure) in enumerate(zip(self._places, line.figures, strict=True)):
                 self._grid.addWidget(Wordy(figure, line.differs, line.is_best(number)), down, place)

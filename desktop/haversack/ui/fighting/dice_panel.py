@@ -51,7 +51,7 @@ class DicePanel(QWidget):
         self.faces.setAccessibleName("Dice thrown at the table")
         self.faces.textEdited.connect(self._typed)
         self.text = Transcript("The roll", "Each die is told here in words.")
-        self.prompt, self.problem = note("mark"), note("problem")
+        self.prompt, self.problem = note("warning"), note("problem")
         self.roll = Command(self, "Roll", self._roll)
         self.neutral = Command(self, "Re-roll…", self._ask_neutral, hint="By a neutral player. The record keeps both.")
         self.copy = Command(self, "Copy", lambda: QGuiApplication.clipboard().setText(self.text.toPlainText()))
@@ -72,6 +72,9 @@ class DicePanel(QWidget):
             self._clear()
         self._subject = subject
         self._follow()
+
+    def refused(self, refusal: Refused) -> None:
+        self.problem.say(sentence(str(refusal)))
 
     def _clear(self) -> None:
         self._again, self._unfit = None, ""

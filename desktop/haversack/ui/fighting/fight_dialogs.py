@@ -18,7 +18,8 @@ from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Line, captioned, card, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.view import CampaignView
 
 

@@ -36,7 +36,7 @@ class OddsView(QWidget):
         self.notes.say("\n".join(notes))
         clear(self._charts)
         for table in tables:
-            self._charts.addWidget(Label(table.title, "heading", wrap=True))
+            self._charts.addWidget(Label(table.title, "strong", wrap=True))
             self._charts.addWidget(table_view(table))
         if charts:
             self._charts.addWidget(card("", *map(BarChart, charts)))

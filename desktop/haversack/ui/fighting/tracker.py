@@ -22,7 +22,8 @@ from haversack.ui.parts.commands import Button, Command, fill, guarded, menu_but
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.layout import Label, Line, clear, column, literal, row, scrolling
-from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 

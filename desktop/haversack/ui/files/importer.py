@@ -15,6 +15,7 @@ from haversack.rules.values.amounts import counted, money, number
 from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.fields import Choice, Field, Text, Whole, fields_of
 from haversack.rules.values.names import sentence
+from haversack.ui.look.colours import Colour
 from haversack.ui.parts.commands import Button, Command, guarded
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.editors import Combo
@@ -23,12 +24,12 @@ from haversack.ui.parts.job import Job
 from haversack.ui.parts.layout import Label, Transcript, clear, column, evenly, holding, row, scrolling
 from haversack.ui.parts.layout import Line as OneLine
 from haversack.ui.parts.progress import showing_progress
-from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
-from haversack.ui.theme import Colour
 
 _MARKS = {None: "Work it out", ".": "Point: 1,250.50", ",": "Comma: 1.250,50"}
-_SHADES: dict[str, Colour] = {FAULTY: "bad", SKIPPED: "muted", gear_list.SAME: "muted"}
+_SHADES: dict[str, Colour] = {FAULTY: "harm", SKIPPED: "muted", gear_list.SAME: "muted"}
 
 
 def _amount(line: Line, name: str, show: Callable[[Fraction], str]) -> str:
@@ -36,6 +37,8 @@ def _amount(line: Line, name: str, show: Callable[[Fraction], str]) -> str:
 
 
 class Importer(Dialog):
+    help_topic = "own-gear.md"
+
     def __init__(self, parent: QWidget, session: Session, name: str, content: bytes) -> None:
         assert session.campaign
         super().__init__(parent, f"Import {name} into {session.campaign.name}", (1080, 660))

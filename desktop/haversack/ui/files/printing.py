@@ -30,6 +30,8 @@ _ZOOMS = {QPdfView.ZoomMode.FitToWidth: "Page width", QPdfView.ZoomMode.FitInVie
 
 
 class Preview(Dialog):
+    help_topic = "getting-started.md#printing"
+
     def __init__(self, parent: QWidget, session: Session, name: str, pages: Callable[[], Sequence[sheet.Page]]) -> None:
         """`pages` runs on another thread."""
         super().__init__(parent, name, (900, 900))

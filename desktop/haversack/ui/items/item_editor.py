@@ -16,12 +16,14 @@ from haversack.rules.values.names import sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.form import Form, grouped
-from haversack.ui.parts.layout import card, column, evenly, note, scrolling
+from haversack.ui.parts.layout import card, column, evenly, note
 
 _OF_THE_RULE = ("cost_step", "weight_step")
 
 
 class ItemEditor(Dialog):
+    help_topic = "own-gear.md"
+
     def __init__(
         self, parent: QWidget, campaign: Campaign, item: Item, save: Callable[[Item], None], title: str
     ) -> None:
@@ -36,11 +38,14 @@ class ItemEditor(Dialog):
             form.set(item)
             form.edited.connect(self._check)
         self.forms[""].editors["notes"].widget.setFixedHeight(4 * self.fontMetrics().height())
+        self._tech_fields = {
+            name for name, field in self.fields.items() if field.group == self.fields["tech_level"].group
+        }
         first, tech, *others = self._cards.values()
         self.summary = note()
         self.ok = Command(self, "Save", self._finish)
         sides = evenly(column(first, None), column(*others, tech, None))
-        self.lay_out((scrolling(sides), 1), self.summary, ok=Button(self.ok, "primary"))
+        self.lay_out(sides, self.summary, ok=Button(self.ok, "primary"))
         self._check(quiet=not item.name)
         self.open()
         self.forms[""].editors["name"].widget.setFocus()
@@ -73,6 +78,8 @@ class ItemEditor(Dialog):
         shown = {name for name in editors if self._applies(name, editors["kind"].value())}
         shown -= set(_OF_THE_RULE) if editors["tech_rule"].value() == "none" else set()
         shown -= {"hands"} if self.game.kinds[editors["kind"].value()].use == "worn" else set()
+        if not (self.game.has_tech_levels or self.item.tech_level is not None or self.item.lighten_cost is not None):
+            shown -= self._tech_fields
         for group, form in self.forms.items():
             self._cards[group].setVisible(form.only(shown))
         sound = quiet or all([form.check() for form in self.forms.values()])  # noqa: C419 (each shows its own faults)

@@ -11,13 +11,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from haversack.library.library import Campaign
 from haversack.rules.gear.item import Item
 from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import money, number
-from haversack.rules.values.fields import MARKS, SOURCES, fields_of
+from haversack.rules.values.fields import fields_of
 from haversack.rules.values.names import fold, listed
-from haversack.ui.parts.editors import Combo, same
-from haversack.ui.parts.form import source_words
-from haversack.ui.parts.layout import Piece, column, row, tip
-from haversack.ui.parts.rows import PLAIN, Col, Look, Rows
+from haversack.ui.parts.layout import tip
+from haversack.ui.parts.row_contents import PLAIN, Col, Look, Sign
+from haversack.ui.parts.rows import Rows
+
+_WHOSE = {"house": "the house rules", "base": "the base game", "default": "our stand-ins", "custom": "your referee"}
 
 
 class Listed(NamedTuple):
@@ -29,71 +31,85 @@ class Listed(NamedTuple):
     rough: float  # the cost, to rule most items in or out quickly
 
 
-def sources(item: Item) -> str:
-    """Where an item's figures come from, in words."""
+def _figures_from(game: Game, item: Item, source: str) -> str:
+    """Those that have this source, when the item as a whole has another."""
     fields = fields_of(type(item))
-    others: dict[str, list[str]] = {}
-    for name, source in item.sources:
-        others.setdefault(source, []).append(fields[name].label if name in fields else name)
-    return " ".join(
-        [f"{source_words(item.source)}.", *(f"{listed(each)}: {SOURCES[key].lower()}." for key, each in others.items())]
-    )
+    names = (name for name, each in item.sources if each == source and name in fields)
+    return listed(dict.fromkeys(game.figure_words.get(name, fields[name].label.lower()) for name in names))
 
 
-def mark(item: Item) -> str:
-    return "/".join(MARKS[each] for each in dict.fromkeys((item.source, *dict(item.sources).values())))
+def stand_in(game: Game, item: Item) -> str:
+    """A warning about figures that aren't from a book, if it has any."""
+    if item.source == "default":
+        return "Its figures are our stand-ins. Check them against your book."
+    own = _figures_from(game, item, "default")
+    return f"We have guessed its {own}. Check that against your book." if own else ""
+
+
+def sources(game: Game, item: Item) -> str:
+    """Where an item's figures come from, in words."""
+    others = ((whose, _figures_from(game, item, source)) for source, whose in _WHOSE.items() if source != item.source)
+    exceptions = [f"its {names} from {whose}" for whose, names in others if names]
+    return f"Its figures are from {_WHOSE[item.source]}{', but ' if exceptions else ''}{listed(exceptions)}."
 
 
 def _amount_order(amount: Fraction | None) -> tuple[float, Fraction | int]:
     return (float("inf"), 0) if amount is None else (amount.numerator / amount.denominator, amount)
 
 
-def columns_for(unit: str) -> dict[str, Col[Listed]]:
+def columns_for(game: Game) -> dict[str, Col[Listed]]:
     def shown(amount: Fraction | None, show: Callable[[Fraction], str]) -> str:
         return "—" if amount is None else show(amount)
 
+    def sign(each: Listed) -> Sign | None:
+        words = stand_in(game, each.item)
+        return (
+            Sign("help-circle-outline", "warning" if each.item.source == "default" else "muted", words)
+            if words
+            else None
+        )
+
+    def about(each: Listed) -> str:
+        return tip("\n".join((each.item.name, stand_in(game, each.item) or sources(game, each.item))))
+
     return {
-        "name": Col("Item", lambda each: each.item.name, order=lambda each: each.words),
-        "cost": Col("Cost", lambda each: shown(each.cost, money), 9, True, lambda each: _amount_order(each.cost)),
-        "weight": Col(unit, lambda each: shown(each.weight, number), 6, True, lambda each: _amount_order(each.weight)),
-        "source": Col(
-            "Source",
-            lambda each: mark(each.item),
-            6,
-            order=lambda each: mark(each.item),
-            tip=lambda each: tip(sources(each.item)),
+        "name": Col("Item", lambda each: each.item.name, order=lambda each: each.words, tip=about, sign=sign),
+        "weight": Col(
+            game.unit, lambda each: shown(each.weight, number), 5, True, lambda each: _amount_order(each.weight)
         ),
+        "cost": Col("Cost", lambda each: shown(each.cost, money), 8, True, lambda each: _amount_order(each.cost)),
     }
 
 
-class ItemList(QWidget):
+class ItemList(QObject):
+    """Its owner lays out `search` and `rows`, and narrows the list further."""
+
     chosen = Signal()
+    stocked = Signal()
 
     def __init__(
         self,
+        owner: QWidget,
         name: str,
         columns: Sequence[Col[Listed]],
-        *filters: Piece,
         look: Callable[[Listed], Look] = lambda each: PLAIN,
     ) -> None:
-        super().__init__()
+        super().__init__(owner)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName(f"Search the {name.lower()}")
-        self.category = Combo[str]("Category")
+        self.search.setAcceptDrops(False)
         empty = "Nothing matches. Clear the search or the filters."
         self.rows = Rows(name, columns, lambda each: each.item.name, look, empty, many=True)
         self._source: object = None
-        self._all: Sequence[Listed] = ()
+        self.every: Sequence[Listed] = ()
         self._sorted: Sequence[Listed] = ()
         self._searched: tuple[object, str, Sequence[Listed]] = (None, "", ())
         self.narrow: Callable[[Sequence[Listed]], Sequence[Listed]] = lambda found: found
         self.search.textChanged.connect(self.sift)
         self.search.returnPressed.connect(self.rows.setFocus)
         self.search.installEventFilter(self)
-        self.category.currentIndexChanged.connect(self.sift)
         self.rows.reordered.connect(self._sort)
         self.rows.chosen.connect(self.chosen)
-        self.setLayout(column(row((self.search, 2), (self.category, 3), *filters), self.rows, spacing=6))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The arrow keys walk the list without leaving the search box."""
@@ -117,14 +133,14 @@ class ItemList(QWidget):
                 cost, weight = cost and lower.cost, weight and lower.weight
             words = fold(" ".join((item.name, *item.aliases, category, item.calibre)))
             found.append(Listed(item, category, words, cost, weight, _amount_order(cost)[0]))
-        self._all = found
-        self.category.offer({"": "All categories"} | same(sorted({each.category for each in found})))
+        self.every = found
         self._sorted = self.rows.ordered(found)
+        self.stocked.emit()
         self.sift(keep=True)
         return True
 
     def _sort(self) -> None:
-        self._sorted = self.rows.ordered(self._all)
+        self._sorted = self.rows.ordered(self.every)
         self.sift()
 
     def sift(self, *_: object, keep: bool = False) -> None:
@@ -134,8 +150,6 @@ class ItemList(QWidget):
         for word in wanted.split():
             found = [each for each in found if word in each.words]
         self._searched = (self._sorted, wanted, found)
-        if category := self.category.value:
-            found = [each for each in found if each.category == category]
         found = self.narrow(found)
         self.rows.show_items(found, keep)
         if found and not self.rows.selected:

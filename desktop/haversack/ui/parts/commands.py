@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Literal
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QPushButton, QWidget
 
 from haversack.rules.values.errors import Refused
+from haversack.ui.look.fonts import px
+from haversack.ui.look.icons import icon_pixmap
+from haversack.ui.look.theme import colour
 from haversack.ui.parts.layout import tip
-from haversack.ui.theme import ButtonStyle
 
+ButtonStyle = Literal["", "primary", "quiet", "on_frame"]
 Keys = str | QKeySequence.StandardKey
 
 
@@ -34,6 +38,7 @@ class Command(QAction):
         super().__init__(text, owner)
         self._work, self._hint = work, hint
         self._reason: str | None = None
+        self.explanation = ""
         if keys:
             self.setShortcuts([QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys))
             if not isinstance(owner, QMainWindow | QDialog):
@@ -51,28 +56,49 @@ class Command(QAction):
         if reason != self._reason:
             self._reason = reason
             keys = self.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            self.explanation = tip(reason or " ".join(filter(None, (self._hint, keys and f"({keys})"))))
             self.setEnabled(not reason)
-            self.setToolTip(tip(reason or " ".join(filter(None, (self._hint, keys and f"({keys})")))))
-
-    @property
-    def explanation(self) -> str:
-        return self.toolTip() if self.toolTip().startswith("<") else ""
+            self.setToolTip(self.explanation)
 
 
 class Button(QPushButton):
-    def __init__(self, command: Command, style: ButtonStyle = "") -> None:
+    def __init__(self, command: Command, style: ButtonStyle = "", icon: str = "") -> None:
         super().__init__()
-        self.command = command
+        self.command, self._icon, self._icon_only = command, icon, False
         self.setObjectName(style)
         self.setAutoDefault(False)
         self.clicked.connect(command.trigger)
         command.changed.connect(self._follow)
         self._follow()
 
+    def show_icon_only(self, icon_only: bool) -> None:
+        self._icon_only = icon_only
+        if self.property("bare") != icon_only:
+            self.setProperty("bare", icon_only)
+            self.style().polish(self)
+        self._follow()
+
     def _follow(self) -> None:
-        self.setText(self.command.text())
+        text = self.command.text()
+        self.setText("" if self._icon_only else text)
         self.setEnabled(self.command.isEnabled())
-        self.setToolTip(self.command.explanation)
+        self.setToolTip(f"{text} {self.command.explanation}".strip() if self._icon_only else self.command.explanation)
+        if self._icon:
+            self.setAccessibleName(text)
+            self._draw_icon()
+
+    def _draw_icon(self) -> None:
+        style = self.objectName()
+        shade = colour(
+            "on_accent" if style == "primary" else "muted" if style == "quiet" else "text", style == "on_frame"
+        )
+        self.setIconSize(QSize(px(16), px(16)))
+        self.setIcon(QIcon(icon_pixmap(self._icon, px(16), shade, self.devicePixelRatioF())))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self._icon and event.type() == QEvent.Type.StyleChange:
+            self._draw_icon()
 
 
 def button(owner: QWidget, text: str, work: Callable[[], object], style: ButtonStyle = "", hint: str = "") -> Button:

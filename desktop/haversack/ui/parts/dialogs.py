@@ -3,28 +3,61 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field
 from haversack.rules.values.names import sentence
+from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.form import Form
-from haversack.ui.parts.layout import Label, Piece, column, note, row, scrolling
+from haversack.ui.parts.layout import Label, Piece, Scrolling, column, note, row, scrolling
+from haversack.ui.parts.screen import room_for
 from haversack.ui.parts.tab_order import move_focus
 from haversack.ui.parts.types import FieldValue
 
 
 class Dialog(QDialog):
+    """It never outgrows the screen. Its body scrolls if it must, and its buttons and alert stay in view."""
+
+    help_topic = ""  # its part of the manual, if that isn't the one for the tab behind it
+
     def __init__(self, parent: QWidget | None, title: str, size: tuple[int, int] | None = None) -> None:
+        """With no `size`, it is as large as its contents need."""
         super().__init__(parent.window() if parent else None)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, parent is not None)
         self.setWindowTitle(title)
         self.problem = note("problem")
-        if size:
-            room = self.screen().availableSize()
-            self.resize(min(size[0], room.width() - 20), min(size[1], room.height() - 40))
+        self._body: Scrolling | None = None
+        self.setMaximumSize(room_for(self))
+        self.resize(QSize(px(size[0]), px(size[1])) if size else QSize(px(440), px(80)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The window's shortcuts don't reach a dialog, so F1 is passed up to it."""
+        owner = self.parent()
+        while owner is not None and not hasattr(owner, "show_manual"):
+            owner = owner.parent()
+        if event.key() == Qt.Key.Key_F1 and owner is not None:
+            owner.show_manual(self, self.help_topic)
+        else:
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._grow()
+        super().showEvent(event)
+
+    def _grow(self) -> None:
+        """To show the whole body, as far as the screen allows."""
+        if self._body and (layout := self.layout()):
+            layout.activate()
+            contents = self._body.contents
+            needed = max(contents.minimumSizeHint().height(), contents.minimumHeight())
+            if (inner := contents.layout()) and inner.hasHeightForWidth():
+                needed = max(needed, inner.totalHeightForWidth(self._body.width()))
+            if needed > self._body.height():
+                self.resize(self.width(), self.height() + needed - self._body.height())
 
     def refused(self, refusal: Refused) -> None:
         self.problem.say(sentence(str(refusal)))
@@ -35,7 +68,9 @@ class Dialog(QDialog):
     def lay_out(self, *pieces: Piece, buttons: tuple[Piece, ...] = (None,), ok: Button | None = None) -> None:
         close = button(self, "Cancel" if ok else "Close", self.reject)
         closing = (close, ok) if ok else (close,)
-        self.setLayout(column(*pieces, self.problem, row(*buttons, *closing), margin=12))
+        self._body = scrolling(column(*pieces))
+        self._body.verticalScrollBar().rangeChanged.connect(lambda: QTimer.singleShot(0, self, self._grow))
+        self.setLayout(column((self._body, 1), self.problem, row(*buttons, *closing), margin=12))
         if ok:
             ok.setDefault(True)
 
@@ -61,10 +96,9 @@ class Prompt(Dialog):
         self._result, intro = note(), note("")
         self.form.set(start)
         self.form.edited.connect(self._preview)
-        body = scrolling(column(self.form)) if len(fields) > 12 * across else self.form
-        self.lay_out(intro, body, self._result, None, ok=button(self, verb, self._finish, "primary"))
+        self.lay_out(intro, self.form, self._result, None, ok=button(self, verb, self._finish, "primary"))
         intro.say(words)
-        self.setMinimumWidth(320 + 120 * across)
+        self.resize(px(320 + 120 * across), self.height())
         self._preview()
         self.open()
         if first := next(iter(self.form.editors.values()), None):
@@ -84,7 +118,6 @@ class Prompt(Dialog):
             with suppress(Refused):
                 self._result.say(self._outcome(**self.form.values()))
         super().refused(refusal)
-        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _finish(self) -> None:
         self._work(**self.form.values())
@@ -92,11 +125,10 @@ class Prompt(Dialog):
 
 
 def tell(parent: QWidget, title: str, *paragraphs: str) -> Dialog:
-    dialog = Dialog(parent, title)
+    dialog = Dialog(parent, title, (520, 80))
     labels = [Label(text, wrap=True) for text in paragraphs]
     for label in labels:
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    dialog.lay_out(Label(title, "title"), *labels, None)
-    dialog.resize(520, dialog.heightForWidth(520))
+    dialog.lay_out(Label(title, "heading", wrap=True), *labels, None)
     dialog.open()
     return dialog

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping
 from typing import ClassVar, Generic
 from weakref import WeakSet
 
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 from shiboken6 import isValid
 
 from haversack.rules.values.amounts import Marks, decimal_mark, use_marks
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field, Names, Number, Whole, without_controls
-from haversack.ui.parts.layout import literal
+from haversack.ui.look.fonts import px
+from haversack.ui.parts.layout import Label, literal
 from haversack.ui.parts.types import FieldValue, T
 
 PAUSE = 500  # milliseconds without a key, after which typing is saved
@@ -35,6 +36,7 @@ class Combo(QComboBox, Generic[T]):
     def __init__(self, name: str, options: Mapping[T, str] | None = None, letters: int = 8) -> None:
         super().__init__()
         self.options: dict[T, str] = {}
+        self._label: Label | None = None
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
@@ -69,8 +71,18 @@ class Combo(QComboBox, Generic[T]):
                 self.setCurrentIndex(place)
                 return
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """On Linux a screen reader gets a combo box's text as its name, and looks for a label beside it."""
+        super().showEvent(event)
+        if self._label is None and (holder := self.parentWidget()):
+            self._label = Label(literal(self.accessibleName()))
+            self._label.setParent(holder)
+            self._label.setBuddy(self)
+            self._label.hide()
+            self.destroyed.connect(self._label.deleteLater)
+
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(500, self.view().sizeHintForColumn(0) + 30))
+        self.view().setMinimumWidth(min(px(500), self.view().sizeHintForColumn(0) + 30))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -89,7 +101,17 @@ class Spin(QSpinBox):
         self.low, self.high = low, high
         self.setRange(-(10**9), 10**9)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * min(6, max(3, len(str(high)))) + 36)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * min(6, max(3, len(str(high)))) + px(34))
+
+    def enlarge(self) -> None:
+        """As a figure of a character's page."""
+        self.setObjectName("big")
+        self.setFixedWidth(px(44 if self.high < 10 else 54))
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+
+    def minimumSizeHint(self) -> QSize:
+        """Qt's own would be for the ten digits that may be typed."""
+        return QSize(self.minimumWidth(), super().minimumSizeHint().height())
 
     def stepBy(self, steps: int) -> None:
         self.setValue(max(self.low, min(self.high, self.value() + steps)))
@@ -227,7 +249,7 @@ class LineEditor(Editor):
         self.widget.textChanged.connect(self._typed)
         self.widget.returnPressed.connect(self.insist)
         if isinstance(field, Number):
-            self.widget.setFixedWidth(self.widget.fontMetrics().horizontalAdvance("0") * 9 + 16)
+            self.widget.setFixedWidth(self.widget.fontMetrics().horizontalAdvance("0") * 9 + px(18))
         elif isinstance(field, Names):
             self.widget.setPlaceholderText("; ".join(field.allowed) or "With ; between them")
 

@@ -3,19 +3,31 @@
 from collections.abc import Sequence
 from html import escape
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolTip, QWidget
 
 from haversack.rules.values.amounts import number
 from haversack.rules.values.working import Figure
-from haversack.ui.parts.layout import LEFT, RIGHT, WRAPPED
-from haversack.ui.theme import colour
+from haversack.ui.look.colours import Colour
+from haversack.ui.look.fonts import BODY, CAPTION, VALUE, px, text_font
+from haversack.ui.parts.layout import RIGHT, WRAPPED
+from haversack.ui.parts.painted import Painted, draw_box, draw_text, text_width
+from haversack.ui.parts.speech import is_listening
 
 MOST_STEPS = 25
 
 
-def working(figure: Figure) -> str:
+def _lines(figure: Figure) -> list[tuple[str, str]]:
+    """Its working, with a long tail summed up."""
+    if len(figure.steps) <= MOST_STEPS + 1:
+        return figure.working
+    rest = figure.steps[MOST_STEPS:]
+    amount = figure.show(sum(step.amount or 0 for step in rest))
+    return [*figure._replace(steps=figure.steps[:MOST_STEPS]).working, (f"{number(len(rest))} more", amount)]
+
+
+def working(*figures: Figure) -> str:
     """A tooltip."""
 
     def line(label: str, amount: str, weight: str = "normal") -> str:
@@ -25,62 +37,59 @@ def working(figure: Figure) -> str:
             return f'<tr>{cell} colspan="2">{label}</td></tr>'
         return f'<tr>{cell}>{label}&nbsp;&nbsp;&nbsp;</td>{cell} align="right">{escape(amount)}</td></tr>'
 
-    steps = figure.working
-    if len(steps) > MOST_STEPS + 1:
-        rest = sum(step.amount or 0 for step in figure.steps[MOST_STEPS:])
-        steps = [*steps[:MOST_STEPS], (f"{number(len(steps) - MOST_STEPS)} more", figure.show(rest))]
-    return f"<table>{line(figure.label, figure.text, 'bold')}{''.join(line(*step) for step in steps)}</table>"
+    parts = (line(each.label, each.text, "bold") + "".join(line(*step) for step in _lines(each)) for each in figures)
+    return f"<table>{''.join(parts)}</table>"
 
 
-def scaled(font: QFont, scale: float, bold: bool = False) -> QFont:
-    font = QFont(font)
-    font.setPointSizeF(max(1, font.pointSizeF() * scale))
-    font.setBold(bold)
-    return font
-
-
-def draw_fitted(painter: QPainter, box: QRectF, font: QFont, text: str, align: Qt.AlignmentFlag = LEFT) -> None:
-    """Smaller if it must be, and shortened only as a last resort."""
-    wide = QFontMetrics(font).horizontalAdvance(text)
-    if wide > box.width():
-        font = scaled(font, max(0.6, 0.97 * box.width() / wide), font.bold())
-        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.setFont(font)
-    painter.drawText(box, align, text)
-
-
-class Value(QWidget):
+class Value(Painted):
     """A figure's value alone, as in a row of a list."""
 
     def __init__(self) -> None:
         super().__init__()
         self.figure = Figure("", 0)
+        self.more: Sequence[Figure] = ()  # explained along with it
+        self.text = ""
+        self._shown: object = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def show_figure(self, figure: Figure) -> None:
-        changed = (figure.label, figure.text) != (self.figure.label, self.figure.text)
-        self.figure = figure
-        if changed:
-            self.setAccessibleName(f"{figure.label}: {figure.text}")
+    def show_figure(self, figure: Figure, *details: object) -> None:
+        """`details` are whatever else a subclass paints, so that it is painted again only if something has changed."""
+        self.figure, self.text = figure, figure.brief
+        if (figure.label, self.text, details) != self._shown:
+            self._shown = (figure.label, self.text, details)
+            self.setAccessibleName(self.spoken())
+            if self.sizeHint().width() > self.width():
+                self.updateGeometry()
             self.update()
+        if self.hasFocus() or self.underMouse() or is_listening():
+            self._describe()
 
-    def sizeHint(self) -> QSize:
-        metrics = self.fontMetrics()
-        return QSize(max(metrics.horizontalAdvance(self.figure.text), 2 * metrics.height()) + 10, metrics.height() + 6)
+    def spoken(self) -> str:
+        return f"{self.figure.label}: {self.text}"
+
+    def _describe(self) -> None:
+        """Only when someone may ask, since the working of a large total takes a while to word."""
+        self.setAccessibleDescription(
+            "; ".join(f"{label} {amount}".strip() for label, amount in _lines(self.figure)) or self.text
+        )
+        self.setToolTip(working(self.figure, *self.more))
 
     def _explain(self) -> None:
-        self.setAccessibleDescription(self.figure.explained)
-        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), working(self.figure), self)
+        self._describe()
+        QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), self.toolTip(), self)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self._explain()
-            return True
-        return super().event(event)
+    def sizeHint(self) -> QSize:
+        return QSize(max(text_width(text_font(BODY, "semibold"), self.text), px(16)) + px(8), px(22))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._describe()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._describe()
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self._explain()
 
@@ -92,17 +101,9 @@ class Value(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._explain()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-            painter.setPen(colour("accent") if self.hasFocus() else Qt.GlobalColor.transparent)
-            self.draw(painter, box)
-
-    def draw(self, painter: QPainter, box: QRectF) -> None:
-        painter.drawRoundedRect(box, 4, 4)
-        painter.setPen(colour("text"))
-        draw_fitted(painter, box.adjusted(3, 0, -3, 0), self.font(), self.figure.text, RIGHT)
+    def draw(self, painter: QPainter) -> None:
+        box = QRectF(self.rect()).adjusted(px(3), 0, -px(3), 0)
+        draw_text(painter, box, self.text, text_font(BODY, "semibold"), self.colour("text"), RIGHT)
 
 
 class Wordy(Value):
@@ -111,38 +112,60 @@ class Wordy(Value):
     def __init__(self, figure: Figure, differs: bool, best: bool) -> None:
         super().__init__()
         self.show_figure(figure)
-        self.text = f"{figure.text} ★" if best else figure.text
+        self.text = f"{figure.brief} ★" if best else figure.brief
         self._differs, self._best = differs, best
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
 
-    def heightForWidth(self, width: int) -> int:
-        return self.fontMetrics().boundingRect(0, 0, width - 14, 0, WRAPPED, self.text).height() + 10
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(60), px(22))
 
-    def draw(self, painter: QPainter, box: QRectF) -> None:
+    def heightForWidth(self, width: int) -> int:
+        return self.fontMetrics().boundingRect(0, 0, width - px(14), 0, WRAPPED, self.text).height() + px(10)
+
+    def draw(self, painter: QPainter) -> None:
+        box = QRectF(self.rect())
         if self._differs:
-            painter.setBrush(colour("chosen" if self._best else "tint"))
-        painter.drawRoundedRect(box, 3, 3)
-        painter.setPen(colour("text" if self._differs else "muted"))
-        painter.drawText(box.adjusted(6, 0, -6, 0), WRAPPED, self.text)
+            draw_box(painter, box, self.colour("chosen" if self._best else "well"), 4)
+        painter.setPen(self.colour("text" if self._differs else "muted"))
+        painter.drawText(box.adjusted(px(6), 0, -px(6), 0), WRAPPED, self.text)
 
 
 class Tile(Value):
-    def sizeHint(self) -> QSize:
-        return QSize(80, int(self.fontMetrics().height() * 2.3) + 12)
+    """A figure under its label. It may show what the figure was `before` a change."""
 
-    def draw(self, painter: QPainter, box: QRectF) -> None:
-        if not self.hasFocus():
-            painter.setPen(colour("line"))
-        painter.setBrush(colour("base"))
-        painter.drawRoundedRect(box, 6, 6)
-        box.adjust(8, 5, -6, -4)
-        split = box.height() * 0.4
-        painter.setPen(colour("muted"))
-        draw_fitted(painter, box.adjusted(0, 0, 0, split - box.height()), scaled(self.font(), 0.9), self.figure.label)
-        painter.setPen(colour("text"))
-        draw_fitted(painter, box.adjusted(0, split, 0, 0), scaled(self.font(), 1.3, bold=True), self.figure.text)
+    def __init__(self) -> None:
+        super().__init__()
+        self.before: Figure | None = None
+
+    def show_change(self, before: Figure | None, after: Figure) -> None:
+        self.before = before if before and before.brief != after.brief else None
+        self.show_figure(after, self.before and self.before.brief)
+
+    def spoken(self) -> str:
+        return f"{self.figure.label}: from {self.before.brief} to {self.text}" if self.before else super().spoken()
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(72), px(46))
+
+    def _verdict(self) -> Colour:
+        """The arrow and the two values say it too."""
+        gain = (self.figure.value - self.before.value) * self.figure.better if self.before else 0
+        return "good" if gain > 0 else "warning" if gain < 0 else "text"
+
+    def draw(self, painter: QPainter) -> None:
+        draw_box(painter, QRectF(self.rect()), self.colour("well"), 6)
+        wide, font = self.width() - px(16), text_font(VALUE, "bold")
+        label, was = self.figure.label, f"{self.before.brief} → " if self.before else ""
+        lead = text_width(text_font(CAPTION), was)
+        if self.before and lead + text_width(font, self.text) > wide:
+            label, was, lead = f"{label}, was {self.before.brief}", "", 0
+        draw_text(painter, QRectF(px(8), px(5), wide, px(15)), label, text_font(CAPTION), self.colour("muted"))
+        box = QRectF(px(8), px(20), wide, px(22))
+        if was:
+            draw_text(painter, box.translated(0, 1), was, text_font(CAPTION), self.colour("muted"))
+        draw_text(painter, box.adjusted(lead, 0, 0, 0), self.text, font, self.colour(self._verdict()))
 
 
 class Tiles(QWidget):
@@ -152,16 +175,20 @@ class Tiles(QWidget):
         self._across = across
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(6)
+        self._grid.setSpacing(px(6))
         for place in range(across):
             self._grid.setColumnStretch(place, 1)
 
     def show_figures(self, figures: Sequence[Figure]) -> None:
-        while len(self.tiles) < len(figures):
+        self.show_changes([(None, figure) for figure in figures])
+
+    def show_changes(self, changes: Sequence[tuple[Figure | None, Figure]]) -> None:
+        """Each figure as it was, and as it would be."""
+        while len(self.tiles) < len(changes):
             tile = Tile()
             self._grid.addWidget(tile, *divmod(len(self.tiles), self._across))
             self.tiles.append(tile)
         for place, tile in enumerate(self.tiles):
-            if place < len(figures):
-                tile.show_figure(figures[place])
-            tile.setVisible(place < len(figures))
+            if place < len(changes):
+                tile.show_change(*changes[place])
+            tile.setVisible(place < len(changes))

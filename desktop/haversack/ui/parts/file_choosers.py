@@ -1,9 +1,10 @@
 """Choosing a file to open or to save. Neither blocks: each is opened, and calls back."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from haversack.ui.parts.commands import guarded
@@ -36,11 +37,17 @@ class OpenChooser(QFileDialog):
     def _chosen(self) -> None:
         path = Path(self.selectedFiles()[0])
         OpenChooser.folder = str(path.parent)
-        with guarded(self._owner):
-            self._use(path)
+        owner, work = self._owner, self._work_for(path)
 
-    def _use(self, path: Path) -> None:
-        self._work(path)
+        def run() -> None:
+            with guarded(owner):
+                work()
+
+        # Not from inside the dialog's own closing: long work lets events through, and they would delete it.
+        QTimer.singleShot(0, owner, run)
+
+    def _work_for(self, path: Path) -> Callable[[], object]:
+        return partial(self._work, path)
 
 
 class SaveChooser(OpenChooser):
@@ -62,10 +69,11 @@ class SaveChooser(OpenChooser):
             return path.with_name(path.name + chosen)
         return path.with_suffix(chosen) if path.suffix == Path(self._offered).suffix else path
 
-    def _use(self, path: Path) -> None:
-        final, work = self._with_ending(path), self._work
-        if final != path and final.exists():
-            words = f"{final} is there already. Replace it?"
-            Prompt(self._owner, "Replace the file", "Replace", {}, {}, lambda: work(final), words)
-        else:
-            work(final)
+    def _work_for(self, path: Path) -> Callable[[], object]:
+        final = self._with_ending(path)
+        save = partial(self._work, final)
+        if final == path or not final.exists():
+            return save
+        return partial(
+            Prompt, self._owner, "Replace the file", "Replace", {}, {}, save, f"{final} is there already. Replace it?"
+        )

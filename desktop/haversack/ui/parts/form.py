@@ -4,17 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from haversack.library.errors import LibraryTrouble
 from haversack.rules.chance.dice_fields import ChartText
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import MARKS, SOURCES, Choice, Field, Flag, Number, Pairs, Text, Whole
 from haversack.rules.values.names import sentence
+from haversack.ui.look.fonts import px
 from haversack.ui.parts import editors
 from haversack.ui.parts.clashes import Clash
-from haversack.ui.parts.editors import Editor
-from haversack.ui.parts.layout import Label, Piece, holding, note, row, tip
+from haversack.ui.parts.editors import Editor, Spin
+from haversack.ui.parts.layout import CENTRE, Label, Piece, column, holding, note, row, tip
 from haversack.ui.parts.types import FieldValue
 
 
@@ -35,12 +36,13 @@ def editor_for(field: Field) -> Editor:
 
 
 def source_words(source: str) -> str:
-    return SOURCES[source] + (": ours, to check against your book" if source == "default" else "")
+    return "A stand-in of ours, to check against your book" if source == "default" else SOURCES[source]
 
 
 def source_mark(source: str) -> Label:
-    mark = Label(MARKS[source], "mark" if source == "default" else "muted")
+    mark = Label(MARKS[source], "warning" if source == "default" else "muted")
     mark.setToolTip(source_words(source))
+    mark.setAccessibleName(source_words(source))
     return mark
 
 
@@ -71,8 +73,8 @@ class Form(QWidget):
         self._problems: dict[str, Label] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setHorizontalSpacing(10)
-        self._grid.setVerticalSpacing(5)
+        self._grid.setHorizontalSpacing(px(10))
+        self._grid.setVerticalSpacing(px(5))
         self._across = across
         for place, (name, editor) in enumerate(self.editors.items()):
             self._lay_out(name, editor, place)
@@ -195,3 +197,37 @@ class Form(QWidget):
             for part in parts:
                 part.setVisible(name in self.shown)
         return bool(self.shown)
+
+
+class LineForm(Form):
+    """Its fields are in one line, which closes up when some are hidden. A text box is named inside itself."""
+
+    def __init__(self, fields: Mapping[str, Field], save: Callable[[str, FieldValue], object] | None = None) -> None:
+        super().__init__(fields, save, across=len(fields))
+        self._grid.setVerticalSpacing(0)
+        self._grid.setHorizontalSpacing(px(4))
+
+    def _piece(self, editor: Editor) -> QWidget:
+        field, widget = editor.field, editor.widget
+        if isinstance(widget, QLineEdit):
+            widget.setPlaceholderText(field.label)
+            widget.setMinimumWidth(px(70))
+        if isinstance(widget, QLineEdit) or isinstance(field, Flag):
+            return widget
+        unit = [Label(field.unit, "muted")] if isinstance(field, Number) and field.unit else []
+        return holding(row(Label(field.label, "muted"), widget, *unit, None, spacing=5))
+
+    def _lay_out(self, name: str, editor: Editor, place: int) -> None:
+        self._parts[name] = [self._piece(editor)]
+        self._grid.addWidget(self._parts[name][0], self._row(place), 2 * place)
+
+
+class ScoreForm(LineForm):
+    """A character's attributes: large numbers, each under its name."""
+
+    def _piece(self, editor: Editor) -> QWidget:
+        assert isinstance(editor.widget, Spin)
+        editor.widget.enlarge()
+        caption = Label(editor.field.label, "caption")
+        caption.setAlignment(CENTRE)
+        return holding(column(caption, row(None, editor.widget, None, spacing=0), spacing=2))

@@ -1,7 +1,9 @@
 """Labels and boxes. Every label is plain text, so a name like <b> stays a name."""
 
+import textwrap
 from collections.abc import Sequence
 from html import escape
+from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -13,13 +15,27 @@ from PySide6.QtWidgets import (
     QLayout,
     QPlainTextEdit,
     QScrollArea,
-    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
-from haversack.ui.theme import LabelStyle
+from haversack.ui.look.fonts import px
+from haversack.ui.parts.speech import announce
 
+LabelStyle = Literal[
+    "",
+    "title",
+    "heading",
+    "strong",
+    "muted",
+    "caption",
+    "effect",
+    "subheading",
+    "warning",
+    "problem",
+    "frame_title",
+    "frame_caption",
+]
 Piece = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair has a stretch; None is empty space
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -28,8 +44,11 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 def tip(text: str) -> str:
-    """A tooltip that shows text as it is."""
-    return f"<qt>{escape(text[:2000]).replace(chr(10), '<br>')}</qt>" if text else ""
+    """A tooltip that shows text as it is. It is plain wherever it can be, since a screen reader reads it out."""
+    wrapped = "\n".join(textwrap.fill(line, 70) for line in text[:2000].splitlines())
+    if "<" in wrapped or "&lt;" in wrapped:  # Qt might take it for HTML
+        return f"<qt>{escape(wrapped).replace(chr(10), '<br>')}</qt>"
+    return wrapped
 
 
 def literal(text: str) -> str:
@@ -49,6 +68,8 @@ class Label(QLabel):
 
     def say(self, text: str) -> None:
         """It takes no room while there is nothing to say."""
+        if text and text != self.text() and self.objectName() == "problem":
+            announce(self, text)
         self.setText(text)
         if self.parentWidget() or not text:
             self.setVisible(bool(text))
@@ -65,7 +86,7 @@ class Line(Label):
     """One line that ends in … where it doesn't fit, and is whole in its tooltip."""
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(20, self.fontMetrics().height())
+        return QSize(min(px(40), self.sizeHint().width()), self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
@@ -75,8 +96,8 @@ class Line(Label):
 
 
 def _filled(box: QBoxLayout, pieces: tuple[Piece, ...], margin: int, spacing: int) -> QBoxLayout:
-    box.setContentsMargins(margin, margin, margin, margin)
-    box.setSpacing(spacing)
+    box.setContentsMargins(*[px(margin)] * 4)
+    box.setSpacing(px(spacing))
     for piece in pieces:
         part, stretch = piece if isinstance(piece, tuple) else (piece, 0)
         if part is None:
@@ -102,29 +123,60 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def evenly(*sides: QLayout, shares: Sequence[int] = ()) -> QBoxLayout:
-    """Columns whose widths don't shift with what is in them."""
-    widgets = [holding(side) for side in sides]
-    for widget in widgets:
-        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return row(*zip(widgets, shares or [1] * len(sides), strict=True), spacing=10)
+def evenly(*sides: QLayout | QWidget, shares: Sequence[int] = ()) -> QBoxLayout:
+    """Columns whose widths don't shift with what is in them, as long as each has the room that it needs."""
+    widgets = [holding(side) if isinstance(side, QLayout) else side for side in sides]
+    return row(*zip(widgets, shares or [1] * len(sides), strict=True), spacing=12)
 
 
-def card(title: str, *pieces: Piece) -> QFrame:
+def framed(name: str, layout: QLayout | None = None) -> QFrame:
+    """A box with the stylesheet's look of this name."""
     frame = QFrame()
-    frame.setObjectName("card")
-    heading = [Label(title, "heading")] if title else []
-    frame.setLayout(column(*heading, *pieces, margin=10, spacing=6))
+    frame.setObjectName(name)
+    if layout:
+        frame.setLayout(layout)
     return frame
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea()
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidgetResizable(True)
-    area.setWidget(holding(layout))
-    return area
+def padded(layout: QBoxLayout, across: int = 12, down: int = 8) -> QBoxLayout:
+    layout.setContentsMargins(px(across), px(down), px(across), px(down))
+    return layout
+
+
+def card(title: str, *pieces: Piece) -> QFrame:
+    heading = [Label(title, "heading")] if title else []
+    return framed("card", padded(column(*heading, *pieces, spacing=6), 12, 10))
+
+
+def divider() -> QFrame:
+    line = framed("divider")
+    line.setFixedHeight(1)
+    return line
+
+
+class Scrolling(QScrollArea):
+    """It is as wide as its contents need, and takes whatever height it is given."""
+
+    def __init__(self, contents: QWidget) -> None:
+        super().__init__()
+        self.contents = contents
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidgetResizable(True)
+        self.setWidget(contents)
+        for each in (contents, self.viewport()):
+            each.setAutoFillBackground(False)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        least = self.contents.minimumSizeHint().expandedTo(self.contents.minimumSize())
+        return QSize(least.width() + px(10), min(px(60), max(0, least.height())))
+
+
+def scrolling(layout: QLayout) -> Scrolling:
+    return Scrolling(holding(layout))
 
 
 def captioned(text: str, widget: QWidget) -> QBoxLayout:
@@ -149,10 +201,14 @@ class Transcript(QPlainTextEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(empty)
         self.setReadOnly(True)
+        self.setAcceptDrops(False)
         self.setTabChangesFocus(True)
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(200), px(70))
 
     def show_text(self, text: str, at_end: bool = False) -> None:
         if text != self.toPlainText():

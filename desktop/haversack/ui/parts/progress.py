@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 
 from haversack.rules.values.errors import Progress
+from haversack.ui.look.fonts import px
 from haversack.ui.parts.job import PATIENCE
 from haversack.ui.parts.layout import Label, column
 
@@ -21,7 +22,7 @@ def showing_progress(parent: QWidget, words: str) -> Iterator[Progress]:
     dialog.setWindowTitle("Working")
     bar.setAccessibleName("Progress")
     dialog.setLayout(column(Label(words), bar, margin=16))
-    dialog.setMinimumWidth(360)
+    dialog.setMinimumWidth(px(360))
     began = painted = time.monotonic()
 
     def progress(done: int, of: int) -> None:

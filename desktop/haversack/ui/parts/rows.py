@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby, islice
 from math import ceil
-from typing import Generic, NamedTuple
+from typing import Generic
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -13,106 +13,74 @@ from PySide6.QtCore import (
     QPoint,
     QRect,
     QRectF,
+    QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QStaticText
-from PySide6.QtWidgets import (
-    QApplication,
-    QHeaderView,
-    QMenu,
-    QTableView,
-)
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from haversack.rules.values.blocks import Table
 from haversack.rules.values.errors import Refused
-from haversack.ui.parts.charts import draw_empty
+from haversack.ui.look.fonts import CAPTION, TABLE, px, text_font
+from haversack.ui.look.theme import colour
 from haversack.ui.parts.commands import fill
-from haversack.ui.parts.figures import scaled
-from haversack.ui.parts.layout import LEFT, RIGHT, WRAPPED, tip
-from haversack.ui.parts.types import Sortable, T
-from haversack.ui.theme import Colour, colour
+from haversack.ui.parts.layout import LEFT, RIGHT, tip
+from haversack.ui.parts.painted import draw_empty, text_width
+from haversack.ui.parts.row_contents import PAD, PLAIN, Cell, Col, Look, RowContents, RowPainter, cell_of, spoken
+from haversack.ui.parts.speech import is_listening
+from haversack.ui.parts.types import T
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _TOOLTIP, _ALIGNMENT = _ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole
-PAD = 6
+_SPOKEN = _ROLE.AccessibleTextRole
+ROW_HEIGHT = 26
 _NEAR = 200  # rows
 _LEFT, _RIGHT = int(LEFT), int(RIGHT)
 
 
-class Col(NamedTuple, Generic[T]):
-    title: str
-    text: Callable[[T], str]
-    letters: int = 0  # its width; 0 shares out what is left
-    right: bool = False
-    order: Callable[[T], Sortable] | None = None
-    tip: Callable[[T], str] | None = None
-
-
-class Look(NamedTuple):
-    shade: Colour = "text"
-    bold: bool = False
-    indent: int = 0
-    aside: str = ""  # fainter words after the first cell's
-    band: Colour | None = None  # behind a heading, or, if it isn't bold, behind a sentence that runs right across
-
-
-PLAIN = Look()
+def _letter() -> int:
+    return text_width(text_font(TABLE, tabular=True), "0")
 
 
 class _Model(QAbstractTableModel, Generic[T]):
-    def __init__(self, rows: QTableView, columns: Sequence[Col[T]]) -> None:
+    def __init__(self, rows: "Rows[T]") -> None:
         super().__init__(rows)
-        self.items: Sequence[T] = ()
-        self.columns = columns
+        self._rows = rows
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.items)
+        return len(self._rows.items)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self.columns)
+        return len(self._rows.columns)
 
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
-        if role not in (_DISPLAY, _TOOLTIP):
+        if role not in (_DISPLAY, _TOOLTIP, _SPOKEN):
             return None
         try:
-            column, item = self.columns[index.column()], self.items[index.row()]
+            column, item = self._rows.columns[index.column()], self._rows.items[index.row()]
         except Refused as refusal:
-            return str(refusal) if role == _DISPLAY else None
+            return tip(str(refusal))
+        cell = cell_of(column, item)
         if role == _DISPLAY:
-            return column.text(item)
-        return column.tip(item) if column.tip else tip(column.text(item))
+            return cell.text
+        if role == _SPOKEN:
+            return spoken(cell, PLAIN if index.column() else self._rows.look(item))
+        return column.tip(item) if column.tip else tip(f"{cell.text}\n{cell.sign.words}" if cell.sign else cell.text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | int | None:
-        if orientation == Qt.Orientation.Vertical or role not in (_DISPLAY, _ALIGNMENT):
+        if role not in (_DISPLAY, _ALIGNMENT, _TOOLTIP) or orientation == Qt.Orientation.Vertical:
             return None
-        column = self.columns[section]
-        return column.title if role == _DISPLAY else _RIGHT if column.right else _LEFT
-
-
-class _Lettering:
-    """Remembers how each text is laid out, which is most of the cost of drawing it."""
-
-    def __init__(self, font: QFont) -> None:
-        self.font, self.metrics = font, QFontMetrics(font)
-        self.high = self.metrics.height()
-        self._laid: dict[tuple[str, int], tuple[QStaticText, int]] = {}
-
-    def lay(self, text: str, room: int) -> tuple[QStaticText, int]:
-        """The text, shortened to fit, and its width."""
-        if (text, room) not in self._laid:
-            if len(self._laid) > 3000:
-                self._laid.clear()
-            shown = self.metrics.elidedText(" ".join(text[:400].split()), Qt.TextElideMode.ElideRight, room)
-            laid = QStaticText(shown)
-            laid.setTextFormat(Qt.TextFormat.PlainText)
-            self._laid[text, room] = laid, self.metrics.horizontalAdvance(shown)
-        return self._laid[text, room]
+        column = self._rows.columns[section]
+        if role == _ALIGNMENT:
+            return _RIGHT if column.right else _LEFT
+        return column.title + self._rows.arrow(column) if role == _DISPLAY else tip(column.hint)
 
 
 class Rows(QTableView, Generic[T]):
+    on_frame = False
     chosen = Signal()
     reordered = Signal()
     opened = Signal()  # by Enter or a double click
@@ -129,41 +97,79 @@ class Rows(QTableView, Generic[T]):
         super().__init__()
         self.key, self.look, self.empty = key, look, empty
         self.items: Sequence[T] = ()
-        self.columns = columns
-        self._order: tuple[int, bool] | None = None
-        self._model = _Model(self, columns)
+        self.columns: Sequence[Col[T]] = ()
+        self._order: tuple[str, bool] | None = None  # a column's title, and whether it is reversed
+        self._painted: dict[int, RowContents] = {}  # by place: what is on the screen
+        self._fresh: dict[int, RowContents] = {}  # and what has been worked out since
+        self._model = _Model(self)
         self._loading = False
         self.setAccessibleName(name)
         self.setModel(self._model)
-        self._lettering = [_Lettering(scaled(self.font(), 1, bold)) for bold in (False, True)]
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.ExtendedSelection if many else self.SelectionMode.SingleSelection)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.verticalHeader().setDefaultSectionSize(px(ROW_HEIGHT))
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(px(24))
         self.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.selectionModel().selectionChanged.connect(self._selected)
         self.doubleClicked.connect(self.opened)
+        self.set_columns(columns)
+
+    def set_columns(self, columns: Sequence[Col[T]]) -> None:
+        """The selection is lost."""
+        self._loading = True
+        self._model.beginResetModel()
+        self.columns = columns
+        self._fresh.clear()
+        self._model.endResetModel()
+        self._loading = False
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         for place, column in enumerate(columns):
+            header.setSectionHidden(place, False)
             header.setSectionResizeMode(place, modes.Interactive if column.letters else modes.Stretch)
-            header.resizeSection(place, self.fontMetrics().horizontalAdvance("0") * column.letters + 14)
+            header.resizeSection(place, self._width_of(column))
+        self._fit_columns()
+
+    def _width_of(self, column: Col[T]) -> int:
+        if not column.letters:
+            return px(column.least)
+        title = text_width(text_font(CAPTION, "semibold"), f"{column.title} ▾" if column.order else column.title)
+        return max(_letter() * column.letters, title) + 2 * px(PAD) + 2
+
+    def minimumSizeHint(self) -> QSize:
+        """Room for three rows. With less, it is better that the page should scroll."""
+        header = 0 if self.horizontalHeader().isHidden() else self.horizontalHeader().sizeHint().height()
+        return QSize(px(36), header + 3 * self.verticalHeader().defaultSectionSize() + 2 * self.frameWidth())
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint().expandedTo(QSize(px(200), 0))
+
+    def _fit_columns(self) -> None:
+        room = self.viewport().width() - sum(self._width_of(each) for each in self.columns if not each.spare)
+        for place, column in sorted(enumerate(self.columns), key=lambda pair: pair[1].spare):
+            if column.spare:
+                room -= self._width_of(column)
+                self.setColumnHidden(place, room < 0)
+
+    def arrow(self, column: Col[T]) -> str:
+        if self._order is None or self._order[0] != column.title:
+            return ""
+        return " ▾" if self._order[1] else " ▴"
 
     def sort_by(self, place: int) -> None:
         if self.columns[place].order:
-            self._order = (place, self._order == (place, False))
-            arrow = " ▾" if self._order[1] else " ▴"
-            columns = list(self.columns)
-            columns[place] = columns[place]._replace(title=columns[place].title + arrow)
-            self._model.columns = columns
+            title = self.columns[place].title
+            self._order = (title, self._order == (title, False))
             self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
             self.reordered.emit()
 
     def ordered(self, items: Sequence[T]) -> Sequence[T]:
         """As the user has asked, by clicking a heading."""
-        order = self.columns[self._order[0]].order if self._order else None
+        order = next((column.order for column in self.columns if self.arrow(column)), None)
         return sorted(items, key=order, reverse=self._order[1]) if order and self._order else items
 
     def show_items(self, items: Sequence[T], keep: bool = True, lazy: bool = False) -> None:
@@ -171,25 +177,45 @@ class Rows(QTableView, Generic[T]):
 
         `lazy` items are read as they are asked for, so the selection is looked for only near where it was.
         """
-        reach = max((span.stop for span in self._spans()), default=0) + _NEAR if lazy else None
-        keys = {self.key(item) for item in self.selected} if keep else set()
+        were = sorted(set().union(*self._spans()))
+        keys = {self.key(self.items[place]) for place in were} if keep else set()
+        reach = max(were, default=0) + _NEAR if lazy else None
+        found = (place for place, item in enumerate(islice(items, reach)) if self.key(item) in keys)
+        places = list(islice(found, len(keys)))
         top = self.verticalScrollBar().value() if keep else 0
         in_sight = 0 <= self.rowViewportPosition(self.currentIndex().row()) < self.viewport().height()
         self._loading = True
-        if len(items) == len(self.items):  # a reset would lay the whole table out again
-            self.items = self._model.items = items
-            self.selectionModel().clear()
-            self.viewport().update()
+        if items and len(items) == len(self.items):  # a reset would lay the whole table out again
+            self.items = items
+            self.refresh_rows()
+            if places != were:
+                self.selectionModel().clear()
         else:
             self._model.beginResetModel()
-            self.items = self._model.items = items
+            self.items, were = items, []
+            self._fresh.clear()
             self._model.endResetModel()
-        found = (place for place, item in enumerate(islice(items, reach)) if self.key(item) in keys)
-        places = list(islice(found, len(keys)))
         self.verticalScrollBar().setValue(top)
-        if places:
+        if places and places != were:
             self._reselect(places, scroll=in_sight)
         self._loading = False
+
+    def refresh_rows(self) -> None:
+        """What the items say may have changed. Only the rows that now read differently are painted again."""
+        self._fresh = {place: self._contents(place) for place in self._in_sight(self.viewport().rect())}
+        for place, contents in self._fresh.items():
+            if contents != self._painted.get(place):
+                self.viewport().update(self._box(place))
+        self._fresh = {place: each for place, each in self._fresh.items() if each != self._painted.get(place)}
+        if self.items:
+            self._model.dataChanged.emit(
+                self._model.index(0, 0), self._model.index(len(self.items) - 1, len(self.columns) - 1)
+            )
+
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        """Qt's own would paint every row again. It is also what tells a screen reader."""
+        if is_listening():
+            super().dataChanged(first, last, roles)
 
     def _reselect(self, places: list[int], scroll: bool) -> None:
         """By runs, since selecting thousands of rows one at a time takes seconds."""
@@ -236,7 +262,8 @@ class Rows(QTableView, Generic[T]):
 
     def fit_height(self, most: int = 12) -> None:
         rows = min(most, max(1, len(self.items))) * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 3)
+        sideways = px(10) if sum(map(self._width_of, self.columns)) > px(300) else 0  # room for a scroll bar
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + px(10) + sideways)
 
     def offer(self, commands: Sequence[QAction | None]) -> None:
         """Its context menu."""
@@ -252,6 +279,7 @@ class Rows(QTableView, Generic[T]):
         """The current row stays in sight when something below grows."""
         top = self.rowViewportPosition(self.currentIndex().row())
         super().resizeEvent(event)
+        self._fit_columns()
         if self.currentIndex().isValid() and 0 <= top < event.oldSize().height():
             self.scrollTo(self.currentIndex())
 
@@ -263,47 +291,50 @@ class Rows(QTableView, Generic[T]):
         else:
             super().keyPressEvent(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """By the row. Qt's own painting makes a dozen calls into Python for each cell, and takes a frame to do it."""
-        with QPainter(self.viewport()) as painter:
-            if not self.items:
-                draw_empty(painter, QRectF(self.viewport().rect()), self.empty)
-                return
-            first, last = self.rowAt(event.rect().top()), self.rowAt(event.rect().bottom())
-            edges = [
-                (self.columnViewportPosition(n) + PAD, self.columnWidth(n) - 2 * PAD) for n in range(len(self.columns))
-            ]
-            chosen, wide = self._spans(), self.viewport().width()
-            for place in range(first, last + 1 if last >= 0 else len(self.items)) if first >= 0 else ():
-                box = QRect(0, self.rowViewportPosition(place), wide, self.rowHeight(place))
-                try:
-                    self._paint_row(painter, self.items[place], box, edges, any(place in span for span in chosen))
-                except Refused as refusal:  # a lazy item that can't be read; the rest are still painted
-                    painter.setPen(colour("muted"))
-                    painter.drawText(box.adjusted(PAD, 0, -PAD, 0), LEFT, str(refusal))
+    def _in_sight(self, area: QRect) -> range:
+        first, last = self.rowAt(area.top()), self.rowAt(area.bottom())
+        return range(first, last + 1 if last >= 0 else len(self.items)) if first >= 0 else range(0)
 
-    def _paint_row(self, painter: QPainter, item: T, box: QRect, edges: list[tuple[int, int]], chosen: bool) -> None:
-        look = self.look(item)
-        lettering, indent = self._lettering[look.bold], 14 * look.indent
+    def _box(self, place: int) -> QRect:
+        return QRect(0, self.rowViewportPosition(place), self.viewport().width(), self.rowHeight(place))
+
+    def _contents(self, place: int) -> RowContents:
+        try:
+            item = self.items[place]
+        except Refused as refusal:  # a lazy item that can't be read; the rest are still painted
+            return RowContents(Look("harm", band="harm_tint"), [Cell(str(refusal))])
+        return RowContents(self.look(item), [cell_of(column, item) for column in self.columns])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour("card", self.on_frame))
+            if not self.items:
+                draw_empty(painter, QRectF(self.viewport().rect()), self.empty, self.on_frame)
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            pad, chosen, region = px(PAD), self._spans(), event.region()
+            edges = [
+                (self.columnViewportPosition(n) + pad, self.columnWidth(n) - 2 * pad, column.right)
+                for n, column in enumerate(self.columns)
+            ]
+            rows = RowPainter(painter, edges)
+            for place in self._in_sight(event.rect()):
+                if region.intersects(box := self._box(place)):
+                    self._painted[place] = self._fresh.pop(place) if place in self._fresh else self._contents(place)
+                    self.paint_row(painter, rows, place, box, any(place in span for span in chosen))
+        if len(self._painted) > _NEAR:
+            self._painted.clear()
+
+    def paint_row(self, painter: QPainter, rows: RowPainter, place: int, box: QRect, chosen: bool) -> None:
+        contents = self._painted[place]
         if chosen:
             painter.fillRect(box, colour("chosen"))
-        elif look.band:
-            painter.fillRect(box, colour(look.band))
-        painter.setFont(lettering.font)
-        painter.setPen(colour(look.shade))
-        if look.band and not look.bold:
-            painter.drawText(box.adjusted(PAD + indent, 0, -PAD, 0), WRAPPED, self.columns[0].text(item))
-            return
-        top, used = box.top() + (box.height() - lettering.high) // 2, 0
-        edges = [(edges[0][0] + indent, edges[0][1] - indent), *edges[1:]]
-        for column, (left, room) in zip(self.columns, edges, strict=True):
-            laid, wide = lettering.lay(column.text(item), room)
-            painter.drawStaticText(left + room - wide if column.right else left, top, laid)
-            used = used or wide + 8
-        if look.aside and edges[0][1] > used + 20:
-            painter.setFont(self._lettering[0].font)
-            painter.setPen(colour("muted"))
-            painter.drawStaticText(edges[0][0] + used, top, self._lettering[0].lay(look.aside, edges[0][1] - used)[0])
+            painter.fillRect(0, box.top(), px(3), box.height(), colour("accent" if self.hasFocus() else "outline"))
+        elif contents.look.band:
+            painter.fillRect(box, colour(contents.look.band))
+        else:
+            painter.fillRect(0, box.bottom(), box.width(), 1, colour("well"))
+        rows.paint(contents, box)
 
 
 def cell(place: int) -> Callable[[Sequence[object]], str]:
@@ -312,13 +343,9 @@ def cell(place: int) -> Callable[[Sequence[object]], str]:
 
 def table_view(table: Table) -> Rows[Sequence[object]]:
     texts = zip((each.title for each in table.columns), *table.rows, strict=True)
-    metrics = QFontMetrics(QApplication.font())
-    widths = [
-        ceil(max(metrics.horizontalAdvance(str(t)) for t in each) / metrics.horizontalAdvance("0")) for each in texts
-    ]
+    widths = [ceil(max(text_width(text_font(TABLE), str(t)) for t in each) / _letter()) for each in texts]
     columns = [Col(each.title, cell(place), widths[place], each.right) for place, each in enumerate(table.columns)]
     rows = Rows(table.title, columns, key=id, empty=table.empty)
-    rows.horizontalHeader().setMinimumSectionSize(20)
     rows.horizontalHeader().setStretchLastSection(True)
     rows.show_items(table.rows)
     rows.fit_height()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLayout, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QScrollArea, QWidget
 
 
 def _in_layout(layout: QLayout) -> Iterator[QWidget]:
@@ -21,15 +21,16 @@ def _in_layout(layout: QLayout) -> Iterator[QWidget]:
 def _controls(widget: QWidget | None) -> Iterator[QWidget]:
     if widget is None or not widget.isVisible():
         return
-    if isinstance(widget, QTabWidget):
-        yield widget.tabBar()
-        yield from _controls(widget.currentWidget().findChild(QWidget))
-    elif isinstance(widget, QScrollArea):
+    if isinstance(widget, QScrollArea):
         yield from _controls(widget.widget())
     elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
     elif layout := widget.layout():
         yield from _in_layout(layout)
+    else:
+        for child in widget.children():
+            if isinstance(child, QWidget) and not child.isWindow():
+                yield from _controls(child)
 
 
 def move_focus(root: QWidget | None, forward: bool) -> bool:

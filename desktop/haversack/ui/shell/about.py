@@ -17,6 +17,7 @@ def show_about(parent: QWidget, session: Session) -> None:
         *(game.credit for game in all_games()),
         "A figure marked H is a house rule, and B is from the base game. D is a stand-in of ours, which a referee "
         "can change under House rules or Catalog.",
-        "It uses Qt for Python under the LGPL, and the DejaVu and WenQuanYi Micro Hei fonts.",
+        "It uses Qt for Python under the LGPL, Material Design Icons, and the Inter, Bebas Neue, Roboto Slab, "
+        "League Spartan, DejaVu and WenQuanYi Micro Hei fonts.",
         f"Your library is {session.library.path}",
     )

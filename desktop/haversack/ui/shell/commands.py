@@ -14,8 +14,22 @@ from haversack.ui.files import launch
 from haversack.ui.parts.commands import Command, Keys
 from haversack.ui.session import Session
 from haversack.ui.shell.about import show_about
+from haversack.ui.tabs import LazyTabs
 
 _KEY = QKeySequence.StandardKey
+_TOPICS = {
+    "Character": "getting-started.md#the-character",
+    "Gear": "getting-started.md#gear",
+    "Loadouts": "getting-started.md#loadouts-and-plans",
+    "Plan": "getting-started.md#loadouts-and-plans",
+    "Ledger": "getting-started.md#money-and-notes",
+    "Notes": "getting-started.md#money-and-notes",
+    "Party": "getting-started.md#the-campaign",
+    "House rules": "{game}",
+    "Catalog": "own-gear.md",
+    "Fights": "getting-started.md#fights",
+    "Dice record": "getting-started.md#fights",
+}
 
 
 class Needs(Enum):
@@ -51,6 +65,24 @@ def _compare(parent: QWidget, session: Session) -> None:
     compare.compare_loadouts(parent, session)
 
 
+def show_manual(parent: QWidget, session: Session, topic: str = "") -> None:
+    from haversack.ui.shell import manual
+
+    if not isinstance(parent, manual.Manual):
+        manual.Manual(parent, topic or _topic(session))
+
+
+def _topic(session: Session) -> str:
+    """The part of the manual for the tab that is showing."""
+    window = session.parent()
+    assert window
+    tabs = next((each for each in window.findChildren(LazyTabs) if each.isVisible()), None)
+    if tabs is None or session.campaign is None:
+        return "getting-started.md"
+    own = session.game_ui(session.campaign.game).manual
+    return _TOPICS.get(tabs.name, "{game}#" + tabs.name.lower().replace(" ", "-")).format(game=own)
+
+
 def _open_campaign(parent: QWidget, session: Session) -> None:
     if session.campaign:
         session.open(session.campaign.id)
@@ -69,6 +101,7 @@ class WindowCommands:
         self.bring_in = add(Needs.NOTHING, "Import…", launch.choose_import, _KEY.Open)
         self.backups = add(Needs.NOTHING, "Backups…", _backups)
         self.bin = add(Needs.NOTHING, "Bin…", RecycleBin)
+        self.manual = add(Needs.NOTHING, "Manual", show_manual, "F1")
         self.about = add(Needs.NOTHING, "About Haversack", show_about)
         self.sheet = add(Needs.CHARACTER, "Sheet…", launch.character_sheet, _KEY.Print)
         self.calculator = add(Needs.CAMPAIGN, "Calculator…", _calculator, "Ctrl+K")

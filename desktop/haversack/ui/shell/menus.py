@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QWidget
 
+from haversack.ui.look.theme import THEMES, Theme
 from haversack.ui.parts.commands import Command, fill
 from haversack.ui.parts.layout import literal
 from haversack.ui.session import Session
 from haversack.ui.shell.commands import WindowCommands
 from haversack.ui.shell.pages import Page
-from haversack.ui.theme import THEMES, Theme
 
 _KEY = QKeySequence.StandardKey
 
@@ -20,12 +20,14 @@ class Menus:
     def __init__(
         self,
         window: QMainWindow,
+        bar: QMenuBar,
         session: Session,
         commands: WindowCommands,
         *,
         page: Callable[[], QWidget | None],
         undo: Callable[[], None],
         find: Callable[[], None],
+        fold: Callable[[], None],
         theme: Theme,
         set_theme: Callable[[Theme], None],
     ) -> None:
@@ -33,7 +35,6 @@ class Menus:
         self.session, self._page = session, page
         self.undo = Command(window, "Undo", undo, _KEY.Undo)
         self.redo = Command(window, "Redo", session.redo, _KEY.Redo)
-        bar = window.menuBar()
         file = fill(bar.addMenu("&File"), (commands.new_character, commands.new_campaign))
         fill(file.addMenu("Add a sample campaign"), commands.samples)
         fill(file, (None, commands.bring_in, commands.bin, commands.backups))
@@ -45,17 +46,20 @@ class Menus:
             choice.setCheckable(True)
             choice.setChecked(each == theme)
         self._tabs = [Command(window, "", partial(self._show_tab, place), f"Ctrl+{place + 1}") for place in range(9)]
-        fill(bar.addMenu("&View"), (*self._tabs, None, *themes.actions()))
+        fill(
+            bar.addMenu("&View"),
+            (*self._tabs, None, Command(window, "Fold or unfold the roster", fold, "Ctrl+B"), None, *themes.actions()),
+        )
         fill(bar.addMenu("&Character"), commands.of_character)
         fill(bar.addMenu("Ca&mpaign"), (commands.open_campaign, commands.calculator, None, *commands.of_campaign))
         self.actions: QMenu = bar.addMenu("&Actions")
         self.actions.aboutToShow.connect(self._list_actions)
-        fill(bar.addMenu("&Help"), (commands.about,))
+        fill(bar.addMenu("&Help"), (commands.manual, commands.about))
 
     def _show_tab(self, place: int) -> None:
         if isinstance(page := self._page(), Page):
-            page.tabs.setCurrentIndex(place)
-            page.tabs.setFocus()
+            page.tabs.bar.setCurrentIndex(place)
+            page.tabs.bar.setFocus()
 
     def _list_actions(self) -> None:
         """Whatever can be done in the tab that is showing."""

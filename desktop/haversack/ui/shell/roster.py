@@ -1,67 +1,121 @@
-"""The campaigns and their characters, with search."""
+"""The campaigns and their characters, with search. It folds to a column of pictures."""
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from haversack.rules.values.names import fold
-from haversack.ui.parts.commands import Button, fill
-from haversack.ui.parts.layout import column, tip
-from haversack.ui.parts.rows import Col, Look, Rows
+from haversack.ui.look.fonts import BODY, TABLE, px, text_font
+from haversack.ui.look.icons import draw_icon
+from haversack.ui.look.style import NO_GAME, Style
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.avatars import draw_avatar, rounded_box
+from haversack.ui.parts.commands import Button, Command, fill
+from haversack.ui.parts.layout import column, framed, row, tip
+from haversack.ui.parts.painted import draw_box, draw_focus, draw_text
+from haversack.ui.parts.row_contents import Col, Look, RowPainter
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.shell.commands import WindowCommands
 from haversack.ui.view import View
 
-_UNAVAILABLE = "It can't be opened. Click it to see why."
+WIDE, FOLDED = 192, 56
+_UNAVAILABLE = Style(NO_GAME.frame, "", "#ABAFB0", NO_GAME.face, icon="lock")
 
 
 class _Entry(NamedTuple):
     id: str
     name: str
-    game: str = ""  # only a campaign has one
+    about: str  # a campaign's game, or a character's campaign
+    style: Style | None = None  # only a campaign has one
 
 
-def _look(entry: _Entry) -> Look:
-    if entry.game == _UNAVAILABLE:
-        return Look("muted", aside="unavailable")
-    return Look(bold=True) if entry.game else Look(indent=1)
+class _Entries(Rows[_Entry]):
+    on_frame = True
+
+    def __init__(self, session: Session) -> None:
+        names: Col[_Entry] = Col("", lambda entry: entry.name, tip=lambda entry: tip(f"{entry.name}\n{entry.about}"))
+        super().__init__(
+            "Campaigns and characters", [names], lambda entry: entry.id, lambda entry: Look(where=entry.about)
+        )
+        self._session = session
+        self.portraits: dict[str, bytes | None] = {}  # read as their rows come into sight
+        self.setObjectName("on_frame")
+        self.horizontalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(px(38))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def paint_row(self, painter: QPainter, rows: RowPainter, place: int, box: QRect, chosen: bool) -> None:
+        entry, area = self.items[place], QRectF(box).adjusted(0, 1, 0, -1)
+        if chosen:
+            draw_box(painter, area, colour("accent", True), 8)
+            if self.hasFocus():
+                draw_focus(painter, area, colour("text", True))
+        own = QColor(entry.style.dark_accent) if entry.style else colour("text", True)
+        ink = colour("on_accent", True) if chosen else own
+        left = (area.width() - px(28)) / 2 if area.width() < px(FOLDED) else px(5)
+        if entry.style:
+            draw_icon(painter, entry.style.icon, left + px(5), area.center().y(), px(18), ink)
+        else:
+            if entry.id not in self.portraits:
+                self.portraits[entry.id] = self._session.library.portrait(entry.id)
+            picture = rounded_box(QRectF(left, box.top() + px(5), px(28), px(28)), px(6))
+            draw_avatar(painter, picture, entry.name, self.portraits[entry.id])
+        if area.width() >= px(FOLDED):
+            font = text_font(TABLE if entry.style else BODY, "semibold" if entry.style or chosen else "regular")
+            words = area.adjusted(left + px(36), 0, -px(4), 0)
+            name = QFontMetrics(font).elidedText(entry.name, Qt.TextElideMode.ElideRight, int(words.width()))
+            draw_text(painter, words, name, font, ink)
 
 
 class Roster(View):
+    search_wanted = Signal()  # while it is folded
+
     def __init__(self, session: Session, commands: WindowCommands) -> None:
         super().__init__(session)
-        self.commands = commands
-        self.search = QLineEdit(placeholderText="Search characters", clearButtonEnabled=True)
+        self.commands, self.folded = commands, False
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setObjectName("on_frame")
         self.search.setAccessibleName("Search characters")
+        self.search.setAcceptDrops(False)
         self.search.textChanged.connect(self.refresh)
         self.search.returnPressed.connect(self._open_first)
-        self.rows = Rows[_Entry](
-            "Campaigns and characters",
-            [
-                Col(
-                    "",
-                    lambda entry: entry.name,
-                    tip=lambda entry: tip("\n".join(filter(None, (entry.name, entry.game)))),
-                )
-            ],
-            key=lambda entry: entry.id,
-            look=_look,
-        )
-        self.rows.horizontalHeader().hide()
-        self.rows.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
+        self._find = Button(Command(self, "Search characters", self.search_wanted.emit), "on_frame", "magnify")
+        self._find.show_icon_only(True)
+        self._new = Button(commands.new_character, "on_frame", "plus")
+        self.rows = _Entries(session)
         self.rows.chosen.connect(self._open)
         self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.rows.customContextMenuRequested.connect(self._offer)
-        self.setLayout(column(self.search, self.rows, Button(commands.new_character), spacing=6))
-        self.setFixedWidth(max(176, self.fontMetrics().height() * 12))
+        inside = column(self.search, self._find, self.rows, self._new)
+        inside.setContentsMargins(px(8), px(12), px(8), px(12))
+        self.setLayout(row(framed("side_frame", inside)))
         self._following = False
         self._listed: object = None
+        self.fold(False)
+
+    def fold(self, folded: bool) -> None:
+        self.folded = folded
+        self.search.setHidden(folded)
+        self._find.setHidden(not folded)
+        self._new.show_icon_only(folded)
+        bars = Qt.ScrollBarPolicy
+        self.rows.setVerticalScrollBarPolicy(bars.ScrollBarAlwaysOff if folded else bars.ScrollBarAsNeeded)
+        self.setFixedWidth(px(FOLDED if folded else WIDE))
+        if folded:
+            self.search.clear()
+        self._say_if_empty()
+
+    def _say_if_empty(self) -> None:
+        words = "Nobody has that name." if self.search.text() else "Your campaigns and characters will be listed here."
+        self.rows.empty = "" if self.folded else words
 
     def refresh(self) -> None:
         wanted, session = fold(self.search.text()), self.session
         self._following = True
-        listed = (wanted, session.roster, session.campaigns, list(session.unavailable))
+        listed = (wanted, session.library, session.library.roster_edition(), session.campaigns)
         if self._listed != listed:
             self._listed = listed
             self._list(wanted)
@@ -70,24 +124,31 @@ class Roster(View):
         self._following = False
 
     def _list(self, wanted: str) -> None:
+        names = {campaign.id: campaign.name for campaign in self.session.campaigns}
         members: dict[str, list[_Entry]] = {}
         for each in self.session.roster:
             if not wanted or wanted in fold(f"{each.name} {each.player}"):
-                members.setdefault(each.campaign_id, []).append(_Entry(each.id, each.name))
+                entry = _Entry(each.id, each.name, f"In {names[each.campaign_id]}")
+                members.setdefault(each.campaign_id, []).append(entry)
         entries: list[_Entry] = []
         for campaign in self.session.campaigns:
             if campaign.id in members or wanted in fold(campaign.name):
-                entries += [_Entry(campaign.id, campaign.name, campaign.game.title), *members.get(campaign.id, ())]
-        entries += [_Entry(each.id, each.name, _UNAVAILABLE) for each in self.session.unavailable.values()]
-        self.rows.empty = "Nobody has that name." if wanted else "Your campaigns and characters will be listed here."
+                style = self.session.game_ui(campaign.game).style
+                entries += [_Entry(campaign.id, campaign.name, f"{campaign.game.title} campaign", style)]
+                entries += members.get(campaign.id, ())
+        for closed in self.session.unavailable.values():
+            entries.append(_Entry(closed.id, closed.name, "It can't be opened. Click it to see why.", _UNAVAILABLE))
+        self._say_if_empty()
+        self.rows.portraits.clear()
         self.rows.show_items(entries)
+        self.rows.viewport().update()
 
     def _open(self) -> None:
         if self.rows.current and not self._following:
             self.session.open(self.rows.current.id)
 
     def _open_first(self) -> None:
-        if first := next((entry for entry in self.rows.items if not entry.game), None):
+        if first := next((entry for entry in self.rows.items if not entry.style), None):
             self.session.open(first.id)
 
     def _offer(self, at: QPoint) -> None:

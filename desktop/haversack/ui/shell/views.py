@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from haversack.ui.character.gear import GearTab
 from haversack.ui.session import Session
 
 
@@ -13,6 +12,7 @@ def profile(session: Session) -> QWidget:
 
 
 def gear(session: Session) -> QWidget:
+    from haversack.ui.character.gear import GearTab
 
     return GearTab(session)
 

@@ -12,29 +12,35 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QPaintEvent,
+    QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QMenuBar, QWidget
 
 from haversack.library import safekeeping
 from haversack.library.errors import LibraryTrouble
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import listed, sentence
 from haversack.ui.character.skills import SkillList
+from haversack.ui.look.fonts import px
+from haversack.ui.look.style import NO_GAME
+from haversack.ui.look.theme import Theme, apply_theme, theme_named
 from haversack.ui.parts.collector import Collector
 from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.dialogs import tell
 from haversack.ui.parts.editors import Editor, follow_locale
 from haversack.ui.parts.form import Form
-from haversack.ui.parts.layout import Line, column, holding, note, row
+from haversack.ui.parts.layout import RIGHT, Line, column, framed, holding, note, padded, row
+from haversack.ui.parts.screen import room_for
+from haversack.ui.parts.speech import announce
 from haversack.ui.parts.tab_order import move_focus
 from haversack.ui.session import Session
-from haversack.ui.shell.commands import WindowCommands
+from haversack.ui.shell.commands import WindowCommands, show_manual
 from haversack.ui.shell.menus import Menus
-from haversack.ui.shell.pages import Page, Welcome, campaign_page, character_page
+from haversack.ui.shell.pages import Page, campaign_page, character_page
 from haversack.ui.shell.roster import Roster
-from haversack.ui.theme import Theme, apply_theme, theme_named
+from haversack.ui.shell.welcome import Welcome
 
-TITLE_BAR = QSize(4, 32)
+_ROOMY = 1130  # the width from which the roster is unfolded
 
 
 def _accept_as_copy(event: QDropEvent) -> None:
@@ -55,42 +61,55 @@ class Window(QMainWindow):
         session.may_leave = self._may_leave
         preferences = session.library.preferences()
         self.theme = theme_named(preferences.get("theme", ""))
-        apply_theme(self.theme)
+        session.refresh()  # so that the first look is already the game's
+        self._apply_look()
         self.page: QWidget | None = None
         self._tabs: dict[bool, str] = {}  # the last tab of a character, and of a campaign
         self._painted = self._warned = self._stopping = False
         self._fault: QDialog | None = None
         self.commands = WindowCommands(self, session)
         self.roster = Roster(session, self.commands)
+        self.roster.search_wanted.connect(self._find)
+        self._fold_wanted: bool | None = None  # the user's own choice, in place of what suits the width
+        self._searching = False
+        self.bar = QMenuBar()
         self.menus = Menus(
             self,
+            self.bar,
             session,
             self.commands,
             page=lambda: self.page,
             undo=self.undo,
-            find=self.roster.search.setFocus,
+            find=self._find,
+            fold=self._toggle_roster,
             theme=self.theme,
             set_theme=self.set_theme,
         )
-        self.status, self.problem = Line("", "muted"), note("problem")
+        self.status, self.problem = Line("", "frame_caption"), note("problem")
         self._backups = Button(self.commands.backups)
-        self.alert = holding(row((self.problem, 1), self._backups, button(self, "Dismiss", self._dismiss)))
-        self._middle = row(self.roster, spacing=12)
-        self.setCentralWidget(holding(column((self._middle, 1), self.alert, self.status, margin=8, spacing=4)))
+        alert = row((self.problem, 1), self._backups, button(self, "Dismiss", self._dismiss))
+        self.alert = holding(padded(alert, 12, 6))
+        self.status.setAlignment(RIGHT)
+        top = row(self.bar, (self.status, 1))
+        top.setContentsMargins(0, 0, px(12), 0)
+        self.setMenuWidget(framed("top_bar", top))
+        self._middle = column(self.alert, spacing=0)
+        self.setCentralWidget(holding(row(self.roster, (self._middle, 1), spacing=0)))
         self.alert.hide()
         self.setAcceptDrops(True)
-        self.resize((self.screen().availableSize() - TITLE_BAR).boundedTo(QSize(1280, 720)))
+        room = room_for(self)
+        self.setMinimumSize(room.boundedTo(QSize(px(800), px(440))))
+        self.resize(room.boundedTo(QSize(px(1280), px(720)).expandedTo(room * 0.8)))
         self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
         session.vanished.connect(self._close_dialogs)
         session.moved.connect(self._turn_page)
         session.changed.connect(self._follow)
         session.said.connect(self.say)
         session.troubled.connect(self.refused)
+        self._turn_page()
         session.refresh()
-        if self.page is None:
-            self._turn_page()
         session.report_trouble()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_look)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_moved)
@@ -98,19 +117,42 @@ class Window(QMainWindow):
     def _turn_page(self) -> None:
         if self.page:
             if isinstance(self.page, Page):
-                self._tabs[self.page.is_character] = self.page.tab_name
+                self._tabs[self.page.is_character] = self.page.tabs.name
             self._middle.removeWidget(self.page)
             self.page.hide()
             self.page.deleteLater()
-        session = self.session
+        session, self._searching = self.session, False
+        self._apply_look()
+        self._fit_roster()
         if session.campaign is None:
-            self.page = Welcome(self.commands)
+            self.page = Welcome(session, self.commands)
         else:
             page = (character_page if session.character else campaign_page)(session, self.commands)
-            page.show_tab(self._tabs.get(page.is_character, ""))
+            page.tabs.show_tab(self._tabs.get(page.is_character, ""))
             self.page = page
-        self._middle.addWidget(self.page, 1)
+        self._middle.insertWidget(0, self.page, 1)
         self.page.show()
+
+    def _apply_look(self) -> None:
+        campaign = self.session.campaign
+        apply_theme(self.theme, self.session.game_ui(campaign.game).style if campaign else NO_GAME)
+
+    def _fit_roster(self) -> None:
+        folded = self.width() < px(_ROOMY) if self._fold_wanted is None else self._fold_wanted
+        if (folded and not self._searching) != self.roster.folded:
+            self.roster.fold(not self.roster.folded)
+
+    def _toggle_roster(self) -> None:
+        self._fold_wanted, self._searching = not self.roster.folded, False
+        self._fit_roster()
+
+    def _find(self) -> None:
+        self._searching = True
+        self._fit_roster()
+        self.roster.search.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_roster()
 
     def _follow(self) -> None:
         campaign, character = self.session.campaign, self.session.character
@@ -122,6 +164,7 @@ class Window(QMainWindow):
     def say(self, text: str) -> None:
         self._dismiss()
         self.status.setText(text)
+        announce(self, text)
 
     def refused(self, refusal: Refused) -> None:
         self.status.setText("")
@@ -131,6 +174,7 @@ class Window(QMainWindow):
 
     def _dismiss(self) -> None:
         self.alert.hide()
+        self.problem.setText("")  # so that the same refusal is announced again
         self._warned = False
 
     def fault(self, words: str) -> None:
@@ -142,13 +186,13 @@ class Window(QMainWindow):
     def _fault_closed(self) -> None:
         self._fault = None
 
+    def show_manual(self, dialog: QWidget, topic: str) -> None:
+        show_manual(dialog, self.session, topic)
+
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
-        apply_theme(theme)
+        self._apply_look()
         self.session.prefer(theme=theme)
-
-    def _follow_system(self) -> None:
-        apply_theme(self.theme)
 
     def _focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
         if new and new.window() is self:

@@ -18,6 +18,7 @@ from haversack.rules.games.car_wars.model import (
     Pedestrian,
 )
 from haversack.rules.games.car_wars.skills import WOUNDED, Martial, martial_arts, skill_step
+from haversack.rules.gear import arranging
 from haversack.rules.gear.modifiers import Become, Modifier
 from haversack.rules.values.working import Step
 
@@ -127,6 +128,17 @@ def roll_steps(character: Pedestrian, arm: Arm) -> list[Step]:
 def damage_dice(character: Pedestrian, arm: Arm, charging: bool = False) -> Dice:
     dice = read_dice((arm.item.charge_damage if charging else arm.item.damage) or "0")
     return dice.plus(martial(character, arm).damage)
+
+
+def damage_words(character: Pedestrian, arm: Arm) -> str:
+    return str(damage_dice(character, arm)) if arm.item.damage else "Grenade's" if arm.launcher else "—"
+
+
+def ready_for(character: Pedestrian, arm: Arm) -> Pedestrian:
+    """With the shield slung, if the weapon takes both hands."""
+    if arm.item.hands > 1 and (shield := shield_of(character)):
+        return character.having(arranging.put_away(character.inventory, [shield], "worn"))
+    return character
 
 
 def shield_of(character: Pedestrian) -> Owned | None:

@@ -251,6 +251,11 @@ def _shot(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: HouseRul
     return Setup(arm, needs, blow, Guard(), notes=tuple(notes))
 
 
+def shot_needs(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: HouseRules) -> Figure:
+    """The roll that a shot would need, whether or not the weapon is loaded."""
+    return _shot(attacker, arm._replace(stack=None), attack, rules).needs
+
+
 def _collision(defender: Pedestrian, attack: CarWarsAttack) -> Setup:
     armor = arms.armor_of(defender)
     padded = armor is not None and armor.item.padded and not armor.broken and arms.armor_left(armor) > 0

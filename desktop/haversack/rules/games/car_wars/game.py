@@ -12,6 +12,7 @@ from haversack.rules.games.car_wars import arms, load, odds, sheet
 from haversack.rules.games.car_wars import attack as attacks
 from haversack.rules.games.car_wars.duel import duel
 from haversack.rules.games.car_wars.fighter import CarWarsFighter
+from haversack.rules.games.car_wars.glance import CarWarsGlance
 from haversack.rules.games.car_wars.model import (
     ARMORS,
     WEAPONS,
@@ -38,6 +39,8 @@ from haversack.rules.values.working import Better, Figure, chance, not_known, st
 
 _SIGNS = {"dp": "ablative", "stops": "suit", "shots": "gun", "damage": "melee", "to_hit": "melee"}
 USUAL_RANGE = Fraction(2)
+_FIGURE_WORDS = {"ge": "bulk", "worn_ge": "bulk", "to_hit": "to-hit number", "harms": "effect on vehicles", "dp": "DP"}
+_FIGURE_WORDS |= {"hands": "number of hands"}
 _GUN_WORDS = ("gun", "pistol", "revolver", "rifle", "shotgun", "carbine", "smg", "launcher", "crossbow", "bow")
 _KINDS = {
     "melee": Kind("Melee weapons", "wielded", "weapon", ("to_hit", "damage", "initiative")),
@@ -61,7 +64,9 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     bulk_unit = "GE"
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Pedestrian, CarWarsItem, HouseRules, CarWarsAttack
-    fights = CarWarsFights()
+    fights, glance = CarWarsFights(), CarWarsGlance()
+    has_tech_levels = True
+    figure_words = _FIGURE_WORDS
     party_columns = sheet.PARTY_COLUMNS
     shot_range = (USUAL_RANGE, "inches")
     own_item_keys = ("cost", "weight", "ge")
@@ -97,7 +102,7 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
         elif item.capacity is not None:
             words = [f"holds {number(item.capacity)} GE"]
         worn = load.own_ge(item, "worn")
-        words.append(f"{number(item.ge)} GE" if worn == item.ge else f"{number(item.ge)} GE ({number(worn)} worn)")
+        words.append(f"bulk {number(item.ge)} GE" + ("" if worn == item.ge else f", or {number(worn)} when worn"))
         return sentence(", ".join(words))
 
     def protection(self, character: Pedestrian) -> str:
@@ -171,8 +176,8 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     def bulk_figures(self, inventory: Inventory[CarWarsItem]) -> Mapping[Id, Fraction]:
         return load.ge_by_stack(inventory)
 
-    def wears(self, item: CarWarsItem) -> bool:
-        return bool(item.dp)
+    def durability(self, item: CarWarsItem) -> int:
+        return item.dp
 
     def condition(self, gear: Owned) -> list[str]:
         words = super().condition(gear)

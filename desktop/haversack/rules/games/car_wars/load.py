@@ -175,14 +175,15 @@ def _gauge(weight: Amount, ge: Amount, limit: int, rules: HouseRules) -> tuple[G
     if rules.encumbrance == "ge":
         words = "Overloaded" if ge > limit else "Slowed" if ge >= SLOWING_GE else "Unhindered"
         reasons = (f"{number(ge)} GE of at most {limit}", f"{SLOWING_GE} GE or more is -2 initiative")
-        gauge = Gauge(ge, tuple(sorted({SLOWING_GE, limit})), words)
+        beyond = {SLOWING_GE: "slowed"} | {limit: "overloaded"}
+        gauge = Gauge(ge, tuple(beyond), words, "GE", tuple(beyond.values()))
         over = f"Overloaded: {number(ge)} GE is over the limit of {limit} GE."
     else:
         level, most = weight_level(weight), WEIGHT_BANDS[-1]
         words = "Overloaded" if weight > most else f"Level {level}"
         band = f"over {WEIGHT_BANDS[level - 1]}, to {WEIGHT_BANDS[level]} lb" if level else "up to 20 lb"
         reasons = (f"Level {level} is {band}", f"Move and initiative {signed(-level)}" if level else "No penalty")
-        gauge = Gauge(weight, WEIGHT_BANDS, words)
+        gauge = Gauge(weight, WEIGHT_BANDS, words, "lb", ("level 1", "level 2", "level 3", "level 4", "overloaded"))
         over = f"Overloaded: {number(weight)} lb is more than the {most} lb that can be carried."
     return gauge, stated("Encumbrance", words, *reasons), [Problem(over)] if words == "Overloaded" else []
 
@@ -203,4 +204,6 @@ def assess(character: Pedestrian, rules: HouseRules) -> Load:
         notes.append("Under this load, every other turn is spent resting.")
     facts = {"ge": ge.value, "encumbrance_level": weight_level(weight.value)}
     facts |= {"initiative": order.value, "move": pace.value}
-    return Load(cost, weight, (ge, encumbrance, pace, order), gauge, tuple(problems), tuple(notes), facts)
+    return Load(
+        cost, weight, (ge, encumbrance, pace, order), gauge, tuple(problems), tuple(notes), facts, (pace, order)
+    )

@@ -9,7 +9,6 @@ from haversack.rules.games.car_wars.arms import FISTS, Arm
 from haversack.rules.games.car_wars.attack import melee_blow, missile_steps, roll_needed
 from haversack.rules.games.car_wars.model import ARMORS, DP, WEAPONS, CarWarsAttack, CarWarsItem, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.skills import FREE_SKILLS, points_spent
-from haversack.rules.gear import arranging
 from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Prose, Table
 from haversack.rules.values.names import sentence
 from haversack.rules.values.working import Amount
@@ -18,7 +17,12 @@ PARTY_COLUMNS = (
     *(Column("Initiative", 1.3), Column("Attack", 3), Column("Protection", 4.4)),
     *(Column("DP", 1), Column("Armor", 1.1), Column("Shots", 1.6)),
 )
-_HARMS = {"people": "", "tires": "tires too", "half": "half to vehicles", "full": "full to vehicles"}
+_HARMS = {
+    "people": "",
+    "tires": "can damage tires",
+    "half": "half damage to vehicles",
+    "full": "full damage to vehicles",
+}
 
 
 def traits(item: CarWarsItem) -> list[str]:
@@ -46,13 +50,8 @@ def _roll(character: Pedestrian, arm: Arm, rules: HouseRules) -> str:
     return f"{sum(step.amount or 0 for step in roll_needed(arm.item, steps).steps[: len(steps) + 1])}+"
 
 
-def _damage(character: Pedestrian, arm: Arm) -> str:
-    return str(arms.damage_dice(character, arm)) if arm.item.damage else "Grenade's" if arm.launcher else "—"
-
-
 def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tuple[Amount, Amount]) -> list[Cell]:
-    if arm.item.hands > 1 and (shield := arms.shield_of(character)):
-        character = character.having(arranging.put_away(character.inventory, [shield], "worn"))
+    character = arms.ready_for(character, arm)
     attacks = arms.martial(character, arm).attacks
     notes = [f"{attacks} attacks", *traits(arm.item)] if attacks > 1 else traits(arm.item)
     if arm.stack and arm.stack.broken:
@@ -60,7 +59,7 @@ def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tu
     return [
         arm.stack.label if arm.stack else arm.item.name,
         _roll(character, arm, rules),
-        _damage(character, arm),
+        arms.damage_words(character, arm),
         f"{load.initiative(character, arm, rules, carrying).value}{'' if arm.melee else ' M'}",
         sentence(", ".join(notes)),
         Boxes(arm.item.shots, arm.stack.spent) if arm.stack and arm.item.shots else "",
@@ -120,7 +119,7 @@ def party_row(character: Pedestrian, rules: HouseRules) -> tuple[tuple[int, ...]
     attacks = arms.martial(character, arm).attacks
     return (int(arm.melee), -order), (
         f"{order}{'' if arm.melee else ' missile'}",
-        f"{arm.item.name}\n{_roll(character, arm, rules)}, damage {_damage(character, arm)}"
+        f"{arm.item.name}\n{_roll(character, arm, rules)}, damage {arms.damage_words(character, arm)}"
         + (f", {attacks} attacks" if attacks > 1 else ""),
         protection(character, "\n"),
         Boxes(DP, character.wounds),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.games.city import combat, sheet
+from haversack.rules.games.city.glance import CityGlance
 from haversack.rules.games.city.model import GRADES, TRAITS, CityAttack, CityItem, CityRules, Worker
 from haversack.rules.games.city.tracker import CityFighter, CityFights
 from haversack.rules.gear.stack import how_many
@@ -43,7 +44,7 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     bulk_unit = "lb"
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Worker, CityItem, CityRules, CityAttack
-    fights = CityFights()
+    fights, glance = CityFights(), CityGlance()
     party_columns = sheet.PARTY_COLUMNS
 
     def new_character(self, name: str, settings: CityRules) -> Worker:
@@ -93,7 +94,7 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
         dodge = combat.pool(character, "Dodge", settings)
         figures = (armor, dodge.dice._replace(label="Dodge", words=dodge.words), rank)
         notes += remarks(inventory, "armor") + near_misses("ability", character.abilities, dict(settings.abilities))
-        return Load(*totals(inventory, self.unit), figures, None, tuple(problems), tuple(notes), facts)
+        return Load(*totals(inventory, self.unit), figures, None, tuple(problems), tuple(notes), facts, figures[:2])
 
     def describe(self, item: CityItem, settings: CityRules) -> str:
         if item.kind == "weapon":

@@ -116,14 +116,16 @@ def assess(soldier: Soldier, rules: RefereeRules) -> Load:
         notes.append(f"Fatigue {soldier.fatigue}: that much off every attribute in task rolls.")
     order = initiative(soldier, rules)
     capacities = {place.replace(" ", "_"): capacity(soldier, place, rules).value for place in LOCATIONS}
+    beyond = {load.value: "burdened"} | {most: "overloaded"}
     return Load(
         cost,
         weight,
         (load, stated("Encumbrance", state.capitalize(), bands), move, order),
-        Gauge(weight.value, tuple(sorted({load.value, most})), state.capitalize()),
+        Gauge(weight.value, tuple(beyond), state.capitalize(), "kg", tuple(beyond.values())),
         tuple(problems),
         tuple(notes),
         {"load": load.value, "encumbrance": state, "hit_capacity": capacities, "initiative": order.value},
+        (move, order),
     )
 
 

@@ -9,6 +9,7 @@ from haversack.rules.chance.throws import Thrower
 from haversack.rules.games.twilight import attack as attacks
 from haversack.rules.games.twilight import body, fire, sheet
 from haversack.rules.games.twilight.diary import DIARY
+from haversack.rules.games.twilight.glance import TwilightGlance
 from haversack.rules.games.twilight.model import (
     ATTRIBUTES,
     LOCATIONS,
@@ -39,6 +40,7 @@ _KINDS = {
     "gear": Kind("Equipment"),
 }
 USUAL_RANGE = Fraction(10)
+_FIGURE_WORDS = {"rof": "rate of fire", "damage": "damage", "pen": "penetration", "covers_on": "coverage"}
 
 
 class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, TwilightFighter]):
@@ -50,7 +52,8 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     bulk_unit = "kg"
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Soldier, TwilightItem, RefereeRules, TwilightAttack
-    fights = TwilightFights()
+    fights, glance = TwilightFights(), TwilightGlance()
+    figure_words = _FIGURE_WORDS
     shot_range = (USUAL_RANGE, "metres")
     own_records = (DIARY,)
     party_columns = sheet.PARTY_COLUMNS

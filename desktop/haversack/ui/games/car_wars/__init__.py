@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 from haversack.rules.games.car_wars.model import BLADES, HANDGUNNER, MARTIAL_ARTS, Pedestrian
 from haversack.rules.games.car_wars.skills import HIGHEST_LEVEL
 from haversack.rules.values.fields import Choice
-from haversack.ui.session import GameUi, Session
+from haversack.ui.look.style import Aisle, Face, Style
+from haversack.ui.session import GameUi, ProfileParts, Session
 
 _LEVELS = {None: "Not held"} | {level: str(level) for level in range(HIGHEST_LEVEL + 1)}
 
@@ -15,10 +16,10 @@ def _opponent(character: Pedestrian, **skills: int | None) -> Pedestrian:
     return replace(character, skills={skill: level for skill, level in skills.items() if level is not None})
 
 
-def _form(session: Session) -> QWidget:
-    from haversack.ui.games.car_wars.form import PedestrianForm
+def _profile(session: Session) -> ProfileParts:
+    from haversack.ui.games.car_wars.profile import profile_parts
 
-    return PedestrianForm(session)
+    return profile_parts(session)
 
 
 def _planner(session: Session) -> QWidget:
@@ -27,8 +28,28 @@ def _planner(session: Session) -> QWidget:
     return Planner(session)
 
 
+_STYLE = Style(
+    frame="#261C18",
+    light_accent="#B23A0A",
+    dark_accent="#FF9A4D",
+    face=Face("Bebas Neue", "BebasNeue-Bold.otf", 32, 20, 28),
+    motif="stripes",
+    icon="road-variant",
+    quick_icons=("run-fast", "lightning-bolt"),
+    aisles=(
+        Aisle("Guns", "pistol", ("gun",)),
+        Aisle("Melee", "knife-military", ("melee",)),
+        Aisle("Grenades", "bomb", ("grenade",)),
+        Aisle("Armor", "tshirt-crew", ("suit", "ablative")),
+        Aisle("Shields", "shield-half-full", ("shield",)),
+        Aisle("Packs", "bag-personal", ("container",)),
+        Aisle("Kit", "toolbox", ("gear",)),
+    ),
+)
 UI = GameUi(
-    form=_form,
+    style=_STYLE,
+    profile=_profile,
+    manual="car-wars.md",
     opponent_fields={skill: Choice(skill, _LEVELS) for skill in (BLADES, MARTIAL_ARTS, HANDGUNNER)},
     opponent_start={BLADES: 0, HANDGUNNER: 0},
     opponent=_opponent,

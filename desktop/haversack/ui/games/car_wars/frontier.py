@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from haversack.rules.games.car_wars.planner import Option
 from haversack.rules.values.amounts import money, percent
-from haversack.ui.parts.charts import Painted, draw_empty
+from haversack.ui.look.theme import colour
 from haversack.ui.parts.layout import CENTRE, LEFT, RIGHT
-from haversack.ui.theme import colour
+from haversack.ui.parts.painted import Painted, draw_empty
 
 
 def _tick(span: float) -> int:
@@ -60,7 +60,7 @@ class Frontier(Painted):
         plot, line = self._plot, self.line
         for share in range(0, 101, 25):
             level = self._at(0, share / 100).y()
-            painter.setPen(colour("line"))
+            painter.setPen(colour("rule"))
             painter.drawLine(QPointF(plot.left(), level), QPointF(plot.right(), level))
             painter.setPen(colour("muted"))
             painter.drawText(QRectF(0, level - line / 2, plot.left() - 8, line), RIGHT, f"{share}%")
@@ -72,7 +72,7 @@ class Frontier(Painted):
         painter.setPen(QPen(colour("accent"), 1.5))
         for one, two in zip(points, (*points[1:], QPointF(plot.right(), points[-1].y())), strict=True):
             painter.drawPolyline([one, QPointF(two.x(), one.y()), two])
-        painter.setBrush(colour("base"))
+        painter.setBrush(colour("card"))
         for point in points:
             painter.drawEllipse(point, 3, 3)
         if self.place >= 0:

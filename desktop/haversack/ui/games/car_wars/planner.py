@@ -21,8 +21,9 @@ from haversack.ui.parts.editors import same
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.form import Form
 from haversack.ui.parts.job import Job
-from haversack.ui.parts.layout import Label, Line, captioned, card, column, evenly, note, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.layout import Label, Line, captioned, card, column, evenly, note, row, scrolling
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
@@ -63,14 +64,14 @@ class Planner(CharacterView[Pedestrian, HouseRules, CarWarsItem]):
         self.rows = Rows("The best kits", columns, lambda each: each.cost)
         self.rows.chosen.connect(self._explain)
         self.chart.chosen.connect(self.rows.select_place)
-        self.kit, self.why = Label("", "heading", wrap=True), Label("", wrap=True)
+        self.kit, self.why = Label("", "strong", wrap=True), Label("", wrap=True)
         self.keep = Command(self, "Make it a loadout", self._keep)
         self.forget = Command(self, "Clear both", self._forget, hint="Forget what is pinned and ruled out")
         limits = (
             button(self, f"{verb}…", partial(self._ask, verb, key))
             for verb, key in zip(("Pin", "Rule out"), self.wishes, strict=True)
         )
-        chosen = card("", self.kit, (self.why, 1), Button(self.keep, "primary"))
+        chosen = card("", self.kit, (scrolling(column(self.why)), 1), Button(self.keep, "primary"))
         self.why.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(
             column(

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.rules.games.city.model import GRADES, Worker
 from haversack.rules.values.fields import Choice, Whole
-from haversack.ui.session import GameUi, Session
+from haversack.ui.look.style import Aisle, Face, Style
+from haversack.ui.session import GameUi, ProfileParts, Session
 
 _GRADES = {"": "Untrained"} | {grade: grade for grade in GRADES}
 _FIGHTING = ("Brawling", "Melee", "Firearms", "Dodge")
@@ -16,10 +17,10 @@ def _opponent(worker: Worker, physical: int, **abilities: str) -> Worker:
     return replace(worker, traits=worker.traits | {"Physical": physical}, abilities=held)
 
 
-def _form(session: Session) -> QWidget:
-    from haversack.ui.games.city.form import WorkerForm
+def _profile(session: Session) -> ProfileParts:
+    from haversack.ui.games.city.profile import profile_parts
 
-    return WorkerForm(session)
+    return profile_parts(session)
 
 
 def _ability_rolls(session: Session) -> QWidget:
@@ -28,8 +29,25 @@ def _ability_rolls(session: Session) -> QWidget:
     return AbilityRolls(session)
 
 
+_STYLE = Style(
+    frame="#15233A",
+    light_accent="#1F4F94",
+    dark_accent="#8FBCFF",
+    face=Face("League Spartan", "LeagueSpartan-Bold.otf", 28, 17, 24),
+    motif="bars",
+    icon="city-variant",
+    quick_icons=("shield", "run-fast"),
+    aisles=(
+        Aisle("Weapons", "axe", ("weapon",)),
+        Aisle("Armor", "tshirt-crew", ("armor",)),
+        Aisle("Bags", "bag-personal", ("container",)),
+        Aisle("Kit", "toolbox", ("gear",)),
+    ),
+)
 UI = GameUi(
-    form=_form,
+    style=_STYLE,
+    profile=_profile,
+    manual="welcome-to-the-city.md",
     opponent_fields={"physical": Whole("Physical", 1, 4), **{name: Choice(name, _GRADES) for name in _FIGHTING}},
     opponent_start={"physical": 2} | dict.fromkeys(_FIGHTING, "Novice"),
     opponent=_opponent,

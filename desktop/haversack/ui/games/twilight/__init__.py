@@ -7,7 +7,8 @@ from haversack.rules.games.twilight.model import GUN_SKILLS, Soldier
 from haversack.rules.games.twilight.skills import HIGHEST
 from haversack.rules.games.twilight.unarmed import MELEE
 from haversack.rules.values.fields import Whole
-from haversack.ui.session import GameUi, Session
+from haversack.ui.look.style import Aisle, Face, Style
+from haversack.ui.session import GameUi, ProfileParts, Session
 
 _BODY = ("STR", "CON", "AGL")
 
@@ -19,10 +20,10 @@ def _opponent(soldier: Soldier, guns: int, melee: int, initiative: int, **attrib
     )
 
 
-def _form(session: Session) -> QWidget:
-    from haversack.ui.games.twilight.form import SoldierForm
+def _profile(session: Session) -> ProfileParts:
+    from haversack.ui.games.twilight.profile import profile_parts
 
-    return SoldierForm(session)
+    return profile_parts(session)
 
 
 def _day(session: Session) -> QWidget:
@@ -37,8 +38,29 @@ def _tasks(session: Session) -> QWidget:
     return Tasks(session)
 
 
+_STYLE = Style(
+    frame="#252E1C",
+    light_accent="#486117",
+    dark_accent="#BFD46E",
+    face=Face("Roboto Slab", "RobotoSlab-Bold.otf", 24, 15, 22),
+    motif="chevrons",
+    icon="radioactive",
+    quick_icons=("walk", "lightning-bolt"),
+    aisles=(
+        Aisle("Guns", "pistol", ("gun",)),
+        Aisle("Ammo", "ammunition", ("magazine", "ammunition")),
+        Aisle("Armor", "shield-half-full", ("armor",)),
+        Aisle("Packs", "bag-personal", ("container",)),
+        Aisle("Food", "food-drumstick", ("food",)),
+        Aisle("Clothes", "tshirt-crew", ("clothing",)),
+        Aisle("Kit", "toolbox", ("gear",)),
+    ),
+    kind_icons={"magazine": "magazine-rifle"},
+)
 UI = GameUi(
-    form=_form,
+    style=_STYLE,
+    profile=_profile,
+    manual="twilight-2000.md",
     opponent_fields={
         **{name: Whole(name, 1, 10) for name in _BODY},
         "guns": Whole("Weapon skill", 0, HIGHEST),

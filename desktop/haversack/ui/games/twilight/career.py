@@ -9,7 +9,8 @@ from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import same
 from haversack.ui.parts.layout import Label, card, column, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.parts.types import FieldValue
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
@@ -24,15 +25,15 @@ def _gains(term: Term) -> str:
 class Career(CharacterView[Soldier, RefereeRules, TwilightItem]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.background = Label("", wrap=True)
+        self.background = Label("", "caption", wrap=True)
         columns: list[Col[tuple[int, Term]]] = [
             Col("Term", lambda line: line[1].name + (" (officer)" if line[1].officer else "")),
             Col("Skills gained", lambda line: _gains(line[1])),
         ]
         self.rows = Rows("Terms", columns, lambda line: line[0], empty="No terms yet.")
         self.rows.chosen.connect(self._follow_choice)
-        self.remove = Command(self, "Remove the term", self._remove, hint="Its skills and pay are taken back")
-        buttons = row(button(self, "Add a term…", self._add), Button(self.remove), None)
+        self.remove = Command(self, "Remove", self._remove, hint="The term. Its skills and pay are taken back")
+        buttons = row(button(self, "Add a term…", self._add), Button(self.remove), None, spacing=4)
         top = row((self.background, 1), button(self, "Background…", self._choose_background))
         self.setLayout(column(card("Career", top, self.rows, buttons)))
 

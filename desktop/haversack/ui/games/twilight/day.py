@@ -16,13 +16,15 @@ from haversack.rules.games.twilight.day import Day
 from haversack.rules.games.twilight.diary import DAY_LOGS, TASK_ROLLS, Diary, TaskRoll, Vehicle, week_of
 from haversack.rules.games.twilight.model import ACTIVITIES, PERIODS, RefereeRules, Soldier
 from haversack.rules.values.fields import Choice, Field, Text, fields_of, rebased
+from haversack.rules.values.names import sentence
 from haversack.ui.fighting.calculator import Calculator
 from haversack.ui.files.sharing import copy_text
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.layout import Label, Transcript, column, evenly, row
-from haversack.ui.parts.rows import Col, Rows
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
@@ -36,7 +38,7 @@ class DayTab(CampaignView[RefereeRules]):
         super().__init__(session)
         self.diary = Diary()
         routines: list[Col[Soldier]] = [Col("Routine", lambda soldier: soldier.name)]
-        routines += [Col(hours, partial(_activity, period), 7) for period, hours in enumerate(PERIODS)]
+        routines += [Col(hours, partial(_activity, period), 6) for period, hours in enumerate(PERIODS)]
         self.party = Rows("Routines", routines, lambda soldier: soldier.id, empty="The campaign has no characters yet.")
         vehicles: list[Col[Vehicle]] = [
             Col("Vehicle", lambda each: each.name),
@@ -45,7 +47,8 @@ class DayTab(CampaignView[RefereeRules]):
         self.vehicles = Rows("Vehicles", vehicles, lambda each: each.name, empty="The party has no vehicles.")
         rolls: list[Col[Entry[TaskRoll]]] = [
             Col("Day", lambda line: str(line.value.day), 3),
-            Col("Who", lambda line: line.value.who, 15),
+            Col("Who", lambda line: line.value.who, 13),
+            Col("Result", lambda line: sentence(line.value.result.partition(" ")[2]), 17),
             Col("Task roll", lambda line: line.value.words),
         ]
         self.rolls = Rows("Task rolls", rolls, lambda line: line.id, empty="No task has been rolled yet.")
@@ -64,7 +67,7 @@ class DayTab(CampaignView[RefereeRules]):
         self.which.currentIndexChanged.connect(self._show_log)
         self.log = Transcript("Activity log", "“End day” runs every routine and writes the log here, ready to post.")
         add = button(self, "Add a vehicle…", lambda: self._edit_vehicle(None))
-        task = button(self, "Roll a task…", lambda: Calculator(self, session).tabs.setCurrentIndex(1))
+        task = button(self, "Roll a task…", lambda: Calculator(self, session).tabs.show_tab("Task"))
         left = column(
             (self.party, 4),
             row(Button(self.routine), None),
@@ -79,7 +82,7 @@ class DayTab(CampaignView[RefereeRules]):
             self.log,
             row((self.which, 1), *map(Button, self.copies)),
         )
-        self.setLayout(evenly(left, right, shares=(3, 2)))
+        self.setLayout(evenly(left, right, shares=(2, 1)))
 
     def refresh(self) -> None:
         library = self.session.library

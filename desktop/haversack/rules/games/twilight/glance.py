@@ -1,0 +1,139 @@
+"""A Twilight: 2000 character at a glance."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from haversack.rules.games.twilight import body, fire, unarmed
+from haversack.rules.games.twilight.model import (
+    SHOTS_AN_ACTION,
+    Owned,
+    RefereeRules,
+    Soldier,
+    TwilightAttack,
+    TwilightItem,
+)
+from haversack.rules.games.twilight.sheet import recoil_words
+from haversack.rules.games.twilight.skill_help import skill_help
+from haversack.rules.games.twilight.skills import Task, stun_level
+from haversack.rules.interface.glance import Glance, Health, ShopColumn, SkillHelp, WeaponCard, WeaponRoll
+from haversack.rules.values.amounts import ZERO, number
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import listed, sentence
+from haversack.rules.values.working import Better, Step, not_known, stated
+
+_Column = ShopColumn[TwilightItem]
+
+
+def _as_roll(task: Task, label: str, *about: str) -> WeaponRoll:
+    target = task.target
+    steps = (*map(Step, about), *target.steps, Step("Roll this or less on 1d20"))
+    return WeaponRoll(target._replace(label=label, steps=steps, better=Better.HIGHER), task.chance)
+
+
+def _shot(soldier: Soldier, gun: Owned, metres: Fraction, label: str, aimed: bool = False) -> WeaponRoll:
+    try:
+        shot = fire.shots(soldier, replace(gun, spent=0), TwilightAttack(range=metres, aimed=aimed))[0]
+    except Refused as refusal:
+        return WeaponRoll(not_known(label, str(refusal)), ZERO)
+    return _as_roll(shot.task, label, f"{sentence(fire.BANDS[fire.band_at(gun.item, metres)])} range")
+
+
+def _covers(item: TwilightItem) -> str:
+    places = listed(item.covers) or "nothing"
+    return f"{places} on 1-{item.covers_on}" if item.covers_on < 6 else places
+
+
+def _gun_columns(soldier: Soldier) -> list[_Column]:
+    strength = soldier.attributes["STR"]
+
+    def kick(item: TwilightItem) -> str:
+        if item.recoil > strength:
+            return f"Even one shot kicks harder than your STR {strength}"
+        too_much = fire.automatic(item) and item.burst_recoil > strength
+        return f"A burst kicks harder than your STR {strength}" if too_much else ""
+
+    def rate(item: TwilightItem) -> int:
+        return 10 + int(item.rof) if fire.automatic(item) else SHOTS_AN_ACTION[item.rof]
+
+    def pierces(item: TwilightItem) -> int:
+        return -(fire.penetration(item, 0) or 100)
+
+    return [
+        ShopColumn("Dam", "Dice of damage", 4, lambda item: str(item.damage), lambda item: item.damage),
+        ShopColumn("Range", "Close range, in metres", 6, lambda item: number(item.range), lambda item: item.range),
+        ShopColumn("Recoil", "Of a shot, and of a burst", 7, recoil_words, lambda item: item.recoil, kick),
+        ShopColumn("ROF", "Bullets in a burst, or the kind of action", 4, lambda item: item.rof, rate),
+        ShopColumn("Mag", "Rounds when full", 4, lambda item: number(item.shots), lambda item: item.shots),
+        ShopColumn("Pen", "Dice lost for each point of armor, by range", 7, lambda item: item.pen, pierces),
+    ]
+
+
+class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
+    aims: ClassVar[Mapping[str, str]] = {"quick": "Quick shot", "aimed": "Aimed shot"}
+    distances: ClassVar[Mapping[int, str]] = {metres: f"Quick shot at {metres} m" for metres in (25, 10, 50, 100, 200)}
+
+    def health(self, character: Soldier, settings: RefereeRules) -> Health:
+        worst, stun = body.worst_wound(character, settings), stun_level(character)
+        reasons = [
+            f"{sentence(place)}: {taken} damage, {body.WOUNDS[body.wound(character, place, settings)]}"
+            for place, taken in character.damage.items()
+        ]
+        if stun:
+            reasons.append(f"{character.stun} stun: {body.STUNS[stun]}")
+        words = ("Unhurt", "Scratched", "Slight wound", "Serious wound", "Critical wound")[worst]
+        if stun == 3 or (stun and not worst):
+            words = "Unconscious" if stun == 3 else "Stunned"
+        state = stated("Health", words, *reasons or ["No damage and no stun"])
+        return Health(state, "down" if stun == 3 or worst == 4 else "hurt" if stun or worst else "well")
+
+    def weapon_roll(self, character: Soldier, stack: Owned | None, settings: RefereeRules, distance: int) -> WeaponRoll:
+        if stack:
+            return _shot(character, stack, Fraction(distance), f"At {distance} m")
+        try:
+            return _as_roll(unarmed.punch_task(character, settings), "Punch")
+        except Refused as refusal:
+            return WeaponRoll(not_known("Punch", str(refusal)), ZERO)
+
+    def weapon_card(self, character: Soldier, stack: Owned | None, settings: RefereeRules, aim: str = "") -> WeaponCard:
+        if stack is None:
+            damage = body.unarmed_damage(character)._replace(label="Stun")
+            return WeaponCard("Doubled to the head", [self.weapon_roll(character, None, settings, 0)], damage)
+        item = stack.item
+        reaches = (reach * item.range for reach in fire.REACH)
+        rolls = [_shot(character, stack, each, f"{number(int(each))} m", aim == "aimed") for each in reaches]
+        damage = stated("Damage", f"{item.damage}d6", "Doubled by an outstanding success", value=item.damage)
+        about = f"ROF {item.rof} · Pen {item.pen} · recoil {recoil_words(item)}"
+        return WeaponCard(about, rolls, damage._replace(better=Better.HIGHER), usual=1)
+
+    def stops(self, stack: Owned) -> str:
+        return "Broken, and stops nothing" if stack.broken else f"Armor {stack.item.armor_value}: {_covers(stack.item)}"
+
+    def shop_columns(self, kind: str, character: Soldier, settings: RefereeRules) -> Sequence[_Column]:
+        def days(item: TwilightItem) -> Fraction:
+            return (item.weight or ZERO) / item.daily_ration if item.daily_ration else ZERO
+
+        rounds: _Column = ShopColumn(
+            "Rounds", "That it holds", 7, lambda item: number(item.shots) if item.shots else "", lambda item: item.shots
+        )
+        by_kind: dict[str, Sequence[_Column]] = {
+            "gun": _gun_columns(character),
+            "magazine": [rounds],
+            "ammunition": [rounds],
+            "armor": [
+                ShopColumn("Armor", "Its value", 6, lambda item: str(item.armor_value), lambda item: item.armor_value),
+                ShopColumn("Covers", "Hit locations", 18, _covers, lambda item: len(item.covers) * item.covers_on),
+            ],
+            "food": [ShopColumn("Days", "That one feeds a person for", 6, lambda item: number(days(item), 2), days)],
+            "container": [
+                ShopColumn(
+                    "Holds", "In kg", 6, lambda item: number(item.capacity or 0), lambda item: item.capacity or 0
+                )
+            ],
+        }
+        return by_kind.get(kind, ())
+
+    def skill_help(self, character: Soldier, skill: str, settings: RefereeRules) -> SkillHelp:
+        return skill_help(skill)

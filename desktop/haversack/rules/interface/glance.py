@@ -1,0 +1,81 @@
+"""What a game says of a character at a glance: health, weapons, skills, and how an item in the shop would suit them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import ClassVar, Generic, Literal, NamedTuple
+
+from haversack.rules.characters.character import C
+from haversack.rules.characters.settings import S
+from haversack.rules.gear.item import ItemT
+from haversack.rules.gear.stack import Stack
+from haversack.rules.values.working import Amount, Figure
+
+Condition = Literal["well", "hurt", "down"]
+
+
+class Pips(NamedTuple):
+    left: int
+    of: int
+
+
+class Health(NamedTuple):
+    state: Figure
+    condition: Condition
+    pips: Pips | None = None
+    armor: Pips | None = None
+
+
+class WeaponRoll(NamedTuple):
+    """What this character must roll with a weapon. One that can't be made has a figure that isn't known."""
+
+    needs: Figure
+    chance: Fraction
+
+
+class WeaponCard(NamedTuple):
+    about: str
+    rolls: Sequence[WeaponRoll]  # one for each range, labelled with it, or just one
+    damage: Figure
+    usual: int = 0  # which of the rolls is shown first
+    chart: Sequence[Figure] = ()  # of damage, where that is looked up
+
+
+class ShopColumn(NamedTuple, Generic[ItemT]):
+    title: str
+    hint: str
+    letters: int
+    text: Callable[[ItemT], str]
+    order: Callable[[ItemT], Amount]
+    warning: Callable[[ItemT], str] | None = None  # why the figure is bad for this character, if it is
+
+
+class SkillHelp(NamedTuple):
+    does: str
+    changes: str = ""  # which of the figures that Haversack works out; most skills change none
+
+
+class Glance(ABC, Generic[C, ItemT, S]):
+    aims: ClassVar[Mapping[str, str]] = {}  # the kinds of shot that a gun's card can show; the first is the usual one
+    distances: ClassVar[Mapping[int, str]] = {}  # at which the shop can compare guns; the first is the usual one
+
+    @abstractmethod
+    def health(self, character: C, settings: S) -> Health: ...
+
+    @abstractmethod
+    def weapon_roll(self, character: C, stack: Stack[ItemT] | None, settings: S, distance: int) -> WeaponRoll:
+        """For the usual shot, or a blow. It needn't be owned or loaded. None is bare hands."""
+
+    @abstractmethod
+    def weapon_card(self, character: C, stack: Stack[ItemT] | None, settings: S, aim: str = "") -> WeaponCard: ...
+
+    @abstractmethod
+    def stops(self, stack: Stack[ItemT]) -> str:
+        """What an armor or a shield does, in a few words."""
+
+    @abstractmethod
+    def shop_columns(self, kind: str, character: C, settings: S) -> Sequence[ShopColumn[ItemT]]:
+        """The figures that people choose this kind of item by, the most telling first."""
+
+    @abstractmethod
+    def skill_help(self, character: C, skill: str, settings: S) -> SkillHelp: ...

@@ -1,0 +1,170 @@
+"""The shop's list: an aisle at a time, with the figures that people choose by and this character's own roll."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QCheckBox
+
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.tech import is_on_sale
+from haversack.rules.interface.glance import ShopColumn, WeaponRoll
+from haversack.rules.values.amounts import money, rough_percent
+from haversack.ui.character.aisle_bar import AisleBar
+from haversack.ui.items.item_list import ItemList, Listed, columns_for
+from haversack.ui.look.style import Aisle
+from haversack.ui.look.theme import style_in_use
+from haversack.ui.parts.editors import Combo, same
+from haversack.ui.parts.figures import working
+from haversack.ui.parts.layout import Label, column, framed, padded, row
+from haversack.ui.parts.row_contents import Col, Look, Sign
+from haversack.ui.parts.types import Sortable
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
+
+
+class Shelves(CharacterView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._style = style_in_use()
+        self._aisle: Aisle | None = None  # whose columns are showing
+        self._owned: set[str] = set()
+        self._rolls: dict[str, WeaponRoll] = {}  # by the item's name
+        self._rolls_for: object = None
+        self.aisles, self.affordable = AisleBar(self._style.aisles), QCheckBox("Affordable")
+        self.category, self.distance = Combo[str]("Category"), Combo("Distance", self.game.glance.distances, 14)
+        self.list = ItemList(self, "Shop", self._columns(None), self._look)
+        self.list.rows.setObjectName("flush")
+        self.list.narrow = self._narrowed
+        self.list.stocked.connect(self._offer_categories)
+        self.aisles.currentChanged.connect(self._enter_aisle)
+        self.aisles.tabBarClicked.connect(self.list.search.clear)
+        self.distance.currentIndexChanged.connect(self.refresh)
+        for signal in (self.affordable.toggled, self.category.currentIndexChanged):
+            signal.connect(self.list.sift)
+        top = row(
+            Label("Shop", "heading"), (self.list.search, 1), self.category, self.distance, self.affordable, spacing=8
+        )
+        inside = column(padded(column(top, self.aisles, spacing=5), 10, 6), self.list.rows, spacing=0)
+        inside.setContentsMargins(0, 2, 0, 6)
+        self.setLayout(column(framed("card", inside)))
+
+    def _enter_aisle(self) -> None:
+        self._offer_categories()
+        self.list.search.clear()
+        self.list.sift()
+
+    def _offer_categories(self) -> None:
+        kinds = self.aisles.aisle.kinds
+        self.category.offer(
+            {"": "All"} | same(sorted({each.category for each in self.list.every if each.item.kind in kinds}))
+        )
+
+    def _narrowed(self, found: Sequence[Listed]) -> Sequence[Listed]:
+        searching = bool(self.list.search.text().strip())
+        aisle: Aisle | None = self.aisles.aisle
+        if not searching:
+            kinds, category = self.aisles.aisle.kinds, self.category.value
+            found = [each for each in found if each.item.kind in kinds and category in ("", each.category)]
+        elif found:
+            first = self._style.aisle_of(found[0].item.kind)
+            aisle = first if all(each.item.kind in first.kinds for each in found) else None
+        self.aisles.show_searching(searching)
+        self.category.setVisible(not searching and len(self.category.options) > 2)
+        self.distance.setVisible(aisle is not None and "gun" in aisle.kinds)
+        if aisle != self._aisle:
+            self._aisle = aisle
+            self.list.rows.set_columns(self._columns(aisle))
+        if self.affordable.isChecked():
+            purse = self.character.money
+            rough = float(purse)
+            found = [
+                each for each in found if each.rough < rough or (each.rough == rough and (each.cost or 0) <= purse)
+            ]
+        return found
+
+    def _roll(self, item: Item) -> WeaponRoll:
+        if item.name not in self._rolls:
+            distance = self.distance.value or 0
+            self._rolls[item.name] = self.game.glance.weapon_roll(
+                self.character, Stack(item=item), self.settings, distance
+            )
+        return self._rolls[item.name]
+
+    def _columns(self, aisle: Aisle | None) -> list[Col[Listed]]:
+        name, weight, cost = columns_for(self.game).values()
+        cost = cost._replace(sign=self._too_dear, letters=9)
+        if aisle is None:
+            return [
+                name,
+                Col("Kind", lambda each: each.category, 14, order=lambda each: each.category, spare=1),
+                weight,
+                cost,
+            ]
+
+        def in_aisle(order: Callable[[Item], Sortable]) -> Callable[[Listed], Sortable]:
+            """The whole catalog is sorted at once, and other kinds haven't these figures."""
+            return lambda each: (0, order(each.item)) if each.item.kind in aisle.kinds else (1, 0)
+
+        def own(place: int, figure: ShopColumn[Item]) -> Col[Listed]:
+            def sign(each: Listed) -> Sign | None:
+                words = figure.warning(each.item) if figure.warning else ""
+                return Sign("alert", "warning", words) if words else None
+
+            return Col(
+                figure.title,
+                lambda each: figure.text(each.item),
+                figure.letters,
+                right=True,
+                order=in_aisle(figure.order),
+                hint=figure.hint,
+                sign=sign,
+                spare=2 * place,
+            )
+
+        figures = self.game.glance.shop_columns(aisle.kinds[0], self.character, self.settings)
+        columns = [own(place, figure) for place, figure in enumerate(figures)]
+        if self.game.kinds[aisle.kinds[0]].role == "weapon":
+            by_chance = in_aisle(lambda item: self._roll(item).chance)
+            roll: Col[Listed] = Col(
+                "Your roll",
+                lambda each: self._roll(each.item).needs.text,
+                8,
+                right=True,
+                order=by_chance,
+                tip=lambda each: working(self._roll(each.item).needs),
+                hint="What this character needs to hit with it",
+            )
+            chance = roll._replace(
+                title="Chance",
+                text=lambda each: rough_percent(self._roll(each.item).chance),
+                letters=9,
+                bar=lambda each: self._roll(each.item).chance,
+                spare=3,
+            )
+            columns = [roll, chance, *columns]
+        return [name, *columns, weight, cost]
+
+    def _too_dear(self, listed: Listed) -> Sign | None:
+        short = (listed.cost or 0) - self.character.money
+        return Sign("cancel", "harm", f"{money(short)} more than you have") if short > 0 else None
+
+    def _look(self, listed: Listed) -> Look:
+        item = listed.item
+        icon, badge = self._style.icon_of(item), "Owned" if item.name in self._owned else ""
+        if not is_on_sale(item, self._campaign.settings.tech_level):
+            return Look("muted", aside=f"tech level {item.tech_level}", icon=icon, badge=badge)
+        return Look(aside=item.calibre if item.kind == "gun" else "", icon=icon, badge=badge)
+
+    def refresh(self) -> None:
+        self._campaign, catalog, character = self.campaign, self.catalog, self.character
+        self._owned = {stack.item.name for stack in character.inventory.stacks}
+        own = replace(character, inventory=None, ledger=None)
+        rolls_for = (own, character.inventory.in_use("wielded"), catalog, self.distance.value)
+        if rolls_for != self._rolls_for:
+            self._rolls_for, self._rolls = rolls_for, {}
+        if not self.list.stock(catalog, lambda: catalog.on_sale, self.campaign, on_sale=True):
+            if self.affordable.isChecked():
+                self.list.sift(keep=True)
+            else:
+                self.list.rows.refresh_rows()

@@ -1,0 +1,188 @@
+"""Always in view under a character: money, load, the game's own figures, health, and broken rules."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSizePolicy
+
+from haversack.rules.characters.character import Character
+from haversack.rules.interface.glance import Condition, Health, Pips
+from haversack.rules.values.amounts import brief, counted, money
+from haversack.rules.values.blocks import Gauge
+from haversack.rules.values.working import Figure, Step, stated
+from haversack.ui.look.colours import Colour
+from haversack.ui.look.fonts import CAPTION, TABLE, VALUE, px, text_font
+from haversack.ui.look.icons import draw_icon
+from haversack.ui.look.theme import style_in_use
+from haversack.ui.parts.figures import Value
+from haversack.ui.parts.layout import LEFT, RIGHT, framed, padded, row
+from haversack.ui.parts.painted import draw_box, draw_text, text_width
+from haversack.ui.parts.pips import MOST_PIPS
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
+
+RECENT = 8  # ledger entries in the money's working
+CONDITION_SHADES: dict[Condition, Colour] = {"well": "good", "hurt": "warning", "down": "harm"}
+_HEIGHT, _INDENT, _PIP = 44, 36, 15
+
+
+class _Item(Value):
+    """An icon, and a figure under its label."""
+
+    on_frame = True
+
+    def __init__(self, icon: str, first: bool = False) -> None:
+        super().__init__()
+        self.icon, self._first = icon, first
+        self.shade: Colour = "accent"
+
+    def _text_width(self) -> int:
+        return max(text_width(text_font(CAPTION), self.figure.label), text_width(text_font(VALUE, "bold"), self.text))
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(_INDENT + 12) + min(px(170), self._text_width()), px(_HEIGHT))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(_INDENT + 40), px(_HEIGHT))
+
+    def draw(self, painter: QPainter) -> None:
+        if not self._first:
+            painter.fillRect(0, px(5), 1, self.height() - px(10), self.colour("rule"))
+        draw_icon(painter, self.icon, px(11), self.height() / 2, px(19), self.colour(self.shade))
+        self.draw_words(painter, QRectF(px(_INDENT), 0, self.width() - px(_INDENT + 8), self.height()))
+
+    def draw_words(self, painter: QPainter, box: QRectF) -> None:
+        draw_text(
+            painter, box.adjusted(0, px(4), 0, -px(25)), self.figure.label, text_font(CAPTION), self.colour("muted")
+        )
+        draw_text(painter, box.adjusted(0, px(19), 0, -px(3)), self.text, text_font(VALUE, "bold"), self.colour("text"))
+
+
+class _Load(_Item):
+    """The gauge's bands are drawn equally wide, so that the light ones can be read."""
+
+    def __init__(self) -> None:
+        super().__init__("weight")
+        self.gauge: Gauge | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def spoken(self) -> str:
+        return ", ".join([super().spoken(), *([self.gauge.caption, self.gauge.margin] if self.gauge else [])])
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(250 if self.gauge else 100), px(_HEIGHT))
+
+    def draw_words(self, painter: QPainter, box: QRectF) -> None:
+        if self.gauge is None:
+            super().draw_words(painter, box)
+            return
+        value, edges, caption, unit, _ = self.gauge
+        box.setWidth(min(box.width() - px(4), px(620)))
+        top, amount, small = box.adjusted(0, px(3), 0, -px(21)), f"{brief(value)} {unit}", text_font(CAPTION)
+        shade: Colour = "harm" if value > edges[-1] else "warning" if value > edges[0] else "accent"
+        draw_text(painter, top, amount, text_font(VALUE, "bold"), self.colour("text"))
+        top.adjust(text_width(text_font(VALUE, "bold"), amount) + px(6), 1, 0, 1)
+        draw_text(painter, top, caption.lower(), small, self.colour("muted" if shade == "accent" else shade))
+        top.adjust(text_width(small, caption) + px(6), 0, 0, 0)
+        draw_text(painter, top, self.gauge.margin, small, self.colour("text"), RIGHT)
+        wide = box.width() / len(edges)
+        for place, (low, high) in enumerate(zip((0, *edges), edges, strict=False)):
+            edge, band = brief(high), QRectF(box.left() + place * wide, px(25), wide, px(15))
+            draw_text(painter, band.adjusted(0, 0, -px(3), 0), edge, small, self.colour("muted"), RIGHT)
+            track = band.adjusted(0, px(3), -text_width(small, edge) - px(6), -px(3))
+            draw_box(painter, track, self.colour("rule"))
+            if value > low:
+                track.setWidth(max(2, track.width() * min(1, float((value - low) / (high - low)))))
+                draw_box(painter, track, self.colour(shade))
+
+
+class _Health(_Item):
+    def __init__(self) -> None:
+        super().__init__("heart-pulse")
+        self._rows: list[tuple[Pips, str, Colour]] = []
+
+    def show_health(self, health: Health) -> None:
+        rows: list[tuple[Pips | None, str, Colour]] = [(health.pips, "heart", "harm"), (health.armor, "shield", "ours")]
+        self._rows = [(pips, icon, shade) for pips, icon, shade in rows if pips and pips.of <= MOST_PIPS]
+        self.shade = CONDITION_SHADES[health.condition]
+        self.show_figure(health.state, self._rows)
+
+    def _text_width(self) -> int:
+        if not self._rows:
+            return super()._text_width()
+        return max(
+            text_width(text_font(CAPTION), self.text), sum(px(_PIP) * pips.of + px(4) for pips, _, _ in self._rows)
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint() if self._rows else super().minimumSizeHint()
+
+    def draw_words(self, painter: QPainter, box: QRectF) -> None:
+        if not self._rows:
+            super().draw_words(painter, box)
+            return
+        draw_text(painter, box.adjusted(0, px(4), 0, -px(25)), self.text, text_font(CAPTION), self.colour("muted"))
+        left = box.left()
+        for pips, icon, shade in self._rows:
+            for nth in range(pips.of):
+                full = nth < pips.left
+                draw_icon(
+                    painter,
+                    icon if full else f"{icon}-outline",
+                    left,
+                    px(30),
+                    px(_PIP),
+                    self.colour(shade if full else "muted"),
+                )
+                left += px(_PIP)
+            left += px(4)
+
+
+class _Rules(_Item):
+    """Its working is the broken rules themselves, and then what is only worth a look."""
+
+    _notes = ""
+
+    def show_rules(self, problems: list[str], notes: tuple[str, ...]) -> None:
+        self._notes = counted(len(notes), "note") if notes else ""
+        self.icon, self.shade = ("alert", "harm") if problems else ("check-circle", "good")
+        words = f"{counted(len(problems), 'rule')} broken" if problems else "No rule broken"
+        self.show_figure(stated("Rules", words, *problems, *notes), self._notes)
+
+    def _text_width(self) -> int:
+        return text_width(text_font(TABLE, "semibold"), self.text)
+
+    def draw_words(self, painter: QPainter, box: QRectF) -> None:
+        if self._notes:
+            draw_text(
+                painter, box.adjusted(0, px(22), 0, -px(5)), self._notes, text_font(CAPTION), self.colour("warning")
+            )
+            box.adjust(0, px(5), 0, -px(21))
+        draw_text(painter, box, self.text, text_font(TABLE, "semibold"), self.colour(self.shade), LEFT)
+
+
+def purse(character: Character) -> Figure:
+    lines, balance = character.ledger.lines, character.money
+    recent = [Step(line.what, line.amount) for line in lines[-RECENT:]]
+    if len(lines) > RECENT:
+        recent.insert(0, Step("Brought forward", balance - sum(line.amount for line in lines[-RECENT:])))
+    return Figure("Money", balance, tuple(recent), money)
+
+
+class StatusStrip(CharacterView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.money, self.load, self.health, self.rules = _Item("cash", first=True), _Load(), _Health(), _Rules("alert")
+        self.quick = [_Item(icon) for icon in style_in_use().quick_icons]
+        items = row(self.money, (self.load, 1), *self.quick, self.health, self.rules, spacing=0)
+        self.setLayout(row(framed("frame", padded(items, 6, 4))))
+
+    def refresh(self) -> None:
+        load = self.session.load
+        self.money.show_figure(purse(self.character))
+        self.load.gauge = load.gauge
+        self.load.more = [figure for figure in load.figures if load.gauge and figure not in load.quick]
+        self.load.show_figure(load.weight, load.gauge)
+        for item, figure in zip(self.quick, load.quick, strict=True):
+            item.show_figure(figure)
+        self.health.show_health(self.game.glance.health(self.character, self.settings))
+        self.rules.show_rules([problem.sentence for problem in load.problems], load.notes)

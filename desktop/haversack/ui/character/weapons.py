@@ -1,0 +1,88 @@
+"""The Character tab's weapons, and what else is carried."""
+
+from functools import partial
+
+from haversack.rules.characters import ammunition
+from haversack.rules.gear.stack import Stack
+from haversack.rules.values.amounts import counted, money, number
+from haversack.rules.values.fields import Choice
+from haversack.rules.values.ids import Id
+from haversack.ui.character.weapon_card import WeaponCardView
+from haversack.ui.look.theme import style_in_use
+from haversack.ui.parts.card_grid import CardGrid
+from haversack.ui.parts.chips import Chips
+from haversack.ui.parts.commands import button
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import Combo, same
+from haversack.ui.parts.layout import Label, Line, card, column, note, row
+from haversack.ui.session import Session
+from haversack.ui.view import CharacterView
+
+MOST_CARDS, MOST_CHIPS = 12, 24
+
+
+def reload_gun(view: CharacterView, gun_id: Id) -> None:
+    """It asks which kind of round, if there is a choice."""
+    gun = view.character.owned(gun_id)
+    kinds = ammunition.kinds_for(view.character, gun)
+
+    def reload(kind: str = "") -> None:
+        view.edit(f"Reload {gun.name}", lambda each: ammunition.reload(each, gun_id, kind))
+
+    if len(kinds) > 1:
+        Prompt(view, f"Reload {gun.name}", "Reload", {"kind": Choice("With", same(kinds))}, {}, reload)
+    else:
+        reload()
+
+
+class Weapons(CharacterView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.aim = Combo("Kind of shot", self.game.glance.aims, 16)
+        self.aim.currentIndexChanged.connect(self.refresh)
+        self._large, self._small = CardGrid(370), CardGrid(144)
+        self._views: dict[tuple[Id | None, bool], WeaponCardView] = {}
+        self._chips, self._loadout, self._nothing = Chips("Also carried"), Line("", "caption"), note()
+        shop = button(self, "Gear…", lambda: session.show_tab.emit("Gear"), "quiet", "Buy, sell and arrange gear")
+        also = card("", row(Label("Also carried", "heading"), None, self._loadout, shop), self._chips, self._nothing)
+        heading = row(Label("Weapons", "heading"), None, self.aim)
+        self.setLayout(column(heading, self._large, self._small, also))
+
+    def _spare(self, gun: Stack | None) -> str:
+        if gun is None or not gun.item.shots:
+            return ""
+        if gun.item.calibre:
+            return f"{number(ammunition.spare_rounds(self.character, gun))} spare"
+        return f"{money(gun.item.shot_cost)} a shot" if gun.item.shot_cost else ""
+
+    def _show_cards(self, weapons: list[Stack]) -> None:
+        character, views, has_ranges = self.character, {}, False
+        for stack in (*weapons, None):
+            shown = self.game.glance.weapon_card(character, stack, self.settings, self.aim.value or "")
+            has_ranges |= len(shown.rolls) > 1
+            key = (stack.id if stack else None, len(shown.rolls) > 1 or bool(shown.chart))
+            icon = style_in_use().icon_of(stack.item) if stack else "hand-back-right"
+            views[key] = self._views.get(key) or WeaponCardView(icon, key[1], partial(reload_gun, self, key[0] or 0))
+            in_hand = stack is not None and character.inventory.place(stack).use == "wielded"
+            views[key].show_card(shown, stack, in_hand, self._spare(stack))
+        self._views = views
+        self._large.show_cards([view for view in views.values() if view.large])
+        self._small.show_cards([view for view in views.values() if not view.large])
+        self.aim.setVisible(has_ranges)
+
+    def refresh(self) -> None:
+        inventory, role = self.character.inventory, self.game.role
+        weapons = [stack for stack in inventory.carried if role(stack.item) == "weapon"]
+        weapons = sorted(weapons, key=lambda stack: inventory.place(stack).use != "wielded")[:MOST_CARDS]
+        self._show_cards(weapons)
+        elsewhere = {stack.id for stack in weapons}
+        for stack in inventory.in_use("worn") + inventory.in_use("wielded"):
+            if role(stack.item) and self.game.usual_use(stack) == inventory.place(stack).use:
+                elsewhere.add(stack.id)
+        others = [stack for stack in inventory.carried if stack.id not in elsewhere]
+        chips = [(style_in_use().icon_of(stack.item), stack.label) for stack in others[:MOST_CHIPS]]
+        if len(others) > MOST_CHIPS:
+            chips.append(("dots-horizontal", counted(len(others) - MOST_CHIPS, "other thing")))
+        self._chips.show_chips(chips)
+        self._nothing.say("" if chips else "Nothing else. The shop is on the Gear tab.")
+        self._loadout.setText(f"Loadout: {inventory.active.name}" if len(inventory.loadouts) > 1 else "")

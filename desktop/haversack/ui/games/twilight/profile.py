@@ -1,0 +1,161 @@
+"""A Twilight: 2000 character: attributes, skills, career, wounds and record."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from msgspec.structs import replace
+
+from haversack.library import fights
+from haversack.rules.chance.throws import SeededDice, Thrower
+from haversack.rules.games.twilight import body, creation, unarmed
+from haversack.rules.games.twilight.model import ATTRIBUTES, RefereeRules, Soldier, TwilightItem
+from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, asset, points_to_rise
+from haversack.rules.values.fields import Choice, Whole, fields_of, rebased
+from haversack.rules.values.working import Figure, Step
+from haversack.ui.character.health import HealthHeading
+from haversack.ui.character.skills import SkillList, with_level
+from haversack.ui.games.twilight.body_diagram import BodyDiagram
+from haversack.ui.games.twilight.career import Career
+from haversack.ui.parts.commands import Button, Command, menu_button
+from haversack.ui.parts.dialogs import Prompt, tell
+from haversack.ui.parts.editors import same
+from haversack.ui.parts.figures import Tiles
+from haversack.ui.parts.form import ScoreForm
+from haversack.ui.parts.layout import Label, card, column, row
+from haversack.ui.session import ProfileParts, Session
+from haversack.ui.view import CharacterView
+
+
+class SoldierView(CharacterView[Soldier, RefereeRules, TwilightItem]):
+    def _set(self, table: Literal["attributes", "skills", "damage"], name: str, level: int | None) -> None:
+        def change(soldier: Soldier) -> Soldier:
+            return replace(soldier, **{table: with_level(getattr(soldier, table), name, level)})
+
+        self.edit(f"Change {name}", change, typing=True)
+
+
+class Wounds(SoldierView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.heading, self.diagram = HealthHeading("Wounds"), BodyDiagram()
+        self.diagram.picked.connect(self._ask_damage)
+        self.condition = Command(self, "Stun and fatigue…", self._ask_condition)
+        self.end_match = Command(self, "End the unarmed match", lambda: self.edit("End the match", unarmed.end_match))
+        self._ending = Button(self.end_match)
+        self.setLayout(column(self.heading, self.diagram, Button(self.condition), self._ending, spacing=4))
+
+    def _ask_damage(self, part: str) -> None:
+        place = part.lower()
+        _, *limits = body.wound_limits(self.character, place, self.settings)
+        levels = ", ".join(f"{name} up to {limit}" for name, limit in zip(body.WOUNDS[1:], limits, strict=False))
+        start = {"damage": self.character.damage.get(place, 0)}
+        fields = {"damage": Whole("Damage in all", 0, 999)}
+        words = f"A {levels}, and critical above that."
+        Prompt(self, part, "Set", fields, start, lambda damage: self._set("damage", place, damage), words)
+
+    def _ask_condition(self) -> None:
+        seen, fields = (
+            self.character,
+            {name: fields_of(Soldier)[name] for name in ("stun", "knocked_out", "fatigue", "rads")},
+        )
+
+        def change(**values: object) -> None:
+            self.edit("Change stun and fatigue", lambda now: rebased(seen, replace(seen, **values), now))
+
+        Prompt(self, "Stun and fatigue", "Set", fields, {name: getattr(seen, name) for name in fields}, change)
+
+    def refresh(self) -> None:
+        soldier = self.character
+        self.heading.show_health(self.game.glance.health(soldier, self.settings))
+        self.diagram.show_diagram(body.diagram(soldier, self.settings))
+        self.condition.setText(f"Stun {soldier.stun} · fatigue {soldier.fatigue}…")
+        self.end_match.unless("" if soldier.stun or soldier.knocked_out else "There is no stun to clear.")
+        self._ending.setVisible(self.end_match.isEnabled())
+
+
+class Attributes(SoldierView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.attributes = ScoreForm({name: Whole(name, 1, 10) for name in ATTRIBUTES}, partial(self._set, "attributes"))
+        self.points, self.standing = Label("", "caption"), self.form_for("rank", "initiative", across=2)
+        self.original = Command(
+            self, "The original sheet…", lambda: tell(self, "The original sheet", self.character.original)
+        )
+        more = (
+            Command(
+                self, "Roll attributes", partial(self._roll, "attributes", creation.roll_attributes), hint="2d6-2 each"
+            ),
+            Command(self, "Roll initiative", partial(self._roll, "initiative", creation.roll_initiative)),
+            None,
+            Command(self, "Convert a sheet…", self._convert, hint="From the first edition, 2.0 or 2.2"),
+            self.original,
+        )
+        top = row(Label("Attributes", "heading"), self.points, None, menu_button("Roll or convert", more), spacing=10)
+        self.setLayout(column(card("", top, self.attributes, self.standing)))
+
+    def _roll(self, what: str, roll: Callable[[Soldier, Thrower], Soldier]) -> None:
+        dice = SeededDice()
+        with self.session.changing() as library, library.action(f"Roll {what}"):
+            self.edit("", lambda soldier: roll(soldier, dice))
+            fights.record_roll(library, self.campaign, dice)
+
+    def _convert(self) -> None:
+        from haversack.ui.games.twilight.conversion import Conversion
+
+        Conversion(self)
+
+    def refresh(self) -> None:
+        soldier = self.character
+        self.attributes.sync(soldier.attributes)
+        self.standing.sync(soldier)
+        spent, most = sum(soldier.attributes.values()), self.settings.attribute_points
+        self.points.setText(f"Rolled: {spent} in all" if soldier.rolled else f"{spent} of {most} points")
+        self.original.unless("" if soldier.original else "This character wasn't converted from another edition.")
+
+
+class Skills(SoldierView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        level = Whole("Level", 0, HIGHEST)
+        self.skills = SkillList("skill", level, partial(self._set, "skills"), self._add_skill, self.skill_help)
+        top = row(Label("Skills", "heading"), None, Label("Level and asset", "caption"))
+        self.setLayout(column(card("", top, self.skills), Career(session), spacing=10))
+
+    def _add_skill(self, name: str) -> None:
+        def add(attribute: str) -> None:
+            def change(soldier: Soldier) -> Soldier:
+                own = soldier.skill_attributes | {name: attribute}
+                return replace(soldier, skills=soldier.skills | {name: 0}, skill_attributes=own)
+
+            self.edit(f"Add {name}", change)
+
+        if name in SKILLS:
+            self._set("skills", name, 0)
+        else:
+            Prompt(self, f"Add {name}", "Add", {"attribute": Choice("Its attribute", same(ATTRIBUTES))}, {}, add)
+
+    def _skill_figures(self, name: str) -> list[Figure]:
+        soldier = self.character
+        worth, needed = asset(soldier, name), points_to_rise(soldier.skills[name], self.settings)
+        growth = Step(f"Experience {soldier.experience.get(name, 0)} of {needed}, at which the level rises by itself")
+        return [worth._replace(label=f"{name} asset", steps=(*worth.steps, growth))]
+
+    def refresh(self) -> None:
+        self.skills.show_levels(self.character.skills, self._skill_figures, SKILLS)
+
+
+class Record(SoldierView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.form, self.derived = self.form_for("nationality", "sex", "service", "contacts"), Tiles(2)
+        self.setLayout(column(self.form, self.derived))
+
+    def refresh(self) -> None:
+        self.form.sync(self.character)
+        self.derived.show_figures(body.derived(self.character, self.settings))
+
+
+def profile_parts(session: Session) -> ProfileParts:
+    record = Record(session)
+    return ProfileParts(Wounds(session), Skills(session), record, lambda: record.character.rank, Attributes(session))

@@ -1,0 +1,1 @@
+"""Colours, type and icons, and the style that each game gives them."""

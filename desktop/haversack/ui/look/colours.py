@@ -1,0 +1,69 @@
+"""The colours, by what they are for. Any text colour has a contrast of 4.5 to 1 on what it is drawn on."""
+
+from typing import Literal
+
+from PySide6.QtGui import QColor
+
+from haversack.ui.look.style import Style
+
+Colour = Literal[
+    "page",
+    "card",
+    "well",
+    "rule",
+    "outline",  # of controls, and for what is disabled
+    "text",
+    "muted",
+    "good",
+    "warning",
+    "harm",
+    "ours",
+    "accent",
+    "on_accent",
+    "chosen",
+    "good_tint",
+    "warning_tint",
+    "harm_tint",
+]
+Palette = dict[Colour, QColor]
+
+_FIXED: dict[Colour, tuple[str, str]] = {  # light, dark
+    "page": ("#F3EFE7", "#151718"),
+    "card": ("#FFFFFF", "#212426"),
+    "well": ("#EEE9DF", "#2D3134"),
+    "rule": ("#D9D2C4", "#3D4246"),
+    "outline": ("#948C7E", "#767C80"),
+    "text": ("#1F1D1A", "#F0EDE6"),
+    "muted": ("#625C52", "#ABAFB0"),
+    "good": ("#1E6B41", "#7BD3A0"),
+    "warning": ("#855600", "#F2C14E"),
+    "harm": ("#B3261E", "#FF8F85"),
+    "ours": ("#14608F", "#62C6F0"),
+    "on_accent": ("#FFFFFF", "#151718"),
+}
+_TINTS: dict[Colour, Colour] = {"good_tint": "good", "warning_tint": "warning", "harm_tint": "harm"}
+
+
+def mixed(over: QColor, under: QColor, share: float) -> QColor:
+    pairs = zip((over.red(), over.green(), over.blue()), (under.red(), under.green(), under.blue()), strict=True)
+    red, green, blue = (round(top * share + bottom * (1 - share)) for top, bottom in pairs)
+    return QColor(red, green, blue)
+
+
+def page_palette(style: Style, dark: bool) -> Palette:
+    palette = {name: QColor(pair[dark]) for name, pair in _FIXED.items()}
+    palette["accent"] = QColor(style.dark_accent if dark else style.light_accent)
+    palette["chosen"] = mixed(QColor(style.dark_accent), palette["card"], 0.12 if dark else 0.2)
+    return palette | {tint: mixed(palette[name], palette["card"], 0.12) for tint, name in _TINTS.items()}
+
+
+def frame_palette(style: Style) -> Palette:
+    """The roster, header and status strip are dark in both themes."""
+    frame, white = QColor(style.frame), QColor("white")
+    shades: Palette = {
+        "page": frame,
+        "card": frame,
+        "well": mixed(white, frame, 0.08),
+        "rule": mixed(white, frame, 0.2),
+    }
+    return page_palette(style, dark=True) | shades

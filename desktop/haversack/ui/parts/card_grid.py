@@ -1,0 +1,50 @@
+"""Cards side by side, as many as fit."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from haversack.ui.look.fonts import px
+
+
+class CardGrid(QWidget):
+    def __init__(self, least: int, spacing: int = 8) -> None:
+        """`least` is the narrowest that a card may be."""
+        super().__init__()
+        self.cards: Sequence[QWidget] = ()
+        self._least, self._across = px(least), 0
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(px(spacing))
+        self._grid.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setMinimumWidth(self._least)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._least, self._grid.sizeHint().height())
+
+    def show_cards(self, cards: Sequence[QWidget]) -> None:
+        if cards != self.cards:
+            for old in set(self.cards) - set(cards):
+                self._grid.removeWidget(old)
+                old.hide()
+                old.deleteLater()
+            self.cards, self._across = cards, 0
+            self.resizeEvent(None)
+        self.setVisible(bool(cards))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        gap = self._grid.spacing()
+        fit = max(1, (self.width() + gap) // (self._least + gap))
+        across = ceil(len(self.cards) / ceil(len(self.cards) / fit)) if self.cards else 1  # rows as even as can be
+        if across == self._across:
+            return
+        self._across = across
+        for place, each in enumerate(self.cards):
+            self._grid.removeWidget(each)
+            down, along = divmod(place, across)
+            self._grid.addWidget(each, down, along, 1, across - along if place == len(self.cards) - 1 else 1)
+        for place in range(self._grid.columnCount()):
+            self._grid.setColumnStretch(place, int(place < across))

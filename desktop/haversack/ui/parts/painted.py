@@ -1,0 +1,149 @@
+"""The base of widgets that paint themselves, and the strokes that they share."""
+
+import re
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from haversack.ui.look.colours import Colour
+from haversack.ui.look.fonts import CAPTION, TEXT_FAMILY, px, text_font
+from haversack.ui.look.icons import draw_icon
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.layout import CENTRE, LEFT
+
+
+@lru_cache(maxsize=4096)
+def text_width(font: QFont, text: str) -> int:
+    return QFontMetrics(font).horizontalAdvance(text)
+
+
+def draw_text(
+    painter: QPainter, box: QRectF, text: str, font: QFont, shade: QColor, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """A little smaller if it must be, and shortened only as a last resort."""
+    wide = text_width(font, text)
+    if wide > box.width():
+        font = QFont(font)
+        font.setPixelSize(max(min(px(10), font.pixelSize()), int(font.pixelSize() * box.width() / wide)))
+        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) + 1)
+    painter.setFont(font)
+    painter.setPen(shade)
+    painter.drawText(box, align, text)
+
+
+def _runs(text: str, font: QFont) -> list[tuple[str, QFont]]:
+    """A display face may have only capitals, so the d of 2d6 and the like is set smaller in the text face."""
+    small = QFont(font)
+    small.setFamilies([TEXT_FAMILY])
+    small.setPixelSize(int(font.pixelSize() * 0.68))
+    return [
+        (run, small if place % 2 else font) for place, run in enumerate(re.split(r"([^0-9+\-–—%.,]+)", text)) if run
+    ]
+
+
+def figure_width(font: QFont, text: str) -> int:
+    return sum(text_width(each, run) for run, each in _runs(text, font))
+
+
+def draw_figure(painter: QPainter, left: float, middle: float, text: str, font: QFont, shade: QColor) -> None:
+    baseline = middle + QFontMetrics(font).capHeight() / 2
+    painter.setPen(shade)
+    for run, each in _runs(text, font):
+        painter.setFont(each)
+        painter.drawText(QPointF(left, baseline), run)
+        left += text_width(each, run)
+
+
+def draw_box(painter: QPainter, box: QRectF, shade: QColor, radius: float = 2) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(shade)
+    painter.drawRoundedRect(box, px(radius), px(radius))
+
+
+def draw_focus(painter: QPainter, box: QRectF, shade: QColor) -> None:
+    painter.setPen(shade)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), px(6), px(6))
+
+
+def draw_empty(painter: QPainter, box: QRectF, text: str, on_frame: bool = False) -> None:
+    """What an empty view says to do next."""
+    painter.setPen(colour("muted", on_frame))
+    painter.drawText(box.adjusted(20, 4, -20, -4), int(CENTRE) | int(Qt.TextFlag.TextWordWrap), text)
+
+
+class Painted(QWidget):
+    on_frame = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    @property
+    def line(self) -> int:
+        return self.fontMetrics().height()
+
+    def colour(self, name: Colour) -> QColor:
+        return colour(name, self.on_frame)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw(painter)
+            if self.hasFocus():
+                draw_focus(painter, QRectF(self.rect()), self.colour("accent"))
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+
+class Icon(Painted):
+    """With a `ground`, it is on a tile of that colour."""
+
+    def __init__(self, name: str, side: int = 18, shade: Colour = "accent", ground: Colour | None = None) -> None:
+        super().__init__()
+        self.name, self._shade, self._ground = name, shade, ground
+        self.setFixedSize(px(side), px(side))
+
+    def draw(self, painter: QPainter) -> None:
+        side = self.width()
+        if self._ground:
+            draw_box(painter, QRectF(self.rect()), self.colour(self._ground), 6)
+            side = side * 7 // 10
+        draw_icon(painter, self.name, (self.width() - side) / 2, self.height() / 2, side, self.colour(self._shade))
+
+
+def badge_width(text: str) -> int:
+    return text_width(text_font(CAPTION, "semibold"), text) + px(14)
+
+
+def draw_badge(painter: QPainter, left: float, middle: float, text: str, shade: QColor, ground: QColor) -> None:
+    box = QRectF(left, middle - px(9), badge_width(text), px(18))
+    draw_box(painter, box, ground, 4)
+    draw_text(painter, box, text, text_font(CAPTION, "semibold"), shade, CENTRE)
+
+
+class Badge(Painted):
+    """A word or two on a tint. It takes no room while it has none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+        self._shades: tuple[Colour, Colour] = ("accent", "chosen")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str, shade: Colour = "accent", ground: Colour = "chosen") -> None:
+        if (text, (shade, ground)) != (self.text, self._shades):
+            self.text, self._shades = text, (shade, ground)
+            self.setAccessibleName(text)
+            self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(badge_width(self.text) if self.text else 0, px(20))
+
+    def draw(self, painter: QPainter) -> None:
+        if self.text:
+            draw_badge(painter, 0, self.height() / 2, self.text, *map(self.colour, self._shades))

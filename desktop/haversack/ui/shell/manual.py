@@ -1,0 +1,91 @@
+"""The manual, in a window of its own."""
+
+import re
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextLength, QTextTable
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from haversack.rules.values.names import fold
+from haversack.ui.look.fonts import px
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.layout import row
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
+from haversack_resources import MANUAL
+
+PAGES = {
+    "getting-started.md": "Getting started",
+    "own-gear.md": "Your own gear",
+    "car-wars.md": "Car Wars",
+    "twilight-2000.md": "Twilight: 2000",
+    "welcome-to-the-city.md": "Welcome to the City",
+    "data.md": "Data and backups",
+    "files.md": "Files",
+    "command-line.md": "Command line",
+    "installing.md": "Installing",
+}
+_PICTURE = 600  # the widest
+
+
+def _anchor(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", fold(heading)).replace(" ", "-")
+
+
+class _Text(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Only the manual's own pictures."""
+        picture = QImage(str(MANUAL / "pictures" / QUrl(name).fileName()))
+        if kind != QTextDocument.ResourceType.ImageResource or picture.isNull():
+            return None
+        ratio = self.devicePixelRatioF()
+        picture = picture.scaledToWidth(round(px(_PICTURE) * ratio), Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
+    def show_page(self, page: str) -> None:
+        text = re.sub(r'<img src="(.*?)" alt="(.*?)".*?>', r"![\2](\1)", (MANUAL / page).read_text("utf-8"))
+        self.document().setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub)
+        self.document().setDocumentMargin(px(12))
+        for table in self.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setBorderBrush(colour("rule"))
+                look.setCellPadding(px(5))
+                look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+                table.setFormat(look)
+
+    def go_to(self, anchor: str) -> None:
+        block = self.document().begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel() and f"{_anchor(block.text())}-".startswith(f"{anchor}-"):
+                self.setTextCursor(QTextCursor(block))
+                self.verticalScrollBar().setValue(int(self.document().documentLayout().blockBoundingRect(block).top()))
+                return
+            block = block.next()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+
+class Manual(Dialog):
+    def __init__(self, parent: QWidget, topic: str) -> None:
+        """The topic is a page, perhaps with a heading after a #."""
+        super().__init__(parent, "Manual", (900, 660))
+        self.pages = Rows[str]("Pages", [Col("", PAGES.__getitem__)])
+        self.pages.horizontalHeader().hide()
+        self.pages.setFixedWidth(px(180))
+        self.pages.show_items(list(PAGES))
+        self.text = _Text(openLinks=False)
+        self.text.setAccessibleName("The page")
+        self.pages.chosen.connect(lambda: self.text.show_page(self.pages.current or next(iter(PAGES))))
+        self.text.anchorClicked.connect(lambda link: self.turn_to(link.toString()))
+        self.lay_out(row(self.pages, (self.text, 1), spacing=10))
+        self.open()
+        self.turn_to(topic)
+        self.text.setFocus()
+
+    def turn_to(self, topic: str) -> None:
+        page, _, anchor = topic.partition("#")
+        if page in PAGES or not page:
+            self.pages.select(page)
+            self.text.go_to(anchor)
