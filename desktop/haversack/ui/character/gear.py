@@ -51,7 +51,7 @@ class OwnedGear(CharacterView):
         tree.opened.connect(self.details.trigger)
         self.about, self.news = Line("", "caption"), Label("", "warning", wrap=True)
         self.notice = holding(row((self.news, 1), Button(self.review)))
-        moves = row(*((Button(each), 1) for each in (*tree.moves.values(), tree.packing)), spacing=4)
+        moves = tree.move_buttons()
         trade = row(
             *((Button(each), 1) for each in (self.sell, self.give, self.reload)),
             (menu_button("More", more), 1),

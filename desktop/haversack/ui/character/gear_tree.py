@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QBoxLayout
 from shiboken6 import isValid
 
 from haversack.rules.gear.inventory import USES, Inventory, Place, Use, new_inventory
@@ -23,10 +23,10 @@ from haversack.rules.values.working import Figure
 from haversack.ui.look.colours import Colour
 from haversack.ui.look.fonts import px
 from haversack.ui.look.theme import style_in_use
-from haversack.ui.parts.commands import Command, guarded
+from haversack.ui.parts.commands import Button, Command, guarded
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.figures import working
-from haversack.ui.parts.layout import tip
+from haversack.ui.parts.layout import row, tip
 from haversack.ui.parts.row_contents import Col, Look
 from haversack.ui.parts.rows import Rows
 
@@ -89,6 +89,12 @@ class GearTree(Rows[Entry]):
         self.packing = Command(self, "Put in…", self._ask_where, "P", "Into a container, or a bayonet onto a gun")
         self.setAcceptDrops(True)
         self.chosen.connect(self._follow)
+
+    def move_buttons(self) -> QBoxLayout:
+        buttons = [Button(each) for each in (*self.moves.values(), self.packing)]
+        for button in buttons:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the focus in the list
+        return row(*((button, 1) for button in buttons), spacing=4)
 
     @property
     def gear(self) -> Stack | None:

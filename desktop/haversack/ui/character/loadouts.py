@@ -68,7 +68,7 @@ class Loadouts(CharacterView):
             card("Shopping list", self.shopping, Button(self.buy, "primary")),
             spacing=6,
         )
-        moves = row(*((Button(each), 1) for each in (*self.tree.moves.values(), self.tree.packing)), spacing=4)
+        moves = self.tree.move_buttons()
         adding = row((button(self, "Add from the shop…", self._shop), 1), (Button(self.drop), 1), spacing=4)
         self.setLayout(evenly(left, column(self.title, (self.tree, 1), moves, adding, spacing=6), shares=(2, 3)))
 

@@ -9,7 +9,7 @@ from haversack.rules.gear.item import Item
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import is_on_sale
 from haversack.rules.interface.glance import ShopColumn, WeaponRoll
-from haversack.rules.values.amounts import money, rough_percent
+from haversack.rules.values.amounts import ZERO, rough_percent
 from haversack.ui.character.aisle_bar import AisleBar
 from haversack.ui.items.item_list import ItemList, Listed, columns_for
 from haversack.ui.look.style import Aisle
@@ -22,6 +22,8 @@ from haversack.ui.parts.types import Sortable
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
+_TOO_DEAR = Sign("cancel", "harm", "More than you have")
+
 
 class Shelves(CharacterView):
     def __init__(self, session: Session) -> None:
@@ -29,6 +31,7 @@ class Shelves(CharacterView):
         self._style = style_in_use()
         self._aisle: Aisle | None = None  # whose columns are showing
         self._owned: set[str] = set()
+        self._purse, self._rough_purse = ZERO, 0.0
         self._rolls: dict[str, WeaponRoll] = {}  # by the item's name
         self._rolls_for: object = None
         self.aisles, self.affordable = AisleBar(self._style.aisles), QCheckBox("Affordable")
@@ -76,11 +79,7 @@ class Shelves(CharacterView):
             self._aisle = aisle
             self.list.rows.set_columns(self._columns(aisle))
         if self.affordable.isChecked():
-            purse = self.character.money
-            rough = float(purse)
-            found = [
-                each for each in found if each.rough < rough or (each.rough == rough and (each.cost or 0) <= purse)
-            ]
+            found = [each for each in found if self._is_affordable(each)]
         return found
 
     def _roll(self, item: Item) -> WeaponRoll:
@@ -145,9 +144,11 @@ class Shelves(CharacterView):
             columns = [roll, chance, *columns]
         return [name, *columns, weight, cost]
 
+    def _is_affordable(self, listed: Listed) -> bool:
+        return listed.rough < self._rough_purse or (listed.cost or 0) <= self._purse
+
     def _too_dear(self, listed: Listed) -> Sign | None:
-        short = (listed.cost or 0) - self.character.money
-        return Sign("cancel", "harm", f"{money(short)} more than you have") if short > 0 else None
+        return None if self._is_affordable(listed) else _TOO_DEAR
 
     def _look(self, listed: Listed) -> Look:
         item = listed.item
@@ -156,15 +157,22 @@ class Shelves(CharacterView):
             return Look("muted", aside=f"tech level {item.tech_level}", icon=icon, badge=badge)
         return Look(aside=item.calibre if item.kind == "gun" else "", icon=icon, badge=badge)
 
+    def _signs(self) -> list[tuple[bool, bool]]:
+        """All that a purchase can change in the rows that are in sight."""
+        return [(self._is_affordable(each), each.item.name in self._owned) for each in self.list.rows.items_in_sight]
+
     def refresh(self) -> None:
         self._campaign, catalog, character = self.campaign, self.catalog, self.character
+        signs = self._signs()
         self._owned = {stack.item.name for stack in character.inventory.stacks}
+        self._purse, self._rough_purse = character.money, float(character.money)
         own = replace(character, inventory=None, ledger=None)
         rolls_for = (own, character.inventory.in_use("wielded"), catalog, self.distance.value)
-        if rolls_for != self._rolls_for:
+        if rolls_changed := rolls_for != self._rolls_for:
             self._rolls_for, self._rolls = rolls_for, {}
-        if not self.list.stock(catalog, lambda: catalog.on_sale, self.campaign, on_sale=True):
-            if self.affordable.isChecked():
-                self.list.sift(keep=True)
-            else:
-                self.list.rows.refresh_rows()
+        if self.list.stock(catalog, lambda: catalog.on_sale, self.campaign, on_sale=True):
+            return
+        if self.affordable.isChecked():
+            self.list.sift(keep=True)
+        elif rolls_changed or signs != self._signs():
+            self.list.rows.refresh_rows()

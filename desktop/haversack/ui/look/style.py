@@ -1,6 +1,7 @@
 """What makes one game's pages look unlike another's."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from haversack.rules.gear.item import Item
@@ -69,6 +70,11 @@ _ICONS_BY_WORD = {
 }
 
 
+@lru_cache(maxsize=1024)
+def _icon_named(name: str) -> str:
+    return next((_ICONS_BY_WORD[word] for word in reversed(fold(name).split()) if word in _ICONS_BY_WORD), "")
+
+
 class Style(NamedTuple):
     frame: str  # the colour of the roster, header and status strip, in both themes
     light_accent: str
@@ -84,9 +90,8 @@ class Style(NamedTuple):
         return next(aisle for aisle in self.aisles if kind in aisle.kinds)
 
     def icon_of(self, item: Item) -> str:
-        for word in reversed(fold(item.name).split()):
-            if word in _ICONS_BY_WORD:
-                return _ICONS_BY_WORD[word]
+        if named := _icon_named(item.name):
+            return named
         if item.kind == "gun" and item.hands > 1:
             return "crosshairs"
         return self.kind_icons.get(item.kind) or self.aisle_of(item.kind).icon

@@ -36,6 +36,11 @@ def colour(name: Colour, on_frame: bool = False) -> QColor:
     return _frame[name] if on_frame else _page[name]
 
 
+def look_number() -> int:
+    """It differs whenever colours or type do, so it can key what is painted once and kept."""
+    return hash(_sheet)
+
+
 def style_in_use() -> Style:
     return _style
 

@@ -1,46 +1,77 @@
 """The base of widgets that paint themselves, and the strokes that they share."""
 
 import re
-from functools import lru_cache
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QStaticText
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from haversack.ui.look.colours import Colour
-from haversack.ui.look.fonts import CAPTION, TEXT_FAMILY, px, text_font
+from haversack.ui.look.fonts import CAPTION, px, text_font
 from haversack.ui.look.icons import draw_icon
 from haversack.ui.look.theme import colour
 from haversack.ui.parts.layout import CENTRE, LEFT
 
 
-@lru_cache(maxsize=4096)
+class _Laid(NamedTuple):
+    text: QStaticText
+    font: QFont
+    wide: int
+    high: int
+
+
+_MOST_LAID, _ENDLESS = 5000, 10**6
+_laid: dict[tuple[int, str, int, bool], tuple[QFont, _Laid]] = {}  # holding the font keeps its id its own
+
+
+def _laid_out(font: QFont, text: str, room: int, shrink: bool) -> _Laid:
+    """Laying text out is most of the cost of drawing it, so it is remembered."""
+    key = (id(font), text, room, shrink)
+    if key not in _laid:
+        if len(_laid) > _MOST_LAID:
+            _laid.clear()
+        used, shown = font, " ".join(text[:400].split("\n"))
+        if (wide := QFontMetrics(font).horizontalAdvance(shown)) > room:
+            if shrink:
+                used = QFont(font)
+                used.setPixelSize(max(min(px(10), font.pixelSize()), font.pixelSize() * room // wide))
+            shown = QFontMetrics(used).elidedText(shown, Qt.TextElideMode.ElideRight, room + 1)
+        static, metrics = QStaticText(shown), QFontMetrics(used)
+        static.setTextFormat(Qt.TextFormat.PlainText)
+        _laid[key] = font, _Laid(static, used, metrics.horizontalAdvance(shown), metrics.height())
+    return _laid[key][1]
+
+
 def text_width(font: QFont, text: str) -> int:
-    return QFontMetrics(font).horizontalAdvance(text)
+    return _laid_out(font, text, _ENDLESS, False).wide
 
 
 def draw_text(
-    painter: QPainter, box: QRectF, text: str, font: QFont, shade: QColor, align: Qt.AlignmentFlag = LEFT
-) -> None:
-    """A little smaller if it must be, and shortened only as a last resort."""
-    wide = text_width(font, text)
-    if wide > box.width():
-        font = QFont(font)
-        font.setPixelSize(max(min(px(10), font.pixelSize()), int(font.pixelSize() * box.width() / wide)))
-        text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) + 1)
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    font: QFont,
+    shade: QColor,
+    align: Qt.AlignmentFlag = LEFT,
+    shrink: bool = True,
+) -> int:
+    """One line: a little smaller if it must be, and shortened only as a last resort. Gives the width that it took."""
+    left, top, room, height = cast(tuple[float, ...], box.getRect())
+    static, font, wide, high = _laid_out(font, text, max(0, int(room)), shrink)
+    if align is not LEFT:
+        left += (room - wide) / (2 if align is CENTRE else 1)
     painter.setFont(font)
     painter.setPen(shade)
-    painter.drawText(box, align, text)
+    painter.drawStaticText(round(left), round(top + (height - high) / 2), static)
+    return wide
 
 
 def _runs(text: str, font: QFont) -> list[tuple[str, QFont]]:
     """A display face may have only capitals, so the d of 2d6 and the like is set smaller in the text face."""
-    small = QFont(font)
-    small.setFamilies([TEXT_FAMILY])
-    small.setPixelSize(int(font.pixelSize() * 0.68))
-    return [
-        (run, small if place % 2 else font) for place, run in enumerate(re.split(r"([^0-9+\-–—%.,]+)", text)) if run
-    ]
+    small = text_font(font.pixelSize() * 68 / px(100), "bold")
+    runs = re.split(r"([^0-9+\-–—%.,]+)", text)
+    return [(run, small if place % 2 else font) for place, run in enumerate(runs) if run]
 
 
 def figure_width(font: QFont, text: str) -> int:

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import ceil
 from typing import Generic, NamedTuple
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QStaticText
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QFont, QImage, QPainter
 
 from haversack.ui.look.colours import Colour
 from haversack.ui.look.fonts import CAPTION, TABLE, px, text_font
 from haversack.ui.look.icons import draw_icon
 from haversack.ui.look.theme import colour
-from haversack.ui.parts.layout import WRAPPED
-from haversack.ui.parts.painted import badge_width, draw_badge, draw_box
+from haversack.ui.parts.layout import LEFT, RIGHT, WRAPPED
+from haversack.ui.parts.painted import badge_width, draw_badge, draw_box, draw_text
 from haversack.ui.parts.types import Sortable, T
 
 PAD = 6
@@ -63,7 +64,7 @@ class Cell(NamedTuple):
 
 class RowContents(NamedTuple):
     look: Look
-    cells: Sequence[Cell]
+    cells: tuple[Cell, ...]
 
 
 def cell_of(column: Col[T], item: T) -> Cell:
@@ -77,86 +78,78 @@ def spoken(cell: Cell, look: Look) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
-def _laid_out(text: str, room: int, pixels: int, bold: bool, tabular: bool) -> tuple[QStaticText, int, int, QFont]:
-    """Shortened to fit, with its size. Laying text out is most of the cost of drawing it, so it is remembered."""
-    font = QFont(text_font(TABLE, "semibold" if bold else "regular", tabular))
-    font.setPixelSize(pixels)
-    metrics = QFontMetrics(font)
-    shown = metrics.elidedText(" ".join(text[:400].split()), Qt.TextElideMode.ElideRight, room)
-    laid = QStaticText(shown)
-    laid.setTextFormat(Qt.TextFormat.PlainText)
-    return laid, metrics.horizontalAdvance(shown), metrics.height(), font
+Edges = tuple[int, int, bool]  # a column's left edge, its width, and whether it is set to the right
 
 
-class RowPainter:
-    """Paints whole rows. Qt's own painting makes a dozen calls into Python for each cell, and takes a frame."""
+def _draw_first_cell(painter: QPainter, cell: Cell, look: Look, box: QRectF, right: bool) -> None:
+    gap, side, middle = px(PAD), px(15), box.center().y()
+    box.adjust(px(14) * look.indent, 0, 0, 0)
+    if look.icon:
+        draw_icon(painter, look.icon, box.left(), middle, side, colour("accent" if look.bold else "muted"))
+        box.adjust(side + gap, 0, 0, 0)
+    room = box.adjusted(0, 0, -(side + gap), 0) if cell.sign else box
+    wide = draw_text(painter, room, cell.text, _font(look, right), colour(look.shade), RIGHT if right else LEFT, False)
+    box.adjust(wide + gap, 0, 0, 0)
+    if cell.sign:
+        draw_icon(painter, cell.sign.icon, box.left() - px(2), middle, px(13), colour(cell.sign.shade))
+        box.adjust(side, 0, 0, 0)
+    if look.badge and badge_width(look.badge) <= box.width():
+        draw_badge(painter, box.left(), middle, look.badge, colour("accent"), colour("chosen"))
+        box.adjust(badge_width(look.badge) + gap, 0, 0, 0)
+    if look.aside and box.width() > px(30):
+        draw_text(painter, box, look.aside, text_font(CAPTION), colour("muted"), shrink=False)
 
-    def __init__(self, painter: QPainter, columns: Sequence[tuple[int, int, bool]]) -> None:
-        """Each column is its left edge, its width, and whether it is set to the right."""
-        self._painter, self._columns = painter, columns
-        self._font: QFont | None = None
-        self._shade: Colour | None = None
-        self._pixels, self._icon, self._gap = px(TABLE), px(15), px(PAD)
 
-    def _write(
-        self, text: str, left: int, room: int, middle: int, shade: Colour, bold: bool, right: bool, pixels: int = 0
-    ) -> int:
-        """Gives the width that it took."""
-        laid, wide, high, font = _laid_out(text, room, pixels or self._pixels, bold, right)
-        if self._font != font:
-            self._font = font
-            self._painter.setFont(font)
-        if shade != self._shade:
-            self._shade = shade
-            self._painter.setPen(colour(shade))
-        self._painter.drawStaticText(left + room - wide if right else left, middle - high // 2, laid)
-        return wide
+def _draw_cell(painter: QPainter, cell: Cell, look: Look, box: QRectF, right: bool) -> None:
+    shade, middle = colour(cell.sign.shade if cell.sign else look.shade), box.center().y()
+    wide = draw_text(painter, box, cell.text, _font(look, right), shade, RIGHT if right else LEFT, False)
+    if cell.sign:
+        at = box.right() - wide - px(15) if right else box.left() + wide + px(2)
+        draw_icon(painter, cell.sign.icon, at, middle, px(13), shade)
+    if cell.bar is not None:
+        track = QRectF(box.left(), middle - px(3), box.width() - px(38), px(6))
+        draw_box(painter, track, colour("rule"), 3)
+        track.setWidth(track.width() * float(cell.bar))
+        draw_box(painter, track, colour("accent"), 3)
 
-    def _first_cell(self, cell: Cell, look: Look, middle: int) -> None:
-        left, room, right = self._columns[0]
-        end, left = left + room, left + px(14) * look.indent
-        if look.icon:
-            draw_icon(self._painter, look.icon, left, middle, self._icon, colour("accent" if look.bold else "muted"))
-            left += self._icon + self._gap
-        kept = self._icon + self._gap if cell.sign else 0
-        left += self._write(cell.text, left, end - left - kept, middle, look.shade, look.bold, right) + self._gap
-        if cell.sign:
-            draw_icon(self._painter, cell.sign.icon, left - px(2), middle, px(13), colour(cell.sign.shade))
-            left += self._icon
-        if look.badge and left + badge_width(look.badge) <= end:
-            draw_badge(self._painter, left, middle, look.badge, colour("accent"), colour("chosen"))
-            left += badge_width(look.badge) + self._gap
-            self._font = self._shade = None
-        if look.aside and end - left > px(30):
-            self._write(look.aside, left, end - left, middle, "muted", False, False, px(CAPTION))
 
-    def _bar(self, share: Fraction, left: int, room: int, middle: int) -> None:
-        track = QRectF(left, middle - px(3), room, px(6))
-        draw_box(self._painter, track, colour("rule"), 3)
-        track.setWidth(room * float(share))
-        draw_box(self._painter, track, colour("accent"), 3)
-        self._shade = None
+def _font(look: Look, is_figure: bool) -> QFont:
+    return text_font(TABLE, "semibold" if look.bold else "regular", is_figure)
 
-    def paint(self, contents: RowContents, box: QRect) -> None:
-        look, middle = contents.look, box.top() + box.height() // 2
-        if look.band and not look.bold:
-            self._painter.setFont(text_font(TABLE))
-            self._painter.setPen(colour(look.shade))
-            self._font = self._shade = None
-            self._painter.drawText(
-                box.adjusted(self._gap + px(14) * look.indent, 0, -self._gap, 0), WRAPPED, contents.cells[0].text
-            )
-            return
-        self._first_cell(contents.cells[0], look, middle)
-        for cell, (left, room, right) in zip(contents.cells[1:], self._columns[1:], strict=True):
-            if not cell.text or room <= 0:
-                continue
-            wide = self._write(
-                cell.text, left, room, middle, cell.sign.shade if cell.sign else look.shade, look.bold, right
-            )
-            if cell.sign:
-                at = left + room - wide - self._icon if right else left + wide + px(2)
-                draw_icon(self._painter, cell.sign.icon, at, middle, px(13), colour(cell.sign.shade))
-            if cell.bar is not None:
-                self._bar(cell.bar, left, room - px(38), middle)
+
+def _draw_row(
+    painter: QPainter, contents: RowContents, columns: Sequence[Edges], box: QRect, mark: Colour | None
+) -> None:
+    look = contents.look
+    painter.fillRect(box, colour("chosen" if mark else look.band or "card"))
+    if mark:
+        painter.fillRect(0, 0, px(3), box.height(), colour(mark))
+    elif not look.band:
+        painter.fillRect(0, box.bottom(), box.width(), 1, colour("well"))
+    if look.band and not look.bold:
+        painter.setFont(text_font(TABLE))
+        painter.setPen(colour(look.shade))
+        painter.drawText(box.adjusted(px(PAD + 14 * look.indent), 0, -px(PAD), 0), WRAPPED, contents.cells[0].text)
+        return
+    for place, (cell, (left, room, right)) in enumerate(zip(contents.cells, columns, strict=True)):
+        if room > 0 and (cell.text or not place):
+            draw = _draw_cell if place else _draw_first_cell
+            draw(painter, cell, look, QRectF(left, 0, room, box.height()), right)
+
+
+@lru_cache(maxsize=120)
+def row_picture(
+    contents: RowContents, columns: tuple[Edges, ...], size: tuple[int, int, float], mark: Colour | None, look: int
+) -> QImage:
+    """A whole row, `size` wide and high at that pixel ratio. A selected row has a `mark`, and `look` is the theme's.
+
+    Most rows are as they were after an edit, so each is painted once and then only copied.
+    """
+    wide, high, ratio = size
+    picture = QImage(ceil(wide * ratio), ceil(high * ratio), QImage.Format.Format_RGB32)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(colour("card"))
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _draw_row(painter, contents, columns, QRect(0, 0, wide, high), mark)
+    return picture

@@ -1,6 +1,6 @@
 """The table that every list uses. Cells are worked out only when they are drawn, so a long list costs little."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import groupby, islice
 from math import ceil
 from typing import Generic
@@ -22,12 +22,13 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from haversack.rules.values.blocks import Table
 from haversack.rules.values.errors import Refused
+from haversack.ui.look.colours import Colour
 from haversack.ui.look.fonts import CAPTION, TABLE, px, text_font
-from haversack.ui.look.theme import colour
+from haversack.ui.look.theme import colour, look_number
 from haversack.ui.parts.commands import fill
 from haversack.ui.parts.layout import LEFT, RIGHT, tip
 from haversack.ui.parts.painted import draw_empty, text_width
-from haversack.ui.parts.row_contents import PAD, PLAIN, Cell, Col, Look, RowContents, RowPainter, cell_of, spoken
+from haversack.ui.parts.row_contents import PAD, PLAIN, Cell, Col, Look, RowContents, cell_of, row_picture, spoken
 from haversack.ui.parts.speech import is_listening
 from haversack.ui.parts.types import T
 
@@ -205,7 +206,7 @@ class Rows(QTableView, Generic[T]):
         self._fresh = {place: self._contents(place) for place in self._in_sight(self.viewport().rect())}
         for place, contents in self._fresh.items():
             if contents != self._painted.get(place):
-                self.viewport().update(self._box(place))
+                self.viewport().update(self.row_box(place))
         self._fresh = {place: each for place, each in self._fresh.items() if each != self._painted.get(place)}
         if self.items:
             self._model.dataChanged.emit(
@@ -295,15 +296,19 @@ class Rows(QTableView, Generic[T]):
         first, last = self.rowAt(area.top()), self.rowAt(area.bottom())
         return range(first, last + 1 if last >= 0 else len(self.items)) if first >= 0 else range(0)
 
-    def _box(self, place: int) -> QRect:
+    @property
+    def items_in_sight(self) -> list[T]:
+        return [self.items[place] for place in self._in_sight(self.viewport().rect())]
+
+    def row_box(self, place: int) -> QRect:
         return QRect(0, self.rowViewportPosition(place), self.viewport().width(), self.rowHeight(place))
 
     def _contents(self, place: int) -> RowContents:
         try:
             item = self.items[place]
         except Refused as refusal:  # a lazy item that can't be read; the rest are still painted
-            return RowContents(Look("harm", band="harm_tint"), [Cell(str(refusal))])
-        return RowContents(self.look(item), [cell_of(column, item) for column in self.columns])
+            return RowContents(Look("harm", band="harm_tint"), (Cell(str(refusal)),))
+        return RowContents(self.look(item), tuple([cell_of(column, item) for column in self.columns]))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -311,30 +316,26 @@ class Rows(QTableView, Generic[T]):
             if not self.items:
                 draw_empty(painter, QRectF(self.viewport().rect()), self.empty, self.on_frame)
                 return
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            pad, chosen, region = px(PAD), self._spans(), event.region()
-            edges = [
-                (self.columnViewportPosition(n) + pad, self.columnWidth(n) - 2 * pad, column.right)
-                for n, column in enumerate(self.columns)
-            ]
-            rows = RowPainter(painter, edges)
-            for place in self._in_sight(event.rect()):
-                if region.intersects(box := self._box(place)):
-                    self._painted[place] = self._fresh.pop(place) if place in self._fresh else self._contents(place)
-                    self.paint_row(painter, rows, place, box, any(place in span for span in chosen))
+            chosen, region = self._spans(), event.region()
+            places = [place for place in self._in_sight(event.rect()) if region.intersects(self.row_box(place))]
+            self.paint_rows(painter, {place: any(place in span for span in chosen) for place in places})
+
+    def paint_rows(self, painter: QPainter, chosen: Mapping[int, bool]) -> None:
+        """`chosen` has the rows to paint, by place, and whether each is selected."""
+        pad, wide, ratio, look = px(PAD), self.viewport().width(), self.devicePixelRatioF(), look_number()
+        edges = tuple(
+            (self.columnViewportPosition(n) + pad, self.columnWidth(n) - 2 * pad, column.right)
+            for n, column in enumerate(self.columns)
+        )
+        mark: Colour = "accent" if self.hasFocus() else "outline"
         if len(self._painted) > _NEAR:
             self._painted.clear()
-
-    def paint_row(self, painter: QPainter, rows: RowPainter, place: int, box: QRect, chosen: bool) -> None:
-        contents = self._painted[place]
-        if chosen:
-            painter.fillRect(box, colour("chosen"))
-            painter.fillRect(0, box.top(), px(3), box.height(), colour("accent" if self.hasFocus() else "outline"))
-        elif contents.look.band:
-            painter.fillRect(box, colour(contents.look.band))
-        else:
-            painter.fillRect(0, box.bottom(), box.width(), 1, colour("well"))
-        rows.paint(contents, box)
+        for place, is_chosen in chosen.items():
+            contents = self._painted[place] = self._fresh.pop(place) if place in self._fresh else self._contents(place)
+            picture = row_picture(
+                contents, edges, (wide, self.rowHeight(place), ratio), mark if is_chosen else None, look
+            )
+            painter.drawImage(0, self.rowViewportPosition(place), picture)
 
 
 def cell(place: int) -> Callable[[Sequence[object]], str]:

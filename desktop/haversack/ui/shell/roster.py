@@ -1,9 +1,10 @@
 """The campaigns and their characters, with search. It folds to a column of pictures."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from haversack.rules.values.names import fold
@@ -15,7 +16,7 @@ from haversack.ui.parts.avatars import draw_avatar, rounded_box
 from haversack.ui.parts.commands import Button, Command, fill
 from haversack.ui.parts.layout import column, framed, row, tip
 from haversack.ui.parts.painted import draw_box, draw_focus, draw_text
-from haversack.ui.parts.row_contents import Col, Look, RowPainter
+from haversack.ui.parts.row_contents import Col, Look
 from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
 from haversack.ui.shell.commands import WindowCommands
@@ -47,8 +48,13 @@ class _Entries(Rows[_Entry]):
         self.verticalHeader().setDefaultSectionSize(px(38))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def paint_row(self, painter: QPainter, rows: RowPainter, place: int, box: QRect, chosen: bool) -> None:
-        entry, area = self.items[place], QRectF(box).adjusted(0, 1, 0, -1)
+    def paint_rows(self, painter: QPainter, chosen: Mapping[int, bool]) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for place, is_chosen in chosen.items():
+            self._paint_entry(painter, self.items[place], self.row_box(place), is_chosen)
+
+    def _paint_entry(self, painter: QPainter, entry: _Entry, box: QRect, chosen: bool) -> None:
+        area = QRectF(box).adjusted(0, 1, 0, -1)
         if chosen:
             draw_box(painter, area, colour("accent", True), 8)
             if self.hasFocus():
@@ -66,8 +72,7 @@ class _Entries(Rows[_Entry]):
         if area.width() >= px(FOLDED):
             font = text_font(TABLE if entry.style else BODY, "semibold" if entry.style or chosen else "regular")
             words = area.adjusted(left + px(36), 0, -px(4), 0)
-            name = QFontMetrics(font).elidedText(entry.name, Qt.TextElideMode.ElideRight, int(words.width()))
-            draw_text(painter, words, name, font, ink)
+            draw_text(painter, words, entry.name, font, ink, shrink=False)
 
 
 class Roster(View):
