@@ -211,6 +211,12 @@ class LibraryFile:
                         raise
                     time.sleep(0.02)
 
+    @property
+    def driver(self) -> sqlite3.Connection:
+        """SQLite's own connection under `connection`."""
+        self._follow_file()
+        return self._database
+
     def pragma(self, statement: str) -> Any:
         with explained(self.path):
             if statement == "data_version":
@@ -228,13 +234,14 @@ class LibraryFile:
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
         with explained(self.path):
-            connection = self.connection
-            connection.exec_driver_sql(begin)
+            connection, driver = self.connection, self._database
+            driver.execute(begin)
             try:
                 yield
-                connection.exec_driver_sql("COMMIT")
+                driver.execute("COMMIT")
             finally:
-                connection.rollback()
+                connection.rollback()  # of what SQLAlchemy may think is open
+                driver.rollback()
 
     @contextmanager
     def reading(self) -> Iterator[None]:

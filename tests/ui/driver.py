@@ -25,7 +25,7 @@ from haversack.ui.games.registry import game_ui
 from haversack.ui.parts.figures import Value
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.rows import Rows
-from haversack.ui.session import Session
+from haversack.ui.session import FRAME, Session
 from haversack.ui.shell.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
@@ -74,6 +74,10 @@ class Driver:
 
     def settle(self, jobs=True):
         QApplication.processEvents()
+        if self.running and self.session.settling.isActive():
+            self.session.settling.start(0)
+            self.wait_for(lambda: not self.session.settling.isActive())
+            self.session.settling.setInterval(FRAME)
         if jobs:
             while running := [job for job in self.window.findChildren(Job) if job.running]:
                 self.wait_for(lambda: not isValid(running[0]) or not running[0].running)

@@ -34,8 +34,11 @@ class Action:
         return sum(sys.getsizeof(row) + sum(map(sys.getsizeof, row.values())) for row in rows)
 
 
-def _listed(row: Row | None) -> object:
-    return row and {**row, "document": None, "stamp": None}
+def _changes_roster(write: Write) -> bool:
+    if write.table != "character":
+        return write.table in ("campaign", "portrait")
+    before, after = (row and {**row, "document": None, "stamp": None} for row in (write.before, write.after))
+    return before != after
 
 
 class History:
@@ -46,7 +49,7 @@ class History:
         self.done: list[Action] = []
         self.undone: list[Action] = []
         self.catalog_edition = 0  # goes up whenever a cached catalog may be stale
-        self._roster_edition = 0  # and this, whenever the list of characters may be
+        self.roster_edition = 0  # and this, whenever the campaigns or the list of characters may be
         self._open: Action | None = None
         self._outside_edition = self.file.pragma("data_version")
         self._unseen = False
@@ -60,12 +63,14 @@ class History:
         if edition != self._outside_edition:
             self._outside_edition, self._unseen = edition, True
             self.catalog_edition += 1
-            self._roster_edition += 1
+            self.roster_edition += 1
 
-    def roster_edition(self) -> int:
-        with storage_errors():
-            self._look_outside()
-        return self._roster_edition
+    def current_edition(self) -> int:
+        """Inside an action nobody else can write, so there is no need to look."""
+        if not self._open:
+            with storage_errors():
+                self._look_outside()
+        return self.roster_edition
 
     def changed_outside(self) -> bool:
         """Whether another window or a command has written since this was last asked."""
@@ -135,10 +140,7 @@ class History:
 
     def _touched(self, writes: list[Write]) -> None:
         self.catalog_edition += any(write.table == "catalog_item" for write in writes)
-        self._roster_edition += any(
-            write.table in ("campaign", "character", "portrait") and _listed(write.before) != _listed(write.after)
-            for write in writes
-        )
+        self.roster_edition += any(map(_changes_roster, writes))
 
     def undo(self) -> Action:
         return self._reverse(self.done, self.undone, "undo")

@@ -60,6 +60,7 @@ class Library(History):
         super().__init__(path)
         self.path = path
         self._catalogs: dict[str, tuple[object, Catalog]] = {}
+        self._campaigns: tuple[int, list[Campaign | Unavailable]] = (-1, [])
         self._roster: tuple[int, list[Listing]] = (-1, [])
         self.known_items: dict[tuple[str, str], Item] = {}  # by game and document, so that each is decoded once
         # By id and stamp. Recent versions are kept too, so that undo needn't decode anything.
@@ -97,6 +98,11 @@ class Library(History):
 
     def every_campaign(self) -> list[Campaign | Unavailable]:
         """Apart from those in the bin."""
+        if (edition := self.current_edition()) != self._campaigns[0]:
+            self._campaigns = edition, self._read_campaigns()
+        return self._campaigns[1]
+
+    def _read_campaigns(self) -> list[Campaign | Unavailable]:
         found: list[Campaign | Unavailable] = []
         for row in self.rows("campaign", deleted=""):
             try:
@@ -114,13 +120,14 @@ class Library(History):
         return {row["id"]: row["name"] for row in self.rows("campaign", "id", "name", deleted="")}
 
     def campaign(self, campaign_id: str) -> Campaign:
-        return self._campaign(self._one("campaign", campaign_id))
+        known = (each for each in self.campaigns() if each.id == campaign_id)
+        return next(known, None) or self._campaign(self._one("campaign", campaign_id))  # which says why not
 
     def campaign_of(self, character_id: str) -> Campaign:
         return self.campaign(self._one("character", character_id, "campaign_id")["campaign_id"])
 
     def roster(self, campaign_id: str | None = None) -> list[Listing]:
-        if (edition := self.roster_edition()) != self._roster[0]:
+        if (edition := self.current_edition()) != self._roster[0]:
             usable = {campaign.id for campaign in self.campaigns()}
             rows = self.rows("character", *Listing._fields, deleted="")
             listings = (Listing(**row) for row in rows if row["campaign_id"] in usable)

@@ -19,6 +19,7 @@ from haversack.rules.values.fields import Field
 from haversack.ui.look.style import Style
 from haversack.ui.parts.editors import Editor
 
+FRAME = 16  # milliseconds
 WATCH = 700  # milliseconds between looks for changes made outside
 
 
@@ -55,6 +56,7 @@ class Session(QObject):
     moved = Signal()  # to another character or campaign
     vanished = Signal()  # what was open has been deleted
     changed = Signal()
+    settled = Signal()  # a frame after `changed`
     said = Signal(str)
     troubled = Signal(object)
     show_loadout = Signal(object)  # by id, which is too large for Qt's int
@@ -77,6 +79,8 @@ class Session(QObject):
         self._watch = QTimer(self, interval=WATCH)
         self._watch.timeout.connect(self._look_outside)
         self._watch.start()
+        self.settling = QTimer(self, singleShot=True, interval=FRAME)
+        self.settling.timeout.connect(self.settled)
 
     def _look_outside(self) -> None:
         if not self._busy and self.library.changed_outside():
@@ -95,6 +99,7 @@ class Session(QObject):
 
     def stop(self) -> None:
         self._watch.stop()
+        self.settling.stop()
 
     @property
     def open_id(self) -> str:
@@ -138,6 +143,7 @@ class Session(QObject):
                 self.said.emit("What was open is no longer in the library.")
             self.moved.emit()
         self.changed.emit()
+        self.settling.start()
 
     @cached_property
     def load(self) -> Load:

@@ -27,11 +27,13 @@ from haversack.ui.session import Session
 class View(QWidget):
     """Follows the library while it is in sight, and catches up when it is next shown."""
 
+    unhurried = False  # it follows a moment later, so that the views that show the change itself are painted first
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self._stale = True
-        session.changed.connect(self._catch_up)
+        (session.settled if self.unhurried else session.changed).connect(self._catch_up)
 
     def _catch_up(self) -> None:
         self._stale = not self.isVisible()

@@ -1,6 +1,6 @@
 """Gear under the headings Wielded, Worn, Carried and Stored, moved by dragging or by keyboard."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -155,11 +155,10 @@ class GearTree(Rows[Entry]):
                 self.setRowHeight(place, lines * self.fontMetrics().height() + px(9))
         self._follow()
 
-    def _holders(self, gear: Stack) -> dict[Id, str]:
+    def _holders(self, gear: Stack) -> Iterator[Stack]:
         inventory = self.inventory
         ruled_out = {gear.id, inventory.place(gear).inside, *(each.id for _, each in inventory.tree(gear.id))}
-        able = (each for each in inventory.stacks if each.id not in ruled_out and each.can_hold(gear))
-        return {each.id: f"{each.name} ({inventory.place(each).use})" for each in able}
+        return (each for each in inventory.stacks if each.id not in ruled_out and each.can_hold(gear))
 
     def _follow(self) -> None:
         gear = self.gear
@@ -169,7 +168,7 @@ class GearTree(Rows[Entry]):
             return
         for use, command in self.moves.items():
             command.unless(f"It is {use} already." if self.inventory.place(gear) == Place(use=use) else "")
-        self.packing.unless("" if self._holders(gear) else "There is no container or gun for it to go in.")
+        self.packing.unless("" if any(self._holders(gear)) else "There is no container or gun for it to go in.")
 
     def _move(self, use: Use) -> None:
         self.setFocus()  # the button that was pressed is about to be disabled
@@ -177,7 +176,7 @@ class GearTree(Rows[Entry]):
 
     def _ask_where(self) -> None:
         gear = self.require_gear()
-        holders = self._holders(gear)
+        holders = {each.id: f"{each.name} ({self.inventory.place(each).use})" for each in self._holders(gear)}
         fields = {"holder": Choice("Put it in or on", holders)}
 
         def pack(holder: Id) -> None:

@@ -26,6 +26,8 @@ _TOO_DEAR = Sign("cancel", "harm", "More than you have")
 
 
 class Shelves(CharacterView):
+    unhurried = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._style = style_in_use()

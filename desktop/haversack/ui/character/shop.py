@@ -39,6 +39,8 @@ def _times(figure: Figure, quantity: int, *more: Step) -> Figure:
 
 
 class Shop(CharacterView):
+    unhurried = True
+
     def __init__(self, session: Session, loadout: Id | None = None) -> None:
         """With a `loadout`'s id, things go on its shopping list and aren't bought."""
         super().__init__(session)

@@ -38,7 +38,7 @@ _ROLE = Qt.ItemDataRole
 _DISPLAY, _TOOLTIP, _ALIGNMENT = _ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole
 _SPOKEN = _ROLE.AccessibleTextRole
 ROW_HEIGHT = 26
-_NEAR = 200  # rows
+_FEW, _NEAR = 4, 200  # rows
 _LEFT, _RIGHT = int(LEFT), int(RIGHT)
 
 
@@ -186,8 +186,8 @@ class Rows(QTableView, Generic[T]):
         top = self.verticalScrollBar().value() if keep else 0
         in_sight = 0 <= self.rowViewportPosition(self.currentIndex().row()) < self.viewport().height()
         self._loading = True
-        if items and len(items) == len(self.items):  # a reset would lay the whole table out again
-            self.items = items
+        if items and self.items and abs(len(items) - len(self.items)) < _FEW:  # a reset would lay it all out again
+            self._resize_to(items)
             self.refresh_rows()
             if places != were:
                 self.selectionModel().clear()
@@ -200,6 +200,19 @@ class Rows(QTableView, Generic[T]):
         if places and places != were:
             self._reselect(places, scroll=in_sight)
         self._loading = False
+
+    def _resize_to(self, items: Sequence[T]) -> None:
+        """Rows come and go at the end. Those that have shifted then count as changed."""
+        had, has = len(self.items), len(items)
+        if has > had:
+            self._model.beginInsertRows(_ROOT, had, has - 1)
+        elif has < had:
+            self._model.beginRemoveRows(_ROOT, has, had - 1)
+        self.items = items
+        if has > had:
+            self._model.endInsertRows()
+        elif has < had:
+            self._model.endRemoveRows()
 
     def refresh_rows(self) -> None:
         """What the items say may have changed. Only the rows that now read differently are painted again."""

@@ -120,7 +120,7 @@ class Roster(View):
     def refresh(self) -> None:
         wanted, session = fold(self.search.text()), self.session
         self._following = True
-        listed = (wanted, session.library, session.library.roster_edition(), session.campaigns)
+        listed = (wanted, session.library, session.library.roster_edition, session.campaigns)
         if self._listed != listed:
             self._listed = listed
             self._list(wanted)
