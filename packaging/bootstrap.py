@@ -4,6 +4,7 @@
     python3 packaging/bootstrap.py check FILE     or run any other haversack command
     python3 packaging/bootstrap.py test           run the tests; further arguments go to pytest
     python3 packaging/bootstrap.py lint           run ruff, mypy and import-linter
+    python3 packaging/bootstrap.py mutants        count the planted faults that the tests catch
     python3 packaging/bootstrap.py benchmark      measure speed
     python3 packaging/bootstrap.py pictures       retake the manual's pictures
     python3 packaging/bootstrap.py package        build and check the stand-alone program
@@ -26,6 +27,7 @@ TOOLS = ROOT / ".venv" / SCRIPTS
 JOBS = {
     "test": (["dev"], [["pytest"]]),
     "lint": (["dev"], [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
+    "mutants": (["dev", "mutants"], [["python", "-m", "tools.mutants"]]),
     "benchmark": (["dev"], [["python", "-m", "tools.benchmark"]]),
     "pictures": (["dev"], [["python", "-m", "tools.pictures"]]),
     "package": (["package"], [["python", "packaging/build.py"]]),
@@ -79,7 +81,7 @@ def main(arguments):
     job = arguments[0] if arguments and arguments[0] in JOBS else ""
     groups, commands = JOBS.get(job, ([], [["haversack"]]))
     commands_given = {"check", "price", "sheet", "import", "export", "list", "odds", "duel", "plan", "catalog"}
-    if job != "lint" and (job or commands_given.isdisjoint(arguments)):
+    if job not in ("lint", "mutants") and (job or commands_given.isdisjoint(arguments)):
         system_libraries(window=job != "test")
     environment(groups)
     status = 0
