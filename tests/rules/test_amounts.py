@@ -1,4 +1,5 @@
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction as F
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import strategies as st
 from haversack.rules.chance.dice import D6, Dice, read_chart, read_dice
 from haversack.rules.values.amounts import (
     Ambiguous,
+    as_decimal,
+    exact,
+    in_coins,
     money,
     number,
     percent,
@@ -15,6 +19,7 @@ from haversack.rules.values.amounts import (
     read_money,
     read_number,
     read_weight,
+    signed,
 )
 from haversack.rules.values.errors import Refused
 
@@ -121,3 +126,84 @@ def test_rounding_is_always_owned_up_to():
         "<0.001%",
         "100%",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("-3 1/2", F(-7, 2)), ("+ 7/2", F(7, 2)), ("2/4", F(1, 2)), ("3/3", 1), ("1.25", F(5, 4)), ("-1,5", F(-3, 2))],
+)
+def test_signs_and_fractions(text, value):
+    assert read_number(text) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "mark", "cause"),
+    [
+        ("6/4", ".", "two numbers"),
+        ("1.5", ",", "decimal mark"),
+        ("1,5", ".", "decimal mark"),
+        ("x", ".", "isn't a number"),
+        ("1e-0001", ".", "finely divided"),
+        ("0" * 81, ".", "too long"),
+        ("1" + "0" * 16 + " 1/2", ".", "larger than"),
+    ],
+)
+def test_a_strict_reading_says_what_is_wrong(text, mark, cause):
+    with pytest.raises(Refused, match=cause):
+        read_number(text, mark, strict=True)
+
+
+def test_the_largest_and_finest_numbers():
+    for fits in (10**15, -(10**15), Decimal("1e15"), Decimal("1e-40")):
+        assert exact(fits) == F(fits)
+    for beyond in (10**15 + 1, -(10**15) - 1, Decimal("0e16"), Decimal("1e-41"), Decimal("nan")):
+        with pytest.raises(Refused):
+            exact(beyond)
+    assert (as_decimal(F(1, 2**40)), as_decimal(F(1, 2**41))) == (Decimal(2.0**-40), None)
+    assert [read_number("0" * 79 + "7"), read_number("1e-10"), read_number("1,5", ",", True)] == [7, F(1, 10**10), 1.5]
+    assert (read_weight("7 kg".rjust(80), "kg"), read_money("7 gp".rjust(80))) == (7, 7)
+
+
+def test_every_unit_and_coin():
+    assert [read_weight(text, "lb") for text in ("3 tons", "8 oz", "3")] == [6000, F(1, 2), 3]
+    assert [read_weight(text, "kg", written="g") for text in ("3 tonnes", "250")] == [3000, F(1, 4)]
+    assert [read_money(f"3 {coin}p") for coin in "pgesc"] == [30, 3, F(3, 2), F(3, 10), F(3, 100)]
+    assert (read_money(" Free "), read_money("-2 gp"), in_coins("3 GP"), in_coins("3 mp")) == (0, -2, True, False)
+    for text in ("2 gp -5 sp", "1$2", "2 gp and change"):
+        with pytest.raises(Refused):
+            read_money(text)
+
+
+def test_figures_round_half_up_and_keep_their_sign():
+    values = F(2, 3), F(-2, 3), F(1, 2000), F(1, 2001), F(9999, 8), F(1, 4000) - 1
+    assert [number(each) for each in values] == ["≈0.667", "≈-0.667", "≈0.001", "≈0", "1,249.875", "≈-1"]
+    assert [money(each) for each in (F(1, 3), F(-1, 2), 0)] == ["≈$0.3333", "-$0.50", "$0"]
+    assert [signed(each) for each in (F(-1, 2), 0, 3)] == ["-0.5", "+0", "+3"]
+    assert [percent(each) for each in (F(0), F(1, 10**5), F(995, 1000), 1 - F(1, 10**7))] == [
+        *("0%", "0.001%", "99.5%", ">99.999%"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fits", "beyond"),
+    [("60d2", "61d2"), ("d100", "d101"), ("d2", "d1"), ("1d-1000", "1d-1001"), ("1000", "1001"), ("30d20", "43d14")],
+)
+def test_the_limits_of_dice(fits, beyond):
+    assert str(read_dice(fits)).removeprefix("1") == fits.removeprefix("1")
+    with pytest.raises(Refused, match="out of range"):
+        read_dice(beyond)
+
+
+def test_a_chart_runs_from_its_dices_lowest_total_to_the_highest():
+    assert str(read_chart("3d4+5 | 9-17: b; 8: a", D6)) == "3d4+5 | 8: a; 9-17: b"
+    assert read_dice("0d8+3") == read_dice("3") == Dice(0, 6, 3)
+    for rows, cause in (
+        ("7-17: a", "from 8 to 17"),
+        ("17-8: a", "doesn't fit"),
+        ("8-14: a", "covers 15-17"),
+        ("8-17: a; 9-10: b", "cover 9-10"),
+        ("8-11: a; 9-17: b", "cover 9-11"),
+        ("all: a", "isn't a chart row"),
+    ):
+        with pytest.raises(Refused, match=cause):
+            read_chart(f"3d4+5 | {rows}", D6)

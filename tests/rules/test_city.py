@@ -9,7 +9,9 @@ from haversack.rules.games.city.model import CityAttack, CityRules
 from haversack.rules.games.city.tracker import CityFighter
 from haversack.rules.reports.comparison import rank
 from haversack.rules.values.errors import Refused
-from tests.cast import CITY, catalog, made, wears, wields, worker
+from tests.cast import CITY, carries, catalog, made, wears, wields, worker
+from tests.shown import figures, texts
+from tests.table import Table
 
 RULES, FIGHTS = CityRules(), CITY.fights
 
@@ -80,3 +82,77 @@ def test_ranking_keeps_to_the_budget():
 def test_broken_armor_stops_nothing():
     assert combat.armor(worker(wears("Riot Gear", broken=True))) == (0, 0)
     assert combat.armor(worker(wears("Riot Gear", broken=True), wears("Stab Vest"))) == (2, 6)
+
+
+def test_the_odds_show_the_roll_the_dodge_and_the_armor():
+    attack = CityAttack(dice_lost=1, act_first=True, bonus_die=True, opt_out=True, dodge_dice_lost=1)
+    found = CITY.odds(made("thug"), made("inspector"), attack, RULES)
+    assert texts(found) == {"Roll": "2d12 ≤ 6", "Chance to hit": "50.0%", "Dodge works": "33.3%", "Armor": "-2 on 1-6"}
+    assert figures(found)["Roll"].explained.startswith(
+        "Physical 3; Lost by acting first -1; Acting first now -1; Bonus"
+    )
+    assert len(found.notes) == 1
+    # At rank 2, a pistol's chart leaves rank 3 on seven faces, 4 on four and 5 on one.
+    found = CITY.odds(made("thug"), worker(damage_rank=2), CityAttack(), RULES)
+    assert (list(texts(found)), found.notes) == (["Roll", "Chance to hit"], [])
+    assert (found.hurts, found.average) == (F(7, 8), F(7, 8) * F(7 * 1 + 4 * 2 + 3, 12))
+    assert "Dodge works" not in texts(CITY.odds(made("thug"), worker(damage_rank=6), CityAttack(opt_out=True), RULES))
+    assert [len(CITY.options(worker(), worker(), CityAttack(opt_out=each), RULES)) for each in (False, True)] == [4, 6]
+
+
+def test_armor_takes_a_hit_no_lower_than_rank_0():
+    assert combat.landed(combat.bare_hands(RULES), (3, 9), TypedDice([1, 9])) == 0
+
+
+@pytest.mark.parametrize(
+    ("gear", "words", "working"),
+    [
+        ([], "None", ""),
+        ([wears("Stab Vest")], "-2 on 1-6", "Coverage 6"),
+        ([wears("Stab Vest"), wears("Riot Gear")], "-3 on 1-6", "Stacked for absorption"),
+        ([wears("Stab Vest", quantity=4)], "Too many", ""),
+    ],
+)
+def test_the_load_shows_the_armor_in_force(gear, words, working):
+    shown = figures(CITY.load(worker(*gear), RULES))["Armor"]
+    assert (shown.text, shown.explained.endswith(working)) == (words, True)
+
+
+def test_what_may_be_a_slip_is_a_note():
+    unweighed = [carries(f"Relic {n}", figures={}) for n in range(1, 7)]
+    load = CITY.load(worker(wields("Stab Vest"), *unweighed, abilities={"Firearm": "novice"}), RULES)
+    assert load.notes == (
+        "No weight is known for Relic 1, Relic 2, Relic 3, Relic 4 and Relic 5, so it counts as 0.",
+        "Stab Vest is in hand, and protects only when it is worn.",
+        '"Firearm" counts as your own ability. Did you mean "Firearms"?',
+    )
+
+
+def test_spare_trait_points_go_to_physical_and_then_mental():
+    made_with = (CITY.new_character("New", CityRules(trait_points=each)) for each in (8, 9))
+    assert [list(each.traits.values()) for each in made_with] == [[3, 3, 2], [3, 3, 3]]
+
+
+def test_a_round_is_declared_and_then_told():
+    table = Table(CITY, worker(name="Ann", physical=4), worker(name="Bob", damage_rank=3), worker(name="Cy"))
+    for lost in (1, 2, 3):
+        assert table.attack(1, 2, act_first=True, bonus_die=True).endswith("hands, acting first, with a bonus die.")
+        table.do(2, "Opt out, with a bonus die")
+        table.do(3, "something else")
+        assert [table.row(who).split(" | ")[-1] for who in (1, 2, 3)] == [
+            *("Attacks Bob, first, bonus die", "Opts out, bonus die", "Something else"),
+        ]
+        assert [bars.chances for bars in FIGHTS.forecast(table.fight, RULES)] == [
+            {"3 wounded": 1 - (worse := (1 - F(5, 6) ** (5 - lost)) * F(5, 6) ** 3 / 12), "4 badly wounded": worse}
+        ]
+        dice = TypedDice([1] * (5 - lost) + [12] * 3 + [1])
+        table.fight = FIGHTS.next_turn(table.fight, RULES, dice)
+        assert (dice.left, dice.lines[-2:]) == ([], ["Bob stays at rank 3, wounded.", f"— Round {lost + 1} —"])
+        assert table.row(1) == f"0 unhurt | M2 P{4 - lost} S1 ({lost} lost) | —"
+
+
+def test_a_trait_lowered_in_a_fight_keeps_its_last_die():
+    weakened = CityFighter(id=1, character=worker(physical=3), lost={"Physical": 3})
+    fight = Fight(name="Alley", fighters=(weakened,))
+    assert FIGHTS.prepared(fight, weakened, weakened, CityAttack(), RULES).dice_lost == 2
+    assert FIGHTS.row(fight, weakened, RULES)[1] == "M2 P1 S1 (3 lost)"

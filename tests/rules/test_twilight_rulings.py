@@ -10,10 +10,12 @@ import pytest
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.characters import ammunition
 from haversack.rules.games.twilight import body, creation
-from haversack.rules.games.twilight.model import RIFLE, RefereeRules, Term, TwilightAttack
+from haversack.rules.games.twilight.day import Day
+from haversack.rules.games.twilight.diary import Diary, Vehicle
+from haversack.rules.games.twilight.model import LOCATIONS, RIFLE, RefereeRules, Term, TwilightAttack
 from haversack.rules.games.twilight.skills import earn, task
 from haversack.rules.values.errors import Refused
-from tests.cast import TWILIGHT, carries, soldier, wears, wields
+from tests.cast import TWILIGHT, carries, catalog, soldier, wears, wields
 from tests.table import Table
 
 RULES = RefereeRules()
@@ -184,3 +186,56 @@ def test_at_as_many_points_as_the_next_level_the_level_rises_and_they_are_spent(
 @pytest.mark.parametrize(("fatigue", "strength"), [(2, 5), (6, 1), (9, 1)])
 def test_each_level_of_fatigue_is_minus_1_to_attributes_down_to_1(fatigue, strength):
     assert target_number(soldier(skills={"Mechanic": 8}, fatigue=fatigue), "Mechanic") == strength + 8
+    assert target_number(soldier(fatigue=fatigue + 1), "CON") == 1
+
+
+def ended(routine, *gear, faces=(), **more):
+    """The soldier and the truck after a day, which is filled out with rest."""
+    periods = [*routine.split(), *["Rest"] * 6][:6]
+    diary = Diary(vehicles=(Vehicle(name="Truck", needs=8),))
+    day = Day(diary, {"id": soldier(*gear, routine=periods, **more)}, catalog(TWILIGHT).find("Wild Food"), RULES)
+    day.end(TypedDice(faces))
+    return day.party["id"], day.diary.vehicles[0]
+
+
+def food(who):
+    return {stack.name: stack.weight for stack in who.inventory.stacks}
+
+
+MEAL = carries("Wild Food", quantity=6)  # a portion is half a kilogram
+
+
+def test_ending_the_day_ends_any_match():
+    boxer, _ = ended("Sleep", stun=30)
+    assert (boxer.stun, boxer.damage) == (0, dict.fromkeys(LOCATIONS[:5], 1))
+
+
+@pytest.mark.parametrize(("work", "skill"), [("Forage", "Foraging"), ("Fish", "Fishing")])
+@pytest.mark.parametrize(("face", "found"), [(12, {}), (11, {"Wild Food": 2}), (1, {"Wild Food": 4})])
+def test_foraging_or_fishing_is_difficult_and_brings_2_kg_or_4_if_outstanding(work, skill, face, found):
+    assert food(ended(work, MEAL, faces=[face], skills={skill: 6})[0]) == found
+
+
+def test_maintenance_is_a_difficult_mechanic_task_worth_4_hours():
+    assert ended("Maintain Maintain", faces=[12, 13], skills={"Mechanic": 5})[1].done == 4
+
+
+@pytest.mark.parametrize(("periods", "fatigue"), [(0, 4), (1, 3), (3, 1), (6, 0)])
+def test_no_sleep_adds_a_level_of_fatigue_and_each_period_after_the_first_removes_one(periods, fatigue):
+    assert ended("Sleep " * periods, MEAL, fatigue=3)[0].fatigue == fatigue
+
+
+@pytest.mark.parametrize(("name", "kg"), [("Wild Food", 3), ("Domestic Food", 2), ("Rations", F(3, 2))])
+def test_a_days_food_is_3_kg_wild_or_2_domestic_or_one_and_a_half_of_rations(name, kg):
+    eater, _ = ended("Sleep", carries(name, quantity=10, use="stored"))
+    assert (food(eater), eater.fatigue) == ({name: 5 - kg}, 0)
+
+
+def test_food_is_eaten_in_half_kilogram_portions():
+    eater, _ = ended("Sleep", carries("Rations", quantity=3), carries("Wild Food", quantity=3))
+    assert (food(eater), eater.fatigue) == ({"Rations": F(1, 2)}, 0)
+
+
+def test_going_short_adds_a_level_of_fatigue():
+    eater, _ = ended("Sleep", carries("Wild Food", quantity=5), fatigue=3)
+    assert (food(eater), eater.fatigue) == ({}, 4)

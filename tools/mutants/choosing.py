@@ -17,7 +17,10 @@ PACKAGE = Path("desktop/haversack")
 FOLDERS = ("rules", "library")
 # The two Variable operators need to be told which variables to use.
 OPERATORS = {name: OperatorProvider()[name]() for name in OperatorProvider() if not name.startswith("Variable")}
-_CACHES_AND_TYPES = re.compile(r"@(lru_cache|cache\b|abstractmethod)|\bRecent\(\d|\bTypeVar\(")
+_CACHES = re.compile(r"@(lru_)?cache\b|\bRecent\(\d")
+_TYPES = re.compile(r"@(abstractmethod|overload)|\bTypeVar\(|^[A-Z][a-z]\w* = \w+ \|")
+# Python keeps one copy of each small number, so `is` and `==` agree on a count or on one of our constants.
+_COUNT = re.compile(r"len\(.*\)|[A-Z_]+")
 
 
 class Site(NamedTuple):
@@ -54,9 +57,11 @@ def _is_type(node) -> bool:
     return False
 
 
-def _changes_nothing(node, line: str) -> bool:
+def _changes_nothing(node, operator: str, line: str) -> bool:
+    if operator.endswith(("_Eq_Is", "_NotEq_IsNot")) and _COUNT.fullmatch(node.children[-1].get_code().strip()):
+        return True
     is_zip_check = node.parent.type == "argument" and node.parent.children[0].get_code().strip() == "strict"
-    return _is_type(node) or is_zip_check or bool(_CACHES_AND_TYPES.search(line))
+    return _is_type(node) or is_zip_check or bool(_CACHES.search(line) or _TYPES.search(line))
 
 
 def sites(root: Path) -> Iterator[Site]:
@@ -66,7 +71,7 @@ def sites(root: Path) -> Iterator[Site]:
         for name, operator in OPERATORS.items():
             found = ((node, n, at) for node in nodes for n, (at, _) in enumerate(operator.mutation_positions(node)))
             for occurrence, (node, n, (line, column)) in enumerate(found):
-                if _changes_nothing(node, text[line - 1]):
+                if _changes_nothing(node, name, text[line - 1]):
                     continue
                 statement = next(each for each in _lineage(node) if each.parent.type in ("suite", "file_input"))
                 lines = range(statement.start_pos[0], line + 1)
