@@ -71,9 +71,9 @@ def lay_out(library, game):
 
 
 class Session(RuleBasedStateMachine):
-    def __init__(self, path, fight_id, succeeded):
+    def __init__(self, path, fight_id):
         super().__init__()
-        self.library, self.fight_id, self.succeeded = Library(path), fight_id, succeeded
+        self.library, self.fight_id = Library(path), fight_id
         (self.campaign,) = self.library.campaigns()
         self.game, self.settings = self.campaign.game, self.campaign.settings
         self.ids = list(self.library.characters(self.campaign.id))
@@ -87,7 +87,7 @@ class Session(RuleBasedStateMachine):
     def stack(self, number, quantity):
         return new_stack(pick(STOCK[self.game][1:], number), self.game, quantity=quantity)
 
-    def attempt(self, label, action):
+    def attempt(self, action):
         """It is one step of undo, or else it changes nothing."""
         steps = len(self.library.done)
         with suppress(Refused):
@@ -98,10 +98,9 @@ class Session(RuleBasedStateMachine):
         else:
             self.states[self.now + 1 :] = [state]
             self.now += 1
-            self.succeeded.add(label)
 
     def edit(self, label, who, change):
-        self.attempt(label, lambda: self.library.edit(self.ids[who], label, change))
+        self.attempt(lambda: self.library.edit(self.ids[who], label, change))
 
     def edit_loadout(self, label, who, loadout, change):
         """Whatever is done in one loadout, the others still take the same things, in the same places."""
@@ -135,7 +134,7 @@ class Session(RuleBasedStateMachine):
             return sorted(stack.name for stack in stacks for _ in range(stack.quantity))
 
         before, stacks, sides = owned(), self.inventory(who).stacks, (self.ids[who], self.ids[1 - who])
-        self.attempt("give", lambda: campaigns.give(self.library, *sides, pick(stacks, what).id, quantity))
+        self.attempt(lambda: campaigns.give(self.library, *sides, pick(stacks, what).id, quantity))
         assert owned() == before
 
     @rule(who=WHO, which=ANY, what=ANY, use=USE)
@@ -174,9 +173,7 @@ class Session(RuleBasedStateMachine):
             self.edit_loadout(then, who, loadout, lambda each: trade.buy_all(each, loadout.id))
 
     def play(self, label, seed, step):
-        self.attempt(
-            label, lambda: fights.play(self.library, self.campaign, self.fight_id, label, step, SeededDice(seed))
-        )
+        self.attempt(lambda: fights.play(self.library, self.campaign, self.fight_id, label, step, SeededDice(seed)))
 
     def fight(self):
         return fights.open_fight(self.library, self.campaign, self.fight_id)
@@ -184,12 +181,12 @@ class Session(RuleBasedStateMachine):
     @rule(who=WHO, copy=st.booleans())
     def join(self, who, copy):
         newcomer = self.library.character(self.ids[who]), None if copy else self.ids[who]
-        self.attempt("join", lambda: fights.join(self.library, self.campaign, self.fight_id, [newcomer]))
+        self.attempt(lambda: fights.join(self.library, self.campaign, self.fight_id, [newcomer]))
 
     @rule(who=ANY)
     def leave(self, who):
         fighters = self.fight().fighters
-        self.attempt("leave", lambda: fights.leave(self.library, self.campaign, self.fight_id, pick(fighters, who).id))
+        self.attempt(lambda: fights.leave(self.library, self.campaign, self.fight_id, pick(fighters, who).id))
 
     @rule(seed=ANY)
     def next_turn(self, seed):
@@ -265,18 +262,40 @@ class Session(RuleBasedStateMachine):
             self.library.close()
 
 
-@pytest.mark.parametrize("game", STOCK, ids=lambda game: game.id)
-def test_any_session_can_be_exported_undone_and_redone(game, library, tmp_path):
-    fight_id, numbers, succeeded = lay_out(library, game), count(), set()
+@pytest.fixture(params=STOCK, ids=lambda game: game.id)
+def new_session(request, library, tmp_path):
+    fight_id, numbers = lay_out(library, request.param), count()
     library.close()
+    return lambda: Session(copyfile(library.path, tmp_path / f"{next(numbers)}.sqlite"), fight_id)
 
-    def session():
-        return Session(copyfile(library.path, tmp_path / f"{next(numbers)}.sqlite"), fight_id, succeeded)
 
+def test_any_session_can_be_exported_undone_and_redone(new_session):
     limits = settings(max_examples=12, stateful_step_count=40, suppress_health_check=list(HealthCheck))
-    run_state_machine_as_test(session, settings=limits)
-    # A refusal passes every check, so make sure that each kind of action also went through.
-    assert succeeded == {
-        *("buy", "sell", "give", "put", "pack", "make", "switch", "delete", "want", "unwant", "buy all"),
-        *("join", "leave", "next turn", "attack", "move"),
-    }
+    run_state_machine_as_test(new_session, settings=limits)
+
+
+def test_every_rule_can_go_through(new_session):
+    """A refusal passes every check, so a rule that was always refused would test nothing."""
+    session = new_session()
+    try:
+        session.attack(who=0, whom=0, weapon=0, seed=1)
+        session.next_turn(seed=1)
+        session.other_move(who=0, which=0, seed=1)
+        session.join(who=0, copy=True)
+        session.leave(who=0)
+        session.buy(who=0, what=1, quantity=2, use="carried")
+        session.sell(who=0, what=2, quantity=1)
+        session.give(who=0, what=2, quantity=1)
+        session.put(who=0, which=1, what=2, use="stored")
+        session.pack(who=0, which=1, what=2, into=1)
+        session.shopping_list(who=0, which=1, what=0, quantity=1, then="unwant")
+        session.shopping_list(who=0, which=1, what=0, quantity=1, then="buy all")
+        session.make_loadout(who=0, which=0, name="Town", copy=True)
+        session.switch_loadout(who=0, which=1)
+        session.delete_loadout(who=0, which=1)
+        assert [action.label.split()[0].lower() for action in session.library.done] == [
+            *("attack", "next", "move", "add", "take", "buy", "sell", "give", "put", "pack"),
+            *("want", "unwant", "want", "buy", "make", "switch", "delete"),
+        ]
+    finally:
+        session.teardown()

@@ -7,16 +7,18 @@ import sys
 from collections import Counter
 from contextlib import chdir
 from importlib.util import cache_from_source
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools.mutants.choosing import Mutant, Site, sample, sites
-from tools.mutants.running import AT_IMPORT, Survey, passes, surveyed
+from tools.mutants.running import AT_IMPORT, Survey, first_failure, surveyed
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ("desktop", "db", "resources")
 GOAL = 90  # per cent
+MOST_SECONDS = 10  # of tests for one mutant, beyond the examples; leaving the slowest out can only lower the count
+DEFAULTS_TEST = "tests/library/test_released_formats.py::test_no_stored_field_changes_unnoticed"
 
 
 def copy_to(copy: Path) -> None:
@@ -33,7 +35,11 @@ def tests_for(site: Site, survey: Survey) -> set[str]:
     """Those that run the statement. A constant might matter to any that use its file, or to any example."""
     ran = survey.lines[site.path]
     tests = {test for line in (site.lines if site.in_function else ran) for test in ran.get(line, ())}
-    return tests - {AT_IMPORT} | survey.examples if AT_IMPORT in tests else tests
+    if AT_IMPORT in tests:
+        tests = (tests | survey.examples | {DEFAULTS_TEST}) & survey.seconds.keys()
+    others = sorted(tests - survey.examples, key=survey.seconds.get)
+    spent = accumulate(map(survey.seconds.get, others))
+    return tests - {test for test, seconds in zip(others, spent, strict=True) if seconds > MOST_SECONDS}
 
 
 def write(path: Path, source: str) -> None:
@@ -41,16 +47,16 @@ def write(path: Path, source: str) -> None:
     Path(cache_from_source(path)).unlink(missing_ok=True)  # Python misses a change of the same size and second
 
 
-def verdict(mutant: Mutant, survey: Survey) -> str:
+def caught_by(mutant: Mutant, survey: Survey) -> str | None:
     path, tests = mutant.site.path, tests_for(mutant.site, survey)
     original = path.read_text("utf-8")
     write(path, mutant.source)
     try:
         # Collecting every file takes longer than most mutants last, so the examples go first by themselves.
-        passed = passes(tests & survey.examples, survey) and passes(tests - survey.examples, survey)
+        failed = first_failure(tests & survey.examples, survey)
+        return first_failure(tests - survey.examples, survey) if failed is None else failed
     finally:
         write(path, original)
-    return {True: "survived", False: "failed a test", None: "ran out of time"}[passed]
 
 
 def main() -> int:
@@ -59,7 +65,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=300)
     parser.add_argument("--only", default="", metavar="TEXT", help="only in files whose path has this in it")
     given = parser.parse_args()
-    verdicts, tried, caught = Counter(), Counter(), Counter()
+    tried, caught, catchers = Counter(), Counter(), set()
     with TemporaryDirectory(prefix="haversack-mutants-") as folder, chdir(folder):
         copy_to(Path.cwd())
         every = [site for site in sites(Path.cwd()) if given.only in site.path.as_posix()]
@@ -68,21 +74,20 @@ def main() -> int:
             parser.error("there are no mutants to try")
         print(f"Seed {given.seed}: {len(mutants)} of {len(every):,} mutants. First, the tests as they are.", flush=True)
         survey = surveyed()
-        if not passes(survey.examples, survey):
-            sys.exit("The tests fail when run in another order, so every mutant would seem caught.")
         for number, mutant in enumerate(mutants, 1):
-            site, result = mutant.site, verdict(mutant, survey)
+            site, failed = mutant.site, caught_by(mutant, survey)
             kind = site.operator.partition("_")[0]
-            verdicts[result] += 1
             tried[kind] += 1
-            caught[kind] += result != "survived"
-            if result == "survived":
+            if failed is None:
                 print(f"\nMutant {number} survived: {site.path}:{site.lines[-1]}", *mutant.diff, sep="\n", flush=True)
+            else:
+                caught[kind] += 1
+                catchers.add(failed)
+        if (failed := first_failure(catchers - {AT_IMPORT} or survey.examples, survey)) is not None:
+            sys.exit(f"{failed or 'Importing'} fails here even with no mutant, so the count would be wrong.")
     print("", *(f"{kind}: {caught[kind]} of {number}" for kind, number in tried.most_common()), sep="\n")
-    print(
-        f"\nCaught {caught.total()} of {len(mutants)} ({caught.total() / len(mutants):.1%}), "
-        f"{verdicts['ran out of time']} of them by the time limit. {verdicts['survived']} survived."
-    )
+    survived = len(mutants) - caught.total()
+    print(f"\nCaught {caught.total()} of {len(mutants)} ({caught.total() / len(mutants):.1%}); {survived} survived.")
     return int(100 * caught.total() < GOAL * len(mutants))
 
 

@@ -28,6 +28,10 @@ def _pytest(plugin: object, *words: str) -> int:
     return pytest.main([*options, *words], [plugin])
 
 
+def _processor_time() -> float:
+    return time.process_time() + os.times().children_user
+
+
 class Survey:
     """How long each test takes, and which lines it runs."""
 
@@ -39,9 +43,9 @@ class Survey:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item):
         coverage.Coverage.current().switch_context(item.nodeid)
-        start = time.monotonic()
+        start = _processor_time()
         result = yield
-        self.seconds[item.nodeid] = time.monotonic() - start
+        self.seconds[item.nodeid] = _processor_time() - start
         if item.nodeid.startswith("tests/rules/") and not hypothesis.is_hypothesis_test(item.obj):
             self.examples.add(item.nodeid)
         return result
@@ -60,13 +64,13 @@ def _survey(answer) -> None:
 
 
 class _Trial:
-    """Runs the chosen tests, the quickest first. The limit is on processor time, so a busy machine can't trip it."""
+    """Runs the chosen tests, the quickest first, and names each as it starts."""
 
-    def __init__(self, seconds: dict[str, float]) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: dict[str, float], answer) -> None:
+        self.seconds, self.answer = seconds, answer
 
     def pytest_sessionstart(self) -> None:
-        signal.setitimer(signal.ITIMER_PROF, 3 * SPARE_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, 3 * SPARE_SECONDS)  # processor time, so a busy machine can't trip it
         unshrunk = hypothesis.settings(phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate])
         hypothesis.settings.register_profile("mutants", unshrunk)
         hypothesis.settings.load_profile("mutants")
@@ -76,6 +80,7 @@ class _Trial:
         items[:] = sorted(chosen, key=lambda item: self.seconds[item.nodeid])
 
     def pytest_runtest_setup(self, item) -> None:
+        self.answer.send(item.nodeid)
         signal.setitimer(signal.ITIMER_PROF, SPARE_SECONDS + 3 * self.seconds[item.nodeid])
 
 
@@ -85,7 +90,9 @@ def _try(seconds: dict[str, float], answer) -> None:
     for stream in (sys.stdout, sys.stderr):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     files = sorted({test.partition("::")[0] for test in seconds})
-    answer.send(_pytest(_Trial(seconds), "--tb=no", *files) == pytest.ExitCode.OK)
+    status = _pytest(_Trial(seconds, answer), "--tb=no", *files)
+    if status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+        answer.send(None)
 
 
 def _in_own_group(work, *arguments) -> None:
@@ -94,25 +101,28 @@ def _in_own_group(work, *arguments) -> None:
     work(*arguments)
 
 
-def _answer_of(work, *arguments):
-    """None if it ended without one. Whatever it started ends with it."""
+def _last_answer(work, *arguments):
+    """The last thing that it sent before it ended. Whatever it started ends with it."""
     ours, theirs = _processes.Pipe(duplex=False)
     process = _processes.Process(target=_in_own_group, args=(work, *arguments, theirs))
     process.start()
     theirs.close()
+    answer = AT_IMPORT
     try:
         with ours, suppress(EOFError):
-            return ours.recv()
+            while True:
+                answer = ours.recv()
     finally:
-        with suppress(ProcessLookupError):
+        with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         process.join()
+    return answer
 
 
 def surveyed() -> Survey:
-    return _answer_of(_survey) or sys.exit("The tests must pass before any mutant is tried.")
+    return _last_answer(_survey) or sys.exit("The tests must pass before any mutant is tried.")
 
 
-def passes(tests: set[str], survey: Survey) -> bool | None:
-    """None if the time ran out."""
-    return _answer_of(_try, {test: survey.seconds[test] for test in tests}) if tests else True
+def first_failure(tests: set[str], survey: Survey) -> str | None:
+    """The test that failed or ran out of time, AT_IMPORT if none could start, or None if they all passed."""
+    return _last_answer(_try, {test: survey.seconds[test] for test in tests}) if tests else None
