@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 from msgspec.structs import replace
 
-from haversack.library import campaigns, catalogs, fights, history, logs, safekeeping, sharing
+from haversack.library import campaigns, catalogs, fights, history, logs, recycle_bin, safekeeping, sharing
 from haversack.library.error_log import log_error
 from haversack.library.games import twilight as days
 from haversack.library.library import Library
@@ -323,3 +323,22 @@ def test_our_own_faults_are_logged_if_there_is_somewhere_to_write(tmp_path):
     log = tmp_path / "new" / "folder" / "haversack-errors.log"
     assert (words.endswith(f"{log}."), log.read_text("utf-8").count("ValueError: oops")) == (True, 2)
     assert log_error(ValueError("oops"), log / "library.sqlite").endswith("(ValueError: oops).")
+
+
+def test_a_character_deleted_for_good_takes_only_their_own_rows(library, campaign, who):
+    before = {table: library.rows(table) for table in ("campaign", "character", "ledger_page", "portrait")}
+    gone = campaigns.add_character(library, campaign, replace(pedestrian(money=5), portrait=picture()))
+    recycle_bin.delete(library, "character", gone)
+    recycle_bin.delete_for_good(library, *recycle_bin.contents(library))
+    assert {table: library.rows(table) for table in before} == before
+
+
+def test_a_name_that_is_not_there_brings_the_nearest(library, campaign, who):
+    for find, name in ((campaigns.named_campaign, "Arina"), (campaigns.named_character, "Jonas")):
+        with pytest.raises(Refused, match="Did you mean"):
+            find(library, name)
+
+
+def test_a_copy_is_never_saved_over_the_library(library):
+    with pytest.raises(Refused, match="the library itself"):
+        safekeeping.save_copy(library, library.path)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from haversack.rules.chance.dice import D6, Dice, read_chart, read_dice
+from haversack.rules.values import amounts
 from haversack.rules.values.amounts import (
     Ambiguous,
     as_decimal,
@@ -207,3 +208,26 @@ def test_a_chart_runs_from_its_dices_lowest_total_to_the_highest():
     ):
         with pytest.raises(Refused, match=cause):
             read_chart(f"3d4+5 | {rows}", D6)
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        *(("42.75", "42.8"), ("42.74", "42.7"), ("10.25", "10.3"), ("9.125", "9.13"), ("1.124", "1.12")),
+        *(("-12.34", "-12.3"), ("20.04", "20.04"), ("19.996", "19.996"), ("20.0041", "20.004"), ("20.00041", "≈20")),
+        *(("7", "7"), ("12.5", "12.5"), ("1/3", "0.33"), ("100/3", "33.3"), ("2.10001", "2.1")),
+    ],
+)
+def test_a_brief_figure_never_rounds_to_a_whole_number_unannounced(value, shown):
+    assert amounts.brief(F(value)) == shown
+
+
+def test_figures_are_shown_with_the_readers_own_marks(monkeypatch):
+    monkeypatch.setattr(amounts, "_marks", amounts.Marks())  # so that it is put back afterwards
+    amounts.use_marks(amounts.Marks(",", "."))
+    shown = money(F(2501, 2)), percent(F(1, 8)), percent(F(1, 10**7)), plain(F(1, 2)), amounts.decimal_mark()
+    assert shown == ("$1.250,50", "12,5%", "<0,001%", "0.5", ",")
+
+
+def test_a_chart_may_have_hundreds_of_totals():
+    assert read_chart("30d20 | 30-599: a; 600: b", D6).listing == "30-599: a; 600: b"

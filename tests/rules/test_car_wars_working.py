@@ -499,3 +499,45 @@ def test_imported_figures_are_guessed_from_the_kind():
     assert [CAR_WARS.guess_figures(kind, {"protects": each}) for kind, each in given] == [
         *({}, {"protect_dice": 2}, {"protect_dice": 2}, {}, {"harms": "tires"}, {}),
     ]
+
+
+def test_every_targets_size_is_offered_as_cover():
+    assert set(COVERS) == {None, -4} | {target.size for target in TARGETS.values()}
+
+
+def test_gear_that_is_no_working_weapon_cannot_attack():
+    owner = pedestrian(wields("Knife", broken=True), carries("Clip"))
+    for weapon, cause in zip(owner.inventory.by_id, ("is broken", "isn't a weapon"), strict=True):
+        with pytest.raises(Refused, match=cause):
+            odds(owner, weapon=weapon)
+
+
+def test_a_fall_in_a_fight_uses_nobodys_attack_and_ends_a_draw():
+    table = Table(CAR_WARS, DEPUTY, pedestrian(carries("Knife")))
+    table.do(2, "Draw Knife")
+    table.attack(1, 2, 2, weapon=COLLISION, speed=20)
+    assert "1 left" in table.row(1)
+    table.next()
+    assert table.row(2).endswith("Bare hands | None | Unconscious")
+
+
+def test_the_planner_takes_weapons_at_the_shops_level_and_only_what_is_on_sale():
+    (axe,) = shop("Axe")
+    varying = replace(axe, tech_level=5, tech_rule="fixed", cost_step=F(-10), lighten_cost=F(1))
+    for level, cost in ((8, 50), (3, 30)):
+        (option,) = planner.plan(
+            TARGET, TARGET, [varying], Wishes(F(99), pinned=("Axe",)), HouseRules(tech_level=level)
+        )
+        assert (option.cost, option.weight) == (cost, 4)
+    for unsold in (replace(axe, cost=None), replace(axe, tech_level=9)):
+        with pytest.raises(Refused, match="No kit fits"):
+            planner.plan(TARGET, TARGET, [unsold], Wishes(F(99), pinned=("Axe",)), RULES)
+
+
+def test_the_planner_keeps_to_the_ge_limit():
+    def kits(*names):
+        return planner.plan(TARGET, TARGET, shop(*names), Wishes(F(3000), pinned=names), BY_GE)
+
+    assert len(kits("Replica Spear", "Shield K", "Body Armor")) == 1
+    with pytest.raises(Refused, match="No kit fits"):
+        kits("Replica Spear", "Shield K", "Impact Armor")

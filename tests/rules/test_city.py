@@ -156,3 +156,23 @@ def test_a_trait_lowered_in_a_fight_keeps_its_last_die():
     fight = Fight(name="Alley", fighters=(weakened,))
     assert FIGHTS.prepared(fight, weakened, weakened, CityAttack(), RULES).dice_lost == 2
     assert FIGHTS.row(fight, weakened, RULES)[1] == "M2 P1 S1 (3 lost)"
+
+
+def test_each_die_of_a_pool_is_named():
+    dice = TypedDice([1, 2, 3])
+    assert combat.pool(made("thug"), "Firearms", RULES).roll("Thug", dice)
+    assert [line.partition(":")[0] for line in dice.lines] == [f"Thug, Firearms, at or under 6, die {n}" for n in "123"]
+
+
+@pytest.mark.parametrize(
+    ("attacker", "defender", "cause"),
+    [
+        (worker(damage_rank=6), worker(), "can't attack"),
+        (worker(wields("Pistol", broken=True)), worker(), "is broken"),
+        (worker(), worker(wears("Stab Vest", quantity=3)), "two is the most"),
+        (worker(), worker(wears("Stab Vest", quantity=4)), "two is the most"),
+    ],
+)
+def test_an_attack_that_cannot_be_made_says_why(attacker, defender, cause):
+    with pytest.raises(Refused, match=cause):
+        CITY.odds(attacker, defender, CityAttack(), RULES)

@@ -394,3 +394,78 @@ def test_a_ranking_goes_by_the_chance_then_the_harm_and_then_the_price():
     assert ranked("armor", 60, made("thug")) == ["Padded Coveralls", "Leather Jacket"]
     with pytest.raises(Refused, match="negative"):
         ranked("armor", F(-1, 2), worker())
+
+
+def test_an_id_or_a_quantity_is_known_by_its_value():
+    """The window and files hand back equal numbers, never the very same ones."""
+
+    def copy(number):
+        return int(str(number))
+
+    owner = pedestrian(wears("Backpack"), carries("Clip", quantity=1000), carries("Rifle"), carries("Bayonet"))
+    inventory = loadouts.create(owner.inventory, "Raid")
+    (pack, clips, rifle, knife), everyday = map(copy, inventory.by_id), copy(inventory.active_id)
+    assert loadouts.rename(inventory, everyday, "EVERYDAY").active.name == "EVERYDAY"
+    assert loadouts.delete(inventory, everyday).active.name == "Raid"
+    assert arranging.split(inventory, clips, copy(1000)) == inventory
+    assert clips not in arranging.remove(inventory, clips, copy(1000)).by_id
+    fixed = arranging.pack(arranging.pack(inventory, knife, rifle), copy(knife), copy(rifle))
+    assert fixed.active.held_by(copy(rifle)) == [knife]
+    listed = loadouts.want(inventory, everyday, new_stack("Axe"))
+    axe = copy(listed.active.wanted[0].id)
+    assert loadouts.put(listed, everyday, axe, "wielded").active.place(axe).use == "wielded"
+    assert loadouts.unwant(loadouts.pack(listed, everyday, axe, pack), everyday, axe) == inventory
+
+
+def test_what_is_gone_or_missing_is_refused_by_name():
+    owner = pedestrian(carries("Knife", use="stored"))
+    inventory, everyday, knife = owner.inventory, owner.inventory.active_id, owner.inventory.stacks[0]
+    listed = loadouts.want(inventory, everyday, new_stack("Backpack"))
+    for action, cause in (
+        (lambda: trade.sell(owner, 7, 1, 50), "no longer has"),
+        (lambda: trade.buy(owner, Stack(item=Item(name="Relic"))), "has no price"),
+        (lambda: trade.buy_all(owner, everyday), "nothing to buy"),
+        (lambda: arranging.put(inventory, 7, "worn"), "item is no longer"),
+        (lambda: loadouts.activate(inventory, 7), "loadout is no longer"),
+        (lambda: loadouts.delete(inventory, everyday), "at least one"),
+        (lambda: loadouts.unwant(listed, everyday, knife.id), "no longer on the shopping list"),
+        (lambda: loadouts.pack(listed, everyday, knife.id, listed.active.wanted[0].id), "Buy Backpack first"),
+        (lambda: kits.from_loadout(inventory, everyday, "Kit"), "nothing in it"),
+    ):
+        with pytest.raises(Refused, match=cause):
+            action()
+
+
+@pytest.mark.parametrize(
+    ("inside", "cause"),
+    [
+        ({9: 1}, "no gear has"),
+        ({2: 9}, "inside nothing"),
+        ({1: 2}, "inside Knife"),
+        ({1: 1}, "10 deep"),
+        ({2: 3}, "still to buy"),
+    ],
+)
+def test_places_that_cannot_be_are_refused(inside, cause):
+    pack, knife, wanted = (new_stack(name, id=n) for n, name in enumerate(("Backpack", "Knife", "Backpack"), 1))
+    inventory = new_inventory([pack, knife], {each: Place(inside=holder) for each, holder in inside.items()})
+    with pytest.raises(Refused, match=cause):
+        validation.checked_inventory(CAR_WARS, inventory.with_loadout(replace(inventory.active, wanted=(wanted,))))
+
+
+@pytest.mark.parametrize("use", ["wielded", "worn", "stored"])
+def test_what_is_inside_something_is_always_carried(use):
+    inventory = new_inventory([new_stack("Backpack", id=1), new_stack("Knife", id=2)], {2: Place(use=use, inside=1)})
+    assert validation.checked_inventory(CAR_WARS, inventory).active.places == {2: Place(inside=1)}
+
+
+def test_a_ledger_is_refused_only_past_its_limits(monkeypatch):
+    def checked(*amounts):
+        lines = tuple(LedgerLine(id=n, amount=F(each), what="Pay") for n, each in enumerate(amounts, 1))
+        return validation.checked_character(CAR_WARS, replace(pedestrian(), ledger=Ledger(lines=lines)), RULES)
+
+    monkeypatch.setattr(validation, "MOST_LINES", 3)
+    assert checked(10**15, -1, 1).money == 10**15
+    for amounts in ((1,) * 4, (10**15, 1), (-(10**15), -1)):
+        with pytest.raises(Refused, match=r"at most 3 lines|more than"):
+            checked(*amounts)

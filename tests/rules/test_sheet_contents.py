@@ -276,3 +276,23 @@ def test_the_city_party_has_no_order():
 )
 def test_an_item_is_described_in_a_line(game, name, words):
     assert game.describe(catalog(game).find(name), game.settings_type()) == words
+
+
+def test_a_roll_on_the_sheet_counts_however_many_modifiers_there_are():
+    def roll(*gear, **skills):
+        return rows(page(CAR_WARS, pedestrian(*gear, skills=skills)).blocks, "Weapons")[0][1]
+
+    assert roll(wields("Smoke Grenade")) == "9+"
+    assert roll(wields("Gauss Pistol"), wields("Shield H"), Handgunner=9) == f"{6 - 9 + 1}+"
+
+
+def test_gear_says_what_it_is_loaded_with_and_how_worn_it_is():
+    gear = wields("Grenade Launcher", spent=3, ammunition="Smoke"), wears("Body Armor", wear=1, broken=True)
+    stacks = pedestrian(*gear, carries("Grenade Launcher", spent=5, ammunition="Smoke")).inventory.stacks
+    assert [(CAR_WARS.condition(each), CAR_WARS.wears(each.item)) for each in stacks] == [
+        (["2/5 shots", "Smoke Grenade"], False),
+        (["broken", "2/3 DP"], True),
+        (["0/5 shots"], False),
+    ]
+    lamp = CITY.item_type(name="Lamp")
+    assert (CITY.wears(lamp), CITY.category(lamp)) == (False, "Equipment")

@@ -382,3 +382,40 @@ def test_vehicles_have_names_of_their_own_and_keep_their_rolls():
 def test_a_recorded_roll_has_faces_that_a_d20_can_show(faces):
     with pytest.raises(ValueError, match="from 1 to 20"):
         TaskRoll(day=1, saved_as="", who="", skill="", difficulty="", target=1, faces=faces)
+
+
+def test_a_strong_punch_is_doubled_on_the_head_and_halved_on_an_arm():
+    champion = soldier(attributes={"STR": 10}, skills={"Melee Combat": 9})
+    assert list(odds(champion).facts["stun"]) == ["0", "4", "9", "18"]
+
+
+def test_someone_untouched_is_unhurt_and_has_only_their_rolled_initiative():
+    assert (body.worst_wound(BOXER, RULES), body.initiative(BOXER, RULES).explained) == (0, "Rolled 1")
+
+
+def test_a_success_taken_back_leaves_no_debt_of_experience():
+    assert earn(BOXER, "Stealth", -1, RULES) == BOXER
+
+
+def test_only_food_is_eaten():
+    odd = [carries(kind, figures={"kind": kind, "weight": 1, "daily_ration": 1}) for kind in ("armor", "gear")]
+    day = day_of("", *odd, carries("Gum", figures={"kind": "food", "weight": 1}))
+    day.end(TypedDice([]))
+    assert "Eats nothing, and goes short." in log(day)["Private"]
+
+
+def test_a_day_needs_a_party_and_tells_of_work_that_has_no_roll():
+    with pytest.raises(Refused, match="no characters"):
+        Day(Diary(), {}, FOOD, RULES).end(TypedDice([]))
+    day = day_of("Fish", rules=RefereeRules(forage_task="Impossible"), fatigue=999)
+    day.rules = replace(day.rules, sleep_needed=6)
+    day.end(TypedDice([]))
+    assert log(day)["Private"][0].startswith("00-04 h: Fish: Private has no Fishing skill")
+    assert day.party["id"].fatigue == 999
+
+
+def test_skills_that_cannot_be_read_say_why():
+    with pytest.raises(Refused, match="is an attribute"):
+        soldier(skills={"str": 1})
+    with pytest.raises(Refused, match="a name and then a level"):
+        creation.read_levels("Mechanic")

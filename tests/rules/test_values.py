@@ -10,16 +10,17 @@ from haversack.rules.chance.dice_fields import ChartText
 from haversack.rules.chance.throws import MoreDice, SeededDice, TypedDice, outcomes
 from haversack.rules.gear.item import Item
 from haversack.rules.values import codec, names
+from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Flag, Names, Number, Pairs, Text, Whole, checked, rebased
 from haversack.rules.values.ids import check_ids, new_id
-from haversack.rules.values.working import Step, total
+from haversack.rules.values.working import Figure, Step, total
 from tests.cast import pedestrian, soldier, worker
 
 
 def test_names_in_a_sentence():
     assert [names.listed("abcd"[:n]) for n in range(5)] == ["", "a", "a and b", "a, b and c", "a, b, c and d"]
-    assert [names.counted(n, "round") for n in (0, 1, 1200)] == ["0 rounds", "1 round", "1,200 rounds"]
+    assert [counted(n, "round") for n in (0, 1, 1200)] == ["0 rounds", "1 round", "1,200 rounds"]
     assert [names.quote("x" * n) for n in (60, 61)] == [f'"{"x" * 60}"', f'"{"x" * 60}…"']
     assert names.fold(" ＡXE  Head ") == "axe head"
 
@@ -80,7 +81,7 @@ def test_a_field_reads_what_is_typed_and_shows_it(field, typed, value, shown):
         (Text(""), "a\x07b", "control character"),
         (Number(""), " ", "is needed"),
         (Number(""), "-0.5", "is negative"),
-        (Number(""), "1000000000001", "out of range"),
+        (Number(""), "1000000000001", "to 1,000,000,000,000[.]$"),
         (Whole("", -2, 5), "-3", "from -2 to 5"),
         (Whole("", 1, 5), "-3", "from 1 to 5"),
         (Whole("", 0, 5), "6", "from 0 to 5"),
@@ -196,3 +197,14 @@ def test_fresh_dice_have_a_seed_of_up_to_nine_digits_that_repeats_them():
 
 def test_outcomes_are_in_lowest_terms():
     assert outcomes(lambda dice: dice.roll("", D6) > 2) == ({False: 1, True: 2}, 3)
+
+
+def test_a_name_is_a_possible_slip_only_if_it_is_near_a_known_one_and_no_speciality():
+    typed = "Stealth", "Stelth", "Juggling", "Stealth (a)"
+    assert [note.split('"')[1] for note in names.near_misses("skill", typed, ["Stealth"])] == ["Stelth"]
+
+
+def test_a_figure_at_a_glance_is_rounded_unless_it_is_money():
+    value = F(12345, 1000)
+    figures = Figure("", value), Figure("", value, show=money), Figure("", value, words="Heavy")
+    assert [each.brief for each in figures] == ["12.3", "$12.345", "Heavy"]
