@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 from msgspec.structs import replace
 
-from haversack.library import campaigns, catalogs, fights, history, logs, recycle_bin, safekeeping, sharing
+from haversack.library import campaigns, catalogs, fights, history, location, logs, recycle_bin, safekeeping, sharing
 from haversack.library.error_log import log_error
 from haversack.library.games import twilight as days
 from haversack.library.library import Library
@@ -342,3 +342,10 @@ def test_a_name_that_is_not_there_brings_the_nearest(library, campaign, who):
 def test_a_copy_is_never_saved_over_the_library(library):
     with pytest.raises(Refused, match="the library itself"):
         safekeeping.save_copy(library, library.path)
+
+
+def test_the_library_is_where_it_is_said_to_be_or_else_with_the_users_data(library_path, monkeypatch, tmp_path):
+    assert (location.library_path(), location.library_path("own.sqlite").name) == (library_path, "own.sqlite")
+    monkeypatch.delenv("HAVERSACK_LIBRARY")
+    monkeypatch.setattr(location, "user_data_path", lambda name, appauthor: tmp_path / name)
+    assert location.library_path() == tmp_path / "haversack" / "library.sqlite"

@@ -1,6 +1,6 @@
-"""What was saved is checked again when it is imported, so a field's limits may widen but never narrow.
+"""What was saved is checked again when it is imported, so a field's limits are part of the format.
 
-`samples/field-limits.json` has each number's range and each text's length, as they have been allowed so far.
+Narrowing one refuses older files. Widening one makes files that an older Haversack calls damaged.
 """
 
 import pytest
@@ -30,8 +30,7 @@ def test_a_form_accepts_every_default(name):
 
 
 @pytest.mark.parametrize("name", STORED)
-def test_whatever_could_be_saved_is_still_accepted(name):
+def test_no_limit_changes_unnoticed(name):
     fields = fields_of(KINDS[name])
     for key, limit in STORED[name].items():
-        edges = limit if isinstance(limit, list) else ["x" * limit]
-        assert [fields[key].checked(edge) for edge in edges] == edges, key
+        assert ([fields[key].low, fields[key].high] if isinstance(limit, list) else fields[key].longest) == limit, key

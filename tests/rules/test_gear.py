@@ -283,8 +283,8 @@ def test_lightening_stops_at_the_least_weight():
 
 
 def test_an_item_must_make_sense():
-    lamp = CITY.item_type(name="Lamp", weight=F(2), least_weight=F(2), notes=" a\r\nb ")
-    assert CITY.checked_item(lamp).notes == "a\nb"
+    lamp = CITY.item_type(name="Lamp", weight=F(2), least_weight=F(2))
+    assert [CITY.checked_item(replace(lamp, notes=each)).notes for each in (" a\r\nb ", "a\nb\n")] == ["a\nb"] * 2
     for change in ({"kind": "spell"}, {"tech_rule": "fixed"}, {"tech_rule": "percent"}, {"least_weight": F(3)}):
         with pytest.raises(Refused):
             CITY.checked_item(replace(lamp, **change))
@@ -469,3 +469,9 @@ def test_a_ledger_is_refused_only_past_its_limits(monkeypatch):
     for amounts in ((1,) * 4, (10**15, 1), (-(10**15), -1)):
         with pytest.raises(Refused, match=r"at most 3 lines|more than"):
             checked(*amounts)
+
+
+@pytest.mark.parametrize(("crowbars", "problems"), [(5, 0), (6, 0), (7, 1)])
+def test_a_container_is_overfull_only_past_its_capacity(crowbars, problems):
+    owner = worker(carries("Tool Bag", contents=[carries("Crowbar", quantity=crowbars)]))  # 30 lb, and 5 lb each
+    assert len(CITY.load(owner, CITY.settings_type()).problems) == problems

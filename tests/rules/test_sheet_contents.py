@@ -86,7 +86,8 @@ def test_numbers_are_set_right_and_words_left(who):
     columns = [column for table in tables for column in table.columns]
     amounts = {"Qty", "Cost", "lb", "kg", "GE", "To buy", "Level", "Asset", "Exp.", "Chance"}
     assert [column.right for column in columns] == [column.title in amounts for column in columns]
-    assert min(column.share for column in columns) > 0
+    others = [each for each in flat(reference(game)) if isinstance(each, Table)]
+    assert min(each.share for each in (*columns, *game.party_columns, *(c for t in others for c in t.columns))) > 0
 
 
 def test_car_wars_weapons_are_shown_unwounded_and_as_they_would_be_used():
