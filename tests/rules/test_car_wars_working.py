@@ -318,7 +318,7 @@ def test_a_quick_draw_from_the_back_takes_2_seconds_and_leaves_no_time_to_attack
 )
 def test_the_ge_bands(knives, state, initiative):
     load = CAR_WARS.load(pedestrian(carries("Knife", quantity=knives), carries("Sack", cost=0, weight=150)), BY_GE)
-    assert (load.gauge, load.facts["initiative"], load.facts["move"]) == ((knives, (5, 6), state), initiative, 5)
+    assert (load.gauge[:3], load.facts["initiative"], load.facts["move"]) == ((knives, (5, 6), state), initiative, 5)
     assert (len(load.problems), load.notes) == (state == "Overloaded", ())
     assert (f"Carrying {knives} GE -2" in figures(load)["Initiative"].explained) == (initiative < 0)
 

@@ -97,9 +97,9 @@ def test_car_wars_weapons_are_shown_unwounded_and_as_they_would_be_used():
     blocks = page(CAR_WARS, pedestrian(*gear, *more, skills=skills, wounds=1)).blocks
     # 43 lb is -2 initiative. The shield is -1 more, and -1 to a shot, except where two hands mean slinging it.
     assert rows(blocks, "Weapons") == [
-        ("Light Pistol", "3+", "1", "3 M", "Tires too", Boxes(8, 0)),
-        ("Rifle", "1+", "3", "4 M", "Two hands, tires too", Boxes(20, 3)),
-        ("Chainsaw", "7+", "1d+1", "1", "Two hands, breaks on a 2, tires too, broken", ""),
+        ("Light Pistol", "3+", "1", "3 M", "Can damage tires", Boxes(8, 0)),
+        ("Rifle", "1+", "3", "4 M", "Two hands, can damage tires", Boxes(20, 3)),
+        ("Chainsaw", "7+", "1d+1", "1", "Two hands, breaks on a 2, can damage tires, broken", ""),
         ("Grenade Launcher", "1+", "Grenade's", "4 M", "Two hands, explodes", Boxes(5, 0)),
         ("2 × Smoke Grenade", "4+", "—", "3 M", "Explodes", ""),
         ("Nunchaku", "6+", "2", "4", "2 attacks", ""),
@@ -257,16 +257,20 @@ def test_the_city_party_has_no_order():
 @pytest.mark.parametrize(
     ("game", "name", "words"),
     [
-        (CAR_WARS, "Replica Spear", "To hit 7, damage 1d-4, initiative +7, charging 1d-3, tires too, 3 GE"),
-        (CAR_WARS, "Derringer", "To hit 8, damage 2, tires too, 0 GE"),
-        (CAR_WARS, "Laser Rifle", "To hit 6, damage 1d, 2 shots, two hands, full to vehicles, 2 GE"),
-        (CAR_WARS, "Grenade Launcher", "To hit 7, damage as its grenade, 5 shots, two hands, explodes, 2 GE"),
-        (CAR_WARS, "Smoke Grenade", "To hit 9, damage none, explodes, 1 GE"),
-        (CAR_WARS, "Impact Armor", "6 DP; stops a melee hit on 2-10 on 2d, move -2 and GE limit 5, 3 GE (0 worn)"),
-        (CAR_WARS, "Shield J", "Stops 1 DP on 1-3 on 1d, 2 GE"),
-        (CAR_WARS, "Battle Vest", "Pockets for pistol, grenade, grenade, clip, clip, knife, 3 GE"),
-        (CAR_WARS, "Backpack", "Holds 5 GE, 5 GE (0 worn)"),
-        (CAR_WARS, "Clip", "0.5 GE"),
+        (CAR_WARS, "Replica Spear", "To hit 7, damage 1d-4, initiative +7, charging 1d-3, can damage tires, bulk 3 GE"),
+        (CAR_WARS, "Derringer", "To hit 8, damage 2, can damage tires, bulk 0 GE"),
+        (CAR_WARS, "Laser Rifle", "To hit 6, damage 1d, 2 shots, two hands, full damage to vehicles, bulk 2 GE"),
+        (CAR_WARS, "Grenade Launcher", "To hit 7, damage as its grenade, 5 shots, two hands, explodes, bulk 2 GE"),
+        (CAR_WARS, "Smoke Grenade", "To hit 9, damage none, explodes, bulk 1 GE"),
+        (
+            CAR_WARS,
+            "Impact Armor",
+            "6 DP; stops a melee hit on 2-10 on 2d, move -2 and GE limit 5, bulk 3 GE, or 0 when worn",
+        ),
+        (CAR_WARS, "Shield J", "Stops 1 DP on 1-3 on 1d, bulk 2 GE"),
+        (CAR_WARS, "Battle Vest", "Pockets for pistol, grenade, grenade, clip, clip, knife, bulk 3 GE"),
+        (CAR_WARS, "Backpack", "Holds 5 GE, bulk 5 GE, or 0 when worn"),
+        (CAR_WARS, "Clip", "Bulk 0.5 GE"),
         (TWILIGHT, "Uzi", "ROF 5, Dam 2, Pen Nil, recoil 1/5, range 30 m, bulk 3, 32 rounds of 9mm"),
         (TWILIGHT, "Pack", "Holds 30 kg"),
         (CITY, "Club", "Melee. Rank on 1d12, 1-4: 1; 5-10: 2; 11-12: 3"),
@@ -290,10 +294,10 @@ def test_a_roll_on_the_sheet_counts_however_many_modifiers_there_are():
 def test_gear_says_what_it_is_loaded_with_and_how_worn_it_is():
     gear = wields("Grenade Launcher", spent=3, ammunition="Smoke"), wears("Body Armor", wear=1, broken=True)
     stacks = pedestrian(*gear, carries("Grenade Launcher", spent=5, ammunition="Smoke")).inventory.stacks
-    assert [(CAR_WARS.condition(each), CAR_WARS.wears(each.item)) for each in stacks] == [
-        (["2/5 shots", "Smoke Grenade"], False),
-        (["broken", "2/3 DP"], True),
-        (["0/5 shots"], False),
+    assert [(CAR_WARS.condition(each), CAR_WARS.durability(each.item)) for each in stacks] == [
+        (["2/5 shots", "Smoke Grenade"], 0),
+        (["broken", "2/3 DP"], 3),
+        (["0/5 shots"], 0),
     ]
     lamp = CITY.item_type(name="Lamp")
-    assert (CITY.wears(lamp), CITY.category(lamp)) == (False, "Equipment")
+    assert (CITY.durability(lamp), CITY.category(lamp)) == (0, "Equipment")

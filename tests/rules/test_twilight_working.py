@@ -54,7 +54,7 @@ def test_stun_and_wound_levels_for_an_odd_con():
 def test_a_load_explains_itself():
     rules = RefereeRules(burdened_move=30, burdened_loads=F(3))
     load = TWILIGHT.load(soldier(carries("Crate", cost=0, weight=99), fatigue=2, stun=5, attributes={"EDU": 5}), rules)
-    assert (load.gauge, load.problems) == ((99, (33, 99), "Burdened"), ())
+    assert (load.gauge[:3], load.problems) == ((99, (33, 99), "Burdened"), ())
     assert (
         figures(load)["Move"].explained
         == "Walking 10 m; Burdened -7 m; Metres an action: crawl 0, walk 3, trot 6, run 9"
