@@ -25,20 +25,16 @@ def keep(name, picture):
 
 
 def take(app, name):
-    app.window.status.setText("")
+    app.window.status.say("")
     QTest.qWait(300)
     app.settle()
     keep(name, app.top.grab())
 
 
 def car_wars(app, folder):
+    app.open("Deputy Okafor")
+    take(app, "character")
     app.open("Dog Boy")
-    app.tab("Gear")
-    app.type("Search the shop", "armor")
-    app.pick("Shop", "Armor G")
-    app.fill(Tech_level=4, Lighten_by=16, Material="half plate")
-    app.pick("Inventory", "Replica Sword")
-    take(app, "gear")
     app.tab("Loadouts")
     app.pick("Loadouts", "Raid")
     take(app, "loadouts")
@@ -80,6 +76,11 @@ def other_games(app):
     app.menu("View", "Dark")
     app.open("Sergeant Nowak")
     take(app, "twilight")
+    app.open("Corporal Reyes")
+    app.tab("Gear")
+    app.pick("Shop", "FN FAL")
+    app.pick("Inventory", "M16A2")
+    take(app, "gear")
     app.open("Road from Kalisz")
     app.tab("The day")
     app.click("End day")

@@ -16,7 +16,7 @@ from sqlalchemy import Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from haversack_db import backups, snapshots, stamps
-from haversack_db.models import Base
+from haversack_db.models import METADATA
 from haversack_db.trouble import BUSY, DAMAGED, EMPTY, NEWER, READ_ONLY, Trouble, error_code, explained
 from haversack_db.watch import Loss, Watch
 
@@ -51,7 +51,7 @@ def _revision(database: sqlite3.Connection, path: Path) -> str | None:
     (revision,) = database.execute("SELECT max(version_num) FROM alembic_version").fetchone()
     if revision not in REVISIONS:
         raise Trouble(path, NEWER)
-    if revision == REVISIONS[-1] and not tables >= Base.metadata.tables.keys():
+    if revision == REVISIONS[-1] and not tables >= METADATA.tables.keys():
         raise Trouble(path, DAMAGED)
     return str(revision)
 
@@ -309,7 +309,7 @@ class LibraryFile:
                 backups.keep(held, self.path, backups.RESCUE, self._status)
         with self._switching_to(held or sqlite3.connect(":memory:")):
             if not held:
-                Base.metadata.create_all(self.connection)  # an empty library, so that reads go on working
+                METADATA.create_all(self.connection)  # an empty library, so that reads go on working
             self.pragma("query_only = ON")
         self._rescued = held is not None
         watch.close_and_remove_log()

@@ -1,83 +1,72 @@
-"""The tables. Rules-level values are JSON documents, so a new game needs no new table."""
+"""The tables. Rules-level values are JSON documents, so a new game needs no new table.
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+They are declared with SQLAlchemy's Core. Nothing needs its ORM, which would add a tenth to the time of a start.
+"""
 
+from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, UniqueConstraint
+from sqlalchemy.schema import SchemaItem
 
-class Base(DeclarativeBase):
-    id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
-
-
-class Documented:
-    """A JSON document, and the version of the format that it is written in."""
-
-    document: Mapped[str]
-    version: Mapped[int] = mapped_column(server_default="1")
+METADATA = MetaData()
 
 
-class Deletable:
-    """A deleted row stays, in the bin. Its id is then put before its name, so that the name is free for another."""
-
-    deleted: Mapped[str] = mapped_column(server_default="")  # when, or nothing
+def _table(name: str, *parts: SchemaItem) -> None:
+    Table(name, METADATA, Column("id", String, primary_key=True), *parts)
 
 
-class Campaign(Documented, Deletable, Base):
-    __tablename__ = "campaign"
-    name: Mapped[str] = mapped_column(unique=True)
-    game: Mapped[str]
+def _text(name: str, default: str | None = None, unique: bool = False) -> SchemaItem:
+    return Column(name, String, nullable=False, server_default=default, unique=unique)
 
 
-class Character(Documented, Deletable, Base):
-    __tablename__ = "character"
-    __table_args__ = (UniqueConstraint("campaign_id", "name"),)
-    campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"))
-    name: Mapped[str]
-    player: Mapped[str]
-    # New at each change of the character, their ledger or their portrait, so a reader can tell cheaply.
-    stamp: Mapped[str] = mapped_column(server_default="")
+def _owner(table: str, index: bool = False) -> SchemaItem:
+    return Column(f"{table}_id", String, ForeignKey(f"{table}.id"), nullable=False, index=index)
 
 
-class LedgerPage(Documented, Base):
-    """A run of ledger lines. Apart from the character, so that a purchase writes only the last page."""
-
-    __tablename__ = "ledger_page"
-    character_id: Mapped[str] = mapped_column(ForeignKey("character.id"), index=True)
+def _document() -> tuple[SchemaItem, ...]:
+    """JSON, and the version of the format that it is written in."""
+    return _text("document"), Column("version", Integer, nullable=False, server_default="1")
 
 
-class Portrait(Base):
-    """Apart from the character, so that a purchase doesn't write the picture again."""
-
-    __tablename__ = "portrait"
-    id: Mapped[str] = mapped_column(ForeignKey("character.id"), primary_key=True)
-    image: Mapped[bytes]
+def _deleted() -> SchemaItem:
+    """When, or nothing. A deleted row stays, in the bin, with its id put before its name so that the name is free."""
+    return _text("deleted", "")
 
 
-class Preference(Base):
-    __tablename__ = "preference"
-    value: Mapped[str]
+_table("campaign", _text("name", unique=True), _text("game"), *_document(), _deleted())
 
+_table(
+    "character",
+    _owner("campaign"),
+    _text("name"),
+    _text("player"),
+    _text("stamp", ""),  # new at each change of the character, their ledger or portrait, so a reader can tell cheaply
+    *_document(),
+    _deleted(),
+    UniqueConstraint("campaign_id", "name"),
+)
 
-class CatalogItem(Documented, Base):
-    """A campaign's own item, or its version of a built-in one."""
+# Both are apart from the character, so that a purchase writes only the ledger's last page, and not the picture.
+_table("ledger_page", _owner("character", index=True), *_document())
+Table(
+    "portrait",
+    METADATA,
+    Column("id", String, ForeignKey("character.id"), primary_key=True),
+    Column("image", LargeBinary, nullable=False),
+)
 
-    __tablename__ = "catalog_item"
-    campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"), index=True)
+_table("preference", _text("value"))
 
+# A campaign's own item, or its version of a built-in one.
+_table("catalog_item", _owner("campaign", index=True), *_document())
 
-class Record(Documented, Base):
-    """A campaign's fights, kits, dice rolls and diary."""
+# A campaign's fights, kits, dice rolls and diary.
+_table(
+    "record",
+    _owner("campaign", index=True),
+    _text("kind"),
+    _text("name"),
+    *_document(),
+    Index("ix_record_kind", "campaign_id", "kind", "id"),
+)
 
-    __tablename__ = "record"
-    __table_args__ = (Index("ix_record_kind", "campaign_id", "kind", "id"),)
-    campaign_id: Mapped[str] = mapped_column(ForeignKey("campaign.id"), index=True)
-    kind: Mapped[str]
-    name: Mapped[str]
-
-
-class LogEntry(Documented, Base):
-    """A step of a fight, a task roll or a day's log. Apart from its record, so that adding one writes only that."""
-
-    __tablename__ = "log_entry"
-    __table_args__ = (Index("ix_log_entry_log", "record_id", "log", "id"),)
-    record_id: Mapped[str] = mapped_column(ForeignKey("record.id"))
-    log: Mapped[str]
+# A step of a fight, a task roll or a day's log. Apart from its record, so that adding one writes only that.
+_table("log_entry", _owner("record"), _text("log"), *_document(), Index("ix_log_entry_log", "record_id", "log", "id"))

@@ -13,10 +13,10 @@ from sqlalchemy import ClauseElement, ColumnElement, bindparam, func, select
 from sqlalchemy.dialects import sqlite
 
 from haversack_db.library_file import LibraryFile
-from haversack_db.models import Base
+from haversack_db.models import METADATA
 from haversack_db.trouble import explained
 
-TABLES = Base.metadata.tables
+TABLES = METADATA.tables
 Row = Mapping[str, Any]
 
 

@@ -57,9 +57,9 @@ def test_the_catalog_follows_a_change_of_house_rules_and_its_undoing(library, ca
 
 
 def test_the_catalog_and_roster_are_read_again_only_after_a_change_to_them(library, campaign, who):
-    shop, edition = library.catalog(campaign), library.roster_edition()
+    shop, edition = library.catalog(campaign), library.current_edition()
     note(library, who, "first")
-    assert (library.catalog(campaign) is shop, library.roster_edition(), library.changed_outside()) == (
+    assert (library.catalog(campaign) is shop, library.current_edition(), library.changed_outside()) == (
         True,
         edition,
         False,

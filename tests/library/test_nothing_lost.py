@@ -19,7 +19,7 @@ from haversack.library import campaigns, safekeeping, sharing
 from haversack.library.library import Library
 from haversack_db import backups
 from haversack_db.library_file import REVISIONS
-from haversack_db.models import Base
+from haversack_db.models import METADATA
 from tests.cast import CAR_WARS, FILES, gear_named, write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals, limits and permissions")
@@ -186,5 +186,5 @@ def test_the_migrations_make_the_models_tables(library):
     assert tuple(each.revision for each in scripts.walk_revisions())[::-1] == REVISIONS
     engine = create_engine(f"sqlite:///{library.path}")
     with engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
     engine.dispose()

@@ -26,6 +26,7 @@ from haversack.ui.parts.figures import Value
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.rows import Rows
 from haversack.ui.session import FRAME, Session
+from haversack.ui.shell.status_line import StatusLine
 from haversack.ui.shell.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
@@ -235,6 +236,7 @@ class Driver:
         texts = [each.text() for each in self.showing(QLabel)] + [
             each.toPlainText() for each in self.showing(QPlainTextEdit)
         ]
+        texts += [each.text for each in self.showing(StatusLine)]
         return "\n".join(texts).replace("\xa0", " ")
 
     def throw(self, faces, then="Apply"):

@@ -192,7 +192,7 @@ def test_every_entry_of_the_menus_does_something(dog_boy):
             app.open("Mei")
             app.window.say("")
             app.menu(menu, entry)
-            assert app.dialogs or app.window.status.text() or app.session.character is None, entry
+            assert app.dialogs or app.window.status.text or app.session.character is None, entry
             if app.dialogs:
                 app.press("Esc")
             elif entry == "Delete character":

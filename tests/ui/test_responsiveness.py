@@ -148,7 +148,6 @@ def test_the_party_outlives_a_character_deleted_before_their_row_is_drawn(dog_bo
     app = dog_boy
     who = app.session.character_id
     app.menu("Campaign", "Open the campaign")
-    app.session.refresh()
     recycle_bin.delete(library, "character", who)
     app.find("Party").parent().refresh()  # from the roster as the window last read it
     assert next(row for row in app.cells("Party") if row[0] == "Dog Boy")[2] == "—"

@@ -129,7 +129,7 @@ from tests.ui.driver import Driver
 
 def type_and_stop(window):
     app = Driver.__new__(Driver)
-    app.window = window
+    app.window, app.running = window, True
     app.open("Mei")
     app.tab("Notes")
     notes = app.find("Notes")

@@ -23,7 +23,7 @@ from tests.cast import CAR_WARS
 from tests.ui.driver import Driver
 from tools.benchmark.libraries import USUAL, build, items
 from tools.benchmark.report import at_most, line, shown, timed
-from tools.benchmark.window import one_round, painted, peak_mib
+from tools.benchmark.window import FOLLOWING, one_round, painted, peak_mib
 
 FIGHTERS, LATE_TURN, MOVES = 40, 200, 500
 
@@ -44,7 +44,7 @@ def laden(folder):
     driver.tab("Gear")
     rounds = [one_round(driver) for _ in range(45)]
     driver.quit()
-    for work in ("Buy", "Move", "Undo"):
+    for work in ("Buy", "Move", "Undo", FOLLOWING):
         taken = median(each[work] for each in rounds)
         line(f"{work}, with 200 items and 5,000 ledger lines", shown(taken), "", "", "within 16 ms", taken <= 0.016)
 
@@ -145,7 +145,7 @@ def _dice_record(path, count):
 
 def dice_record(folder):
     many, few = (_dice_record(folder / f"dice-{count}.sqlite", count) for count in (20_000, 200))
-    at_most("Refreshing a dice record of 20,000, against 200", many, few, 2)
+    line("Refreshing a dice record of 20,000, against 200", shown(many), shown(few), "", "within 16 ms", many <= 0.016)
 
 
 if __name__ == "__main__":  # the process whose memory is measured

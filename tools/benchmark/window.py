@@ -16,6 +16,7 @@ from tests.ui.driver import LEFT, Driver
 from tools.benchmark.libraries import LARGE, USUAL, items
 from tools.benchmark.report import at_most, line, medians, shown, timed
 
+FOLLOWING = "The shop's refresh in the next frame"
 BARE = """
 import sys
 from sqlalchemy import create_engine, select
@@ -58,7 +59,7 @@ def start(large):
         [sys.executable, "-c", BARE, large],
     )
     runs = (lambda command=command: subprocess.run(command, check=True, capture_output=True) for command in commands)
-    at_most("Start, large library, against a bare window", *medians(15, *runs), 1.5)
+    at_most("Start, large library, against a bare window", *medians(15, *runs), 1.3)
     ours, bare = map(peak_mib, commands)
     if ours:
         line(
@@ -80,17 +81,28 @@ def clicked(button):
     return painted(lambda: QTest.mousePress(button, LEFT)) + painted(lambda: QTest.mouseRelease(button, LEFT))
 
 
+def followed(app):
+    """The shop's turn, which comes a frame after an edit."""
+    app.session.settling.stop()
+    return painted(app.session.settled.emit)
+
+
 def one_round(app):
     search = app.find("Search the shop")
-    times = {"Buy": clicked(app.button("Buy"))}
+    times = {"Buy": clicked(app.button("Buy")), FOLLOWING: followed(app)}
     app.pick("Inventory", "Gas Mask")
     times["Move"] = clicked(app.button("Store"))
+    app.settle()
     times["Undo"] = painted(app.window.menus.undo.trigger)
     app.session.undo()
-    QApplication.processEvents()
-    keys = [painted(lambda letter=letter: QTest.keyClick(search, letter)) for letter in "steel"]
+    app.settle()
+    app.focus(search)
+    keys = []
+    for letter in "steel":
+        keys.append(painted(lambda letter=letter: QTest.keyClick(search, letter)))
+        app.settle()
     search.clear()
-    QApplication.processEvents()
+    app.settle()
     return times | {"Search keystroke, the slowest of five": max(keys)}
 
 

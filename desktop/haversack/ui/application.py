@@ -79,7 +79,7 @@ def _opened(path: Path, smoke_test: bool) -> Library | None:
 
 def run(path: Path, smoke_test: bool) -> int:
     qInstallMessageHandler(_without_a_crash)
-    app = QApplication(["haversack"])
+    app = QApplication(["haversack", "-style", "fusion"])
     qInstallMessageHandler(None)
     app.setApplicationName("Haversack")
     app.setDesktopFileName("haversack")

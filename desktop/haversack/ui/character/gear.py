@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
 from msgspec.structs import replace
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from haversack.library import campaigns
@@ -48,6 +48,7 @@ class OwnedGear(CharacterView):
         more = (self.split, self.details, self.figures, None, self.discard)
         tree.offer((*tree.moves.values(), tree.packing, None, self.sell, self.give, self.reload, *more))
         tree.chosen.connect(self._follow)
+        session.settled.connect(self._refresh_surroundings)
         tree.opened.connect(self.details.trigger)
         self.about, self.news = Line("", "caption"), Label("", "warning", wrap=True)
         self.notice = holding(row((self.news, 1), Button(self.review)))
@@ -71,8 +72,18 @@ class OwnedGear(CharacterView):
         chosen = self.character.inventory.loadout(self.loadout.require())
         self.rearrange(f"Make {chosen.name} active", lambda inventory: loadouts.activate(inventory, chosen.id))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh_surroundings()
+
     def refresh(self) -> None:
         self.tree.show_gear(self.character.inventory, self.session.load.problems)
+
+    def _refresh_surroundings(self) -> None:
+        """They follow a moment after the list itself."""
+        if not self.isVisible() or self.session.character_id != self.character_id:
+            return
+        self.tree.follow_choice()
         inventory, cost = self.character.inventory, self.session.load.cost
         self.worth.show_figure(cost._replace(words=f"{cost.text} carried"))
         self.loadout.offer({each.id: each.name for each in inventory.loadouts})

@@ -88,7 +88,7 @@ class GearTree(Rows[Entry]):
         self.moves = {use: Command(self, verb, partial(self._move, use), key) for use, (verb, key) in _MOVES.items()}
         self.packing = Command(self, "Put in…", self._ask_where, "P", "Into a container, or a bayonet onto a gun")
         self.setAcceptDrops(True)
-        self.chosen.connect(self._follow)
+        self.chosen.connect(self.follow_choice)
 
     def move_buttons(self) -> QBoxLayout:
         buttons = [Button(each) for each in (*self.moves.values(), self.packing)]
@@ -153,14 +153,13 @@ class GearTree(Rows[Entry]):
                     1.1 * self.fontMetrics().horizontalAdvance(entry.problem) / max(px(250), self.width() - px(40))
                 )
                 self.setRowHeight(place, lines * self.fontMetrics().height() + px(9))
-        self._follow()
 
     def _holders(self, gear: Stack) -> Iterator[Stack]:
         inventory = self.inventory
         ruled_out = {gear.id, inventory.place(gear).inside, *(each.id for _, each in inventory.tree(gear.id))}
         return (each for each in inventory.stacks if each.id not in ruled_out and each.can_hold(gear))
 
-    def _follow(self) -> None:
+    def follow_choice(self) -> None:
         gear = self.gear
         if gear is None:
             for command in (*self.moves.values(), self.packing):

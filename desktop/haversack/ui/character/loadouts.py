@@ -96,6 +96,7 @@ class Loadouts(CharacterView):
         left = total("Left afterwards", (Step("Money", character.money), Step("To buy", -cost.value)), money)
         self.title.setText(f"Gear in {loadout.name}")
         self.tree.show_gear(ready.inventory, load.problems, {stack.id for stack in loadout.wanted})
+        self.tree.follow_choice()
         self.figures.show_figures((load.cost, load.weight, *load.figures))
         self.problems.say("\n".join(f"⚠ {each.sentence}" for each in load.problems if not each.stacks))
         self.shopping.show_figures((cost._replace(label=f"{counted(len(loadout.wanted), 'item')} to buy"), left))

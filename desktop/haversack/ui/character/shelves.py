@@ -75,8 +75,9 @@ class Shelves(CharacterView):
             first = self._style.aisle_of(found[0].item.kind)
             aisle = first if all(each.item.kind in first.kinds for each in found) else None
         self.aisles.show_searching(searching)
-        self.category.setVisible(not searching and len(self.category.options) > 2)
-        self.distance.setVisible(aisle is not None and "gun" in aisle.kinds)
+        self.category.setVisible(len(self.category.options) > 2)
+        self.category.setEnabled(not searching)
+        self.distance.setVisible(any("gun" in each.kinds for each in (aisle, self.aisles.aisle) if each))
         if aisle != self._aisle:
             self._aisle = aisle
             self.list.rows.set_columns(self._columns(aisle))

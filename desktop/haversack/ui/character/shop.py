@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from haversack.rules.characters import trade
@@ -47,7 +48,7 @@ class Shop(CharacterView):
         self.loadout = loadout
         self.shelves = Shelves(session)
         self.list = self.shelves.list
-        self.list.chosen.connect(self._chosen)
+        self.list.chosen.connect(self._follow_choice)
         own = fields_of(Stack)
         options: dict[str, Field] = {
             "loaded": Flag("With a full load"),
@@ -69,7 +70,10 @@ class Shop(CharacterView):
         self.list.rows.opened.connect(self._take)
         self.list.rows.offer((self.take, self.receive, self.compare) if not loadout else (self.take, self.compare))
         self._free, self._comparing = Button(self.receive), Button(self.compare)
-        top = row((self.name, 1), self.quantity, self._comparing, self._free, Button(self.take, "primary"))
+        buying = Button(self.take, "primary")
+        for button in (self._free, buying):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the focus in the search or the list
+        top = row((self.name, 1), self.quantity, self._comparing, self._free, buying)
         inside = column(top, self.about, self.form, self.changes, self.warning, self.problem, spacing=5)
         self.setLayout(column((self.shelves, 1), framed("active_card", padded(inside, 10, 8))))
 
@@ -80,7 +84,14 @@ class Shop(CharacterView):
         self.about.setHidden(low)
 
     def refresh(self) -> None:
-        self._quote()
+        self._chosen()
+
+    def _follow_choice(self) -> None:
+        """While a search is being typed, the list comes first."""
+        if self.list.search.hasFocus():
+            self.session.settling.start()
+        else:
+            self._chosen()
 
     def _take(self) -> None:
         """Enter in the list. A disabled command would do nothing, and say nothing."""

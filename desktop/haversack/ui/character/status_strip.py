@@ -1,6 +1,8 @@
 """Always in view under a character: money, load, the game's own figures, health, and broken rules."""
 
-from PySide6.QtCore import QRectF, QSize
+from itertools import pairwise
+
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
@@ -34,6 +36,7 @@ class _Item(Value):
         super().__init__()
         self.icon, self._first = icon, first
         self.shade: Colour = "accent"
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def _text_width(self) -> int:
         return max(text_width(text_font(CAPTION), self.figure.label), text_width(text_font(VALUE, "bold"), self.text))
@@ -45,6 +48,7 @@ class _Item(Value):
         return QSize(px(_INDENT + 40), px(_HEIGHT))
 
     def draw(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), self.colour("page"))
         if not self._first:
             painter.fillRect(0, px(5), 1, self.height() - px(10), self.colour("rule"))
         draw_icon(painter, self.icon, px(11), self.height() / 2, px(19), self.colour(self.shade))
@@ -84,14 +88,16 @@ class _Load(_Item):
         draw_text(painter, top, caption.lower(), small, self.colour("muted" if shade == "accent" else shade))
         top.adjust(text_width(small, caption) + px(6), 0, 0, 0)
         draw_text(painter, top, self.gauge.margin, small, self.colour("text"), RIGHT)
-        wide = box.width() / len(edges)
-        for place, (low, high) in enumerate(zip((0, *edges), edges, strict=False)):
-            edge, band = brief(high), QRectF(box.left() + place * wide, px(25), wide, px(15))
-            draw_text(painter, band.adjusted(0, 0, -px(3), 0), edge, small, self.colour("muted"), RIGHT)
-            track = band.adjusted(0, px(3), -text_width(small, edge) - px(6), -px(3))
-            draw_box(painter, track, self.colour("rule"))
-            if value > low:
-                track.setWidth(max(2, track.width() * min(1, float((value - low) / (high - low)))))
+        wide, muted, amount_held = box.width() / len(edges), self.colour("muted"), float(value)
+        for place, (low, high) in enumerate(pairwise((0, *edges))):
+            band = QRectF(box.left() + place * wide, px(25), wide - px(3), px(15))
+            label = draw_text(painter, band, brief(high), small, muted, RIGHT)
+            track = band.adjusted(0, px(3), -label - px(3), -px(3))
+            share = min(1, (amount_held - float(low)) / float(high - low))
+            if share < 1:
+                draw_box(painter, track, self.colour("rule"))
+            if share > 0:
+                track.setWidth(max(2, track.width() * share))
                 draw_box(painter, track, self.colour(shade))
 
 

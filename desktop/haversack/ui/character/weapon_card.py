@@ -16,7 +16,7 @@ from haversack.ui.look.fonts import CAPTION, TABLE, VALUE, px, text_font
 from haversack.ui.look.theme import display_font
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.figures import Value
-from haversack.ui.parts.layout import CENTRE, LEFT, RIGHT, Label, Line, column, holding, padded, row
+from haversack.ui.parts.layout import CENTRE, LEFT, RIGHT, Label, Line, column, holding, padded, restyle, row
 from haversack.ui.parts.painted import Badge, Icon, Painted, draw_box, draw_figure, draw_text, figure_width, text_width
 
 _MOST_BULLETS = 30
@@ -179,8 +179,7 @@ class WeaponCardView(QFrame):
             self._badge.say("In hand" if in_hand else "")
         if (name := "active_card" if in_hand else "card") != self.objectName():
             self.setObjectName(name)
-            self.style().polish(self)
-            self.update()
+            restyle(self)
         self._show_rolls()
         if self.large:
             self._ammunition.setVisible(bool(stack and stack.item.shots))

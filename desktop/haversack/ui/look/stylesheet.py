@@ -7,6 +7,7 @@ from haversack.ui.look.fonts import px
 from haversack.ui.look.style import Face
 from haversack_resources import FOLDER
 
+TOP_BAR = "#101213"
 # @name is a colour, @frame_name one of the frame's, and a size in "u" grows with the system font.
 _SHEET = """
 QToolTip { color: @text; background: @card; border: 1px solid @outline; padding: 5u; }
@@ -15,7 +16,7 @@ QToolTip { color: @text; background: @card; border: 1px solid @outline; padding:
 #divider { background: @rule; }
 #frame { background: @frame_page; }
 #side_frame { background: @frame_page; border-right: 1px solid @frame_rule; }
-#top_bar, QMenuBar { background: #101213; color: @frame_text; }
+#top_bar, QMenuBar { background: @top_bar; color: @frame_text; }
 QMenuBar::item { padding: 3u 9u; background: transparent; }
 QMenuBar::item:selected { background: @frame_rule; }
 QMenu { background: @card; border: 1px solid @outline; padding: 4u; }
@@ -130,6 +131,6 @@ def stylesheet(page: Palette, frame: Palette, face: Face, light_accent: str) -> 
     values |= {f"frame_{name}": each.name() for name, each in frame.items()}
     values |= {name: f'"{(FOLDER / "icons").as_posix()}/{name}.png"' for name in ("down", "up", "tick")}
     values |= {f"{name}_size": f"{px(getattr(face, name))}px" for name in ("title", "heading", "figure")}
-    values |= {"face": face.family, "light_accent": light_accent}
+    values |= {"top_bar": TOP_BAR, "face": face.family, "light_accent": light_accent}
     sized = re.sub(r"\b(\d+)u\b", lambda found: f"{px(int(found[1]))}px", _SHEET)
     return re.sub(r"@(\w+)", lambda found: values[found[1]], sized)

@@ -59,7 +59,6 @@ def apply_theme(theme: Theme, style: Style = NO_GAME) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if not _sheet:
-        app.setStyle("Fusion")
         follow_system_font(app.font())
     dark = theme == "dark" or (theme != "light" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     _style = style

@@ -12,7 +12,7 @@ from haversack.rules.values.errors import Refused
 from haversack.ui.look.fonts import px
 from haversack.ui.look.icons import icon_pixmap
 from haversack.ui.look.theme import colour
-from haversack.ui.parts.layout import tip
+from haversack.ui.parts.layout import restyle, tip
 
 ButtonStyle = Literal["", "primary", "quiet", "on_frame"]
 Keys = str | QKeySequence.StandardKey
@@ -75,7 +75,7 @@ class Button(QPushButton):
         self._icon_only = icon_only
         if self.property("bare") != icon_only:
             self.setProperty("bare", icon_only)
-            self.style().polish(self)
+            restyle(self)
         self._follow()
 
     def _follow(self) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import ClassVar, Generic
 from weakref import WeakSet
 
-from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 from shiboken6 import isValid
 
 from haversack.rules.values.amounts import Marks, decimal_mark, use_marks
@@ -23,8 +23,11 @@ _UNSET = object()
 
 def follow_locale() -> None:
     """Show and read numbers with the user's own marks, as far as they are ones that can be read back."""
-    decimal = "," if QLocale().decimalPoint() == "," else "."
-    group = QLocale().groupSeparator()
+    # A spin box writes them as QLocale does, and making QLocale's Python class would slow the start.
+    sample = QDoubleSpinBox(decimals=1, maximum=9_999_999)
+    sample.setGroupSeparatorShown(True)
+    *groups, point = (letter for letter in sample.textFromValue(1234567.5) if not letter.isdigit())
+    decimal, group = "," if point == "," else ".", "".join(groups[:1])
     if group == decimal or group not in (",", ".", "'", "’", " ", "\xa0", "\u202f"):
         group = "." if decimal == "," else ","
     use_marks(Marks(decimal, group))

@@ -155,7 +155,8 @@ class Tile(Value):
         return "good" if gain > 0 else "warning" if gain < 0 else "text"
 
     def draw(self, painter: QPainter) -> None:
-        draw_box(painter, QRectF(self.rect()), self.colour("well"), 6)
+        draw_box(painter, QRectF(self.rect()), self.colour("rule"), 6)
+        draw_box(painter, QRectF(self.rect()).adjusted(1, 1, -1, -1), self.colour("well"), 5)
         wide, font = self.width() - px(16), text_font(VALUE, "bold")
         label, was = self.figure.label, f"{self.before.brief} → " if self.before else ""
         lead = text_width(text_font(CAPTION), was)

@@ -129,6 +129,13 @@ def evenly(*sides: QLayout | QWidget, shares: Sequence[int] = ()) -> QBoxLayout:
     return row(*zip(widgets, shares or [1] * len(sides), strict=True), spacing=12)
 
 
+def restyle(widget: QWidget) -> None:
+    """After a change to the name or a property that the stylesheet goes by."""
+    if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        widget.setStyleSheet("/**/")
+        widget.setStyleSheet("")
+
+
 def framed(name: str, layout: QLayout | None = None) -> QFrame:
     """A box with the stylesheet's look of this name."""
     frame = QFrame()

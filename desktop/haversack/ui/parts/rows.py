@@ -6,7 +6,6 @@ from math import ceil
 from typing import Generic
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelection,
     QModelIndex,
     QPersistentModelIndex,
@@ -17,7 +16,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from haversack.rules.values.blocks import Table
@@ -33,12 +32,11 @@ from haversack.ui.parts.speech import is_listening
 from haversack.ui.parts.types import T
 
 Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _TOOLTIP, _ALIGNMENT = _ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole
 _SPOKEN = _ROLE.AccessibleTextRole
 ROW_HEIGHT = 26
-_FEW, _NEAR = 4, 200  # rows
+_NEAR = 200  # rows
 _LEFT, _RIGHT = int(LEFT), int(RIGHT)
 
 
@@ -46,16 +44,12 @@ def _letter() -> int:
     return text_width(text_font(TABLE, tabular=True), "0")
 
 
-class _Model(QAbstractTableModel, Generic[T]):
+class _Model(QStandardItemModel, Generic[T]):
+    """It holds no items, only their number. Qt asks for that so often that answering in Python would cost a frame."""
+
     def __init__(self, rows: "Rows[T]") -> None:
         super().__init__(rows)
         self._rows = rows
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._rows.items)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._rows.columns)
 
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
         if role not in (_DISPLAY, _TOOLTIP, _SPOKEN):
@@ -64,6 +58,8 @@ class _Model(QAbstractTableModel, Generic[T]):
             column, item = self._rows.columns[index.column()], self._rows.items[index.row()]
         except Refused as refusal:
             return tip(str(refusal))
+        except IndexError:  # while rows are being taken away
+            return None
         cell = cell_of(column, item)
         if role == _DISPLAY:
             return cell.text
@@ -72,7 +68,11 @@ class _Model(QAbstractTableModel, Generic[T]):
         return column.tip(item) if column.tip else tip(f"{cell.text}\n{cell.sign.words}" if cell.sign else cell.text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | int | None:
-        if role not in (_DISPLAY, _ALIGNMENT, _TOOLTIP) or orientation == Qt.Orientation.Vertical:
+        if (
+            role not in (_DISPLAY, _ALIGNMENT, _TOOLTIP)
+            or orientation == Qt.Orientation.Vertical
+            or section >= len(self._rows.columns)
+        ):
             return None
         column = self._rows.columns[section]
         if role == _ALIGNMENT:
@@ -108,6 +108,7 @@ class Rows(QTableView, Generic[T]):
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
+        self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.ExtendedSelection if many else self.SelectionMode.SingleSelection)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -123,10 +124,12 @@ class Rows(QTableView, Generic[T]):
     def set_columns(self, columns: Sequence[Col[T]]) -> None:
         """The selection is lost."""
         self._loading = True
-        self._model.beginResetModel()
+        self.selectionModel().clear()
         self.columns = columns
         self._fresh.clear()
-        self._model.endResetModel()
+        self._model.setColumnCount(len(columns))
+        self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
+        self.viewport().update()
         self._loading = False
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         for place, column in enumerate(columns):
@@ -186,42 +189,26 @@ class Rows(QTableView, Generic[T]):
         top = self.verticalScrollBar().value() if keep else 0
         in_sight = 0 <= self.rowViewportPosition(self.currentIndex().row()) < self.viewport().height()
         self._loading = True
-        if items and self.items and abs(len(items) - len(self.items)) < _FEW:  # a reset would lay it all out again
-            self._resize_to(items)
-            self.refresh_rows()
-            if places != were:
-                self.selectionModel().clear()
-        else:
-            self._model.beginResetModel()
-            self.items, were = items, []
-            self._fresh.clear()
-            self._model.endResetModel()
+        if places != were or (not places and not keep):
+            self.selectionModel().clear()
+        self.items = items
+        self._model.setRowCount(len(items))
         self.verticalScrollBar().setValue(top)
         if places and places != were:
             self._reselect(places, scroll=in_sight)
+        self.refresh_rows()
         self._loading = False
-
-    def _resize_to(self, items: Sequence[T]) -> None:
-        """Rows come and go at the end. Those that have shifted then count as changed."""
-        had, has = len(self.items), len(items)
-        if has > had:
-            self._model.beginInsertRows(_ROOT, had, has - 1)
-        elif has < had:
-            self._model.beginRemoveRows(_ROOT, has, had - 1)
-        self.items = items
-        if has > had:
-            self._model.endInsertRows()
-        elif has < had:
-            self._model.endRemoveRows()
 
     def refresh_rows(self) -> None:
         """What the items say may have changed. Only the rows that now read differently are painted again."""
-        self._fresh = {place: self._contents(place) for place in self._in_sight(self.viewport().rect())}
-        for place, contents in self._fresh.items():
-            if contents != self._painted.get(place):
+        in_sight = self._in_sight(self.viewport().rect()) if self.isVisible() else ()
+        self._fresh = {place: self._contents(place) for place in in_sight if place in self._painted}
+        for place in in_sight:
+            if place not in self._fresh or self._fresh[place] != self._painted[place]:
                 self.viewport().update(self.row_box(place))
-        self._fresh = {place: each for place, each in self._fresh.items() if each != self._painted.get(place)}
-        if self.items:
+        if not self.items:
+            self.viewport().update()
+        else:
             self._model.dataChanged.emit(
                 self._model.index(0, 0), self._model.index(len(self.items) - 1, len(self.columns) - 1)
             )

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextLength, QTextTable
+from PySide6.QtGui import QImage, QTextBlock, QTextCursor, QTextDocument, QTextLength, QTextTable
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from haversack.rules.values.names import fold
@@ -44,10 +44,19 @@ class _Text(QTextBrowser):
         picture.setDevicePixelRatio(ratio)
         return picture
 
+    def _blocks(self) -> list[QTextBlock]:
+        return [self.document().findBlockByNumber(place) for place in range(self.document().blockCount())]
+
     def show_page(self, page: str) -> None:
         text = re.sub(r'<img src="(.*?)" alt="(.*?)".*?>', r"![\2](\1)", (MANUAL / page).read_text("utf-8"))
         self.document().setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub)
         self.document().setDocumentMargin(px(12))
+        for block in self._blocks():
+            cursor, spacing = QTextCursor(block), block.blockFormat()
+            if not cursor.currentTable():
+                spacing.setTopMargin(px(16 if spacing.headingLevel() else 0))
+                spacing.setBottomMargin(px(3 if block.textList() else 9))
+                cursor.setBlockFormat(spacing)
         for table in self.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 look = table.format()
@@ -57,13 +66,11 @@ class _Text(QTextBrowser):
                 table.setFormat(look)
 
     def go_to(self, anchor: str) -> None:
-        block = self.document().begin()
-        while block.isValid():
+        for block in self._blocks():
             if block.blockFormat().headingLevel() and f"{_anchor(block.text())}-".startswith(f"{anchor}-"):
                 self.setTextCursor(QTextCursor(block))
                 self.verticalScrollBar().setValue(int(self.document().documentLayout().blockBoundingRect(block).top()))
                 return
-            block = block.next()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
 

@@ -29,7 +29,7 @@ from haversack.ui.parts.commands import Button, button, guarded
 from haversack.ui.parts.dialogs import tell
 from haversack.ui.parts.editors import Editor, follow_locale
 from haversack.ui.parts.form import Form
-from haversack.ui.parts.layout import RIGHT, Line, column, framed, holding, note, padded, row
+from haversack.ui.parts.layout import column, framed, holding, note, padded, row
 from haversack.ui.parts.screen import room_for
 from haversack.ui.parts.speech import announce
 from haversack.ui.parts.tab_order import move_focus
@@ -38,6 +38,7 @@ from haversack.ui.shell.commands import WindowCommands, show_manual
 from haversack.ui.shell.menus import Menus
 from haversack.ui.shell.pages import Page, campaign_page, character_page
 from haversack.ui.shell.roster import Roster
+from haversack.ui.shell.status_line import StatusLine
 from haversack.ui.shell.welcome import Welcome
 
 _ROOMY = 1130  # the width from which the roster is unfolded
@@ -85,11 +86,10 @@ class Window(QMainWindow):
             theme=self.theme,
             set_theme=self.set_theme,
         )
-        self.status, self.problem = Line("", "frame_caption"), note("problem")
+        self.status, self.problem = StatusLine(), note("problem")
         self._backups = Button(self.commands.backups)
         alert = row((self.problem, 1), self._backups, button(self, "Dismiss", self._dismiss))
         self.alert = holding(padded(alert, 12, 6))
-        self.status.setAlignment(RIGHT)
         top = row(self.bar, (self.status, 1))
         top.setContentsMargins(0, 0, px(12), 0)
         self.setMenuWidget(framed("top_bar", top))
@@ -103,7 +103,7 @@ class Window(QMainWindow):
         self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
         session.vanished.connect(self._close_dialogs)
         session.moved.connect(self._turn_page)
-        session.changed.connect(self._follow)
+        session.settled.connect(self._follow)
         session.said.connect(self.say)
         session.troubled.connect(self.refused)
         self._turn_page()
@@ -132,6 +132,7 @@ class Window(QMainWindow):
             self.page = page
         self._middle.insertWidget(0, self.page, 1)
         self.page.show()
+        self._follow()
 
     def _apply_look(self) -> None:
         campaign = self.session.campaign
@@ -163,11 +164,11 @@ class Window(QMainWindow):
 
     def say(self, text: str) -> None:
         self._dismiss()
-        self.status.setText(text)
+        self.status.say(text)
         announce(self, text)
 
     def refused(self, refusal: Refused) -> None:
-        self.status.setText("")
+        self.status.say("")
         self.problem.say(sentence(str(refusal)))
         self._backups.setVisible(isinstance(refusal, LibraryTrouble))
         self.alert.show()
