@@ -12,7 +12,7 @@ from haversack.rules.gear.inventory import Place, Use
 from haversack.rules.gear.item import HIGHEST_TECH_LEVEL, Item
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import most_lightening, tech_levels
-from haversack.rules.values.amounts import money, number, rough_percent
+from haversack.rules.values.amounts import counted, money, rough_percent
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field, Flag, Whole, fields_of
 from haversack.rules.values.ids import NO_ID, Id
@@ -144,7 +144,7 @@ class Shop(CharacterView):
         return self.game.new_stack(self.item, self.settings, **values)
 
     def _price(self, stack: Stack) -> Figure:
-        shots = Step(f"{number(stack.quantity * stack.rounds)} shots", stack.shots_cost)
+        shots = Step(counted(stack.quantity * stack.rounds, "shot"), stack.shots_cost)
         return _times(stack.figures().cost, stack.quantity, shots)
 
     def _weapon_changes(self, owner: Character, stack: Stack) -> list[Change]:
