@@ -11,7 +11,7 @@ def open_window(qtbot, library_path, monkeypatch):
     QLocale.setDefault(QLocale("en_US"))
     drivers = []
 
-    def opened(size=(1280, 720), screen_size=(1920, 1080)):
+    def opened(size=(1280, 720), screen_size=(1440, 900)):
         monkeypatch.setattr(screen, "screen_size", lambda widget: QSize(*screen_size))
         drivers.append(Driver(library_path, size))
         return drivers[-1]

@@ -39,6 +39,7 @@ class Driver:
         self.running = True
         self.window = Window(Session(Library(path), game_ui))
         self.window.resize(*size)
+        self.window.follow_size()
         self.window.show()
         self.window.activateWindow()
         self.settle()

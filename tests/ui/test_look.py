@@ -77,3 +77,15 @@ def test_the_roster_folds_in_a_narrow_window_and_opens_for_a_search(open_window)
     assert (app.character.name, app.window.roster.folded) == ("Mei", True)
     app.press("Ctrl+B")
     assert not app.window.roster.folded
+
+
+def test_a_large_window_enlarges_everything_and_keeps_the_place(dog_boy):
+    app = dog_boy
+    app.tab("Notes")
+    app.type("Notes", "Half a thou", then="")
+    usual = app.window.roster.width()
+    app.window.resize(1916, 1048)
+    app.wait_for(lambda: app.window.roster.width() > 1.35 * usual)
+    assert (app.window.page.tabs.name, app.find("Notes").toPlainText()) == ("Notes", "Half a thou")
+    app.window.resize(1280, 720)
+    app.wait_for(lambda: app.window.roster.width() == usual)

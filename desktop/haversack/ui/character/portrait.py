@@ -21,7 +21,7 @@ class Portrait(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        self.setMaximumHeight(px(460))
+        self.setMaximumHeight(px(350))
 
     def sizeHint(self) -> QSize:
         return QSize(px(170), px(96))

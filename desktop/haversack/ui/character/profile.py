@@ -33,7 +33,7 @@ from haversack.ui.parts.layout import (
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
-_LATELY, _NOTES_SHOWN = 4, 140  # ledger lines, and letters
+_LATELY, _NOTES_SHOWN = 6, 160  # ledger lines, and letters
 
 
 class Lately(CharacterView):
@@ -43,7 +43,7 @@ class Lately(CharacterView):
         super().__init__(session)
         self._lines = column(spacing=5)
         self._shown: object = None
-        self.setLayout(column(card("Lately", self._lines)))
+        self.setLayout(column(card("Money lately", self._lines, None)))
 
     def refresh(self) -> None:
         lines = self.character.ledger.lines[-_LATELY:]
@@ -77,14 +77,16 @@ class Profile(CharacterView):
             None,
             spacing=0,
         )
-        fighting = column(self.problems, *filter(None, (own.above, Weapons(session), own.below)), None, spacing=10)
+        fighting = column(
+            self.problems, *filter(None, (own.above, Weapons(session), own.below)), (Lately(session), 1), spacing=10
+        )
         details = card(
-            "Details", self.form, own.details, row(Button(choose, "quiet"), Button(self.remove, "quiet"), None)
+            "Details", self.form, own.details, row(Button(choose, "quiet"), Button(self.remove, "quiet"), None), None
         )
         sides = (
             Scrolling(framed("card", person)),
             scrolling(fighting),
-            scrolling(column(own.skills, Lately(session), details, None, spacing=10)),
+            scrolling(column(own.skills, (details, 1), spacing=10)),
         )
         sides[0].setMaximumWidth(px(380))
         sides[2].setMaximumWidth(px(460))

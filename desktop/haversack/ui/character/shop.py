@@ -12,7 +12,7 @@ from haversack.rules.gear.inventory import Place, Use
 from haversack.rules.gear.item import HIGHEST_TECH_LEVEL, Item
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import most_lightening, tech_levels
-from haversack.rules.values.amounts import counted, money, rough_percent
+from haversack.rules.values.amounts import counted, money, number, rough_percent
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field, Flag, Whole, fields_of
 from haversack.rules.values.ids import NO_ID, Id

@@ -126,7 +126,7 @@ class WeaponCardView(QFrame):
     def __init__(self, icon: str, large: bool, reload: Callable[[], object]) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._name, self._about, self._badge = Line("", "heading"), Line("", "caption"), Badge()
+        self._name, self._about, self._badge = Line("", "heading"), Label("", "caption", wrap=True), Badge()
         self._roll, self._damage = _Headline("accent", right=large), _Headline("text", right=True)
         self._card: WeaponCard | None = None
         self._picked: int | None = None
@@ -138,12 +138,12 @@ class WeaponCardView(QFrame):
         if large:
             names = column(None, row(self._name, self._badge, None), self._about, None, spacing=1)
             top = row(Icon(icon, 42, ground="chosen"), (names, 1), self._roll, self._damage, spacing=10)
-            self.setLayout(padded(column(top, self._band_row, self._ammunition, None), 12, 10))
+            self.setLayout(padded(column(top, self._band_row, self._ammunition), 12, 10))
         else:
             figures = row(self._roll, None, self._damage)
             top = row(Icon(icon), (self._name, 1))
             self.setLayout(
-                padded(column(top, figures, row(self._badge, (self._about, 1), spacing=4), None, spacing=2), 10, 8)
+                padded(column(top, figures, row((self._about, 1), self._badge, spacing=0), None, spacing=2), 10, 8)
             )
         self.large = large
 
@@ -158,7 +158,7 @@ class WeaponCardView(QFrame):
         needs, chance = card.rolls[chosen]
         self._roll.show_headline(needs, f"{rough_percent(chance)} to hit")
         self._damage.show_headline(card.damage, card.damage.label.lower())
-        figures = card.chart or [roll.needs for roll in card.rolls]
+        figures = card.chart or [roll.needs for roll in card.rolls if len(card.rolls) > 1]
         while self.large and len(self._bands) < len(figures):
             band = _Band()
             band.picked.connect(partial(self._pick, len(self._bands)))

@@ -56,19 +56,23 @@ class Weapons(CharacterView):
         return f"{money(gun.item.shot_cost)} a shot" if gun.item.shot_cost else ""
 
     def _show_cards(self, weapons: list[Stack]) -> None:
-        character, views, has_ranges = self.character, {}, False
-        for stack in (*weapons, None):
-            shown = self.game.glance.weapon_card(character, stack, self.settings, self.aim.value or "")
-            has_ranges |= len(shown.rolls) > 1
-            key = (stack.id if stack else None, len(shown.rolls) > 1 or bool(shown.chart))
+        character, aim, views = self.character, self.aim.value or "", {}
+        cards = [
+            (stack, self.game.glance.weapon_card(character, stack, self.settings, aim)) for stack in (*weapons, None)
+        ]
+        held = [stack.id for stack in character.inventory.in_use("wielded")]
+        plain = [(stack, shown) for stack, shown in cards if len(shown.rolls) == 1 and not shown.chart]
+        small = [stack for stack, _ in plain if not (stack and stack.id in held)]
+        for stack, shown in cards:
+            is_large = len(small) == 1 or stack not in small  # a small card alone would be stretched right across
+            key = (stack.id if stack else None, is_large)
             icon = style_in_use().icon_of(stack.item) if stack else "hand-back-right"
             views[key] = self._views.get(key) or WeaponCardView(icon, key[1], partial(reload_gun, self, key[0] or 0))
-            in_hand = stack is not None and character.inventory.place(stack).use == "wielded"
-            views[key].show_card(shown, stack, in_hand, self._spare(stack))
+            views[key].show_card(shown, stack, key[0] in held, self._spare(stack))
         self._views = views
         self._large.show_cards([view for view in views.values() if view.large])
         self._small.show_cards([view for view in views.values() if not view.large])
-        self.aim.setVisible(has_ranges)
+        self.aim.setVisible(any(len(shown.rolls) > 1 for _, shown in cards))
 
     def refresh(self) -> None:
         inventory, role = self.character.inventory, self.game.role

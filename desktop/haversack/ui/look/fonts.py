@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Literal
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
@@ -13,8 +14,9 @@ Weight = Literal["regular", "semibold", "bold"]
 TEXT_FAMILY = "Inter"
 BODY, TABLE, CAPTION, VALUE = 13, 12, 11, 15
 _USUAL = 13.5  # pixels, of a system font that needs nothing enlarged
+_ZOOMS, _ROOMY = (1.2, 1.4, 1.7), QSize(1340, 700)  # a zoom is used if it leaves at least that much room
 _WEIGHTS = {"regular": QFont.Weight.Normal, "semibold": QFont.Weight.DemiBold, "bold": QFont.Weight.Bold}
-_scale = 1.0
+_system_scale = _scale = 1.0
 
 
 def px(size: float) -> int:
@@ -28,13 +30,34 @@ def _load(file: str) -> None:
 
 def follow_system_font(system: QFont) -> None:
     """Use our own type throughout, as large as the user's."""
-    global _scale
-    _scale = max(1.0, QFontInfo(system).pixelSize() / _USUAL)
+    global _system_scale
+    _system_scale = max(1.0, QFontInfo(system).pixelSize() / _USUAL)
     for weight in ("Regular", "SemiBold", "Bold"):
         _load(f"Inter-{weight}.otf")
     if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
         _load("wqy-microhei.ttc")
+    _set_scale(_system_scale)
+
+
+def _set_scale(scale: float) -> None:
+    global _scale
+    _scale = scale
     QApplication.setFont(text_font())
+
+
+def _scale_for(window: QSize) -> float:
+    room = min(window.width() / _ROOMY.width(), window.height() / _ROOMY.height())
+    return max([_system_scale, *(zoom for zoom in _ZOOMS if zoom <= room)])
+
+
+def suits_window(size: QSize) -> bool:
+    return _scale == _scale_for(size)
+
+
+def zoom_for_window(size: QSize) -> None:
+    """In a large window everything is larger, so that it isn't half empty."""
+    if not suits_window(size):
+        _set_scale(_scale_for(size))
 
 
 @cache

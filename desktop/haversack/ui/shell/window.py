@@ -21,7 +21,7 @@ from haversack.library.errors import LibraryTrouble
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import listed, sentence
 from haversack.ui.character.skills import SkillList
-from haversack.ui.look.fonts import px
+from haversack.ui.look.fonts import px, suits_window, zoom_for_window
 from haversack.ui.look.style import NO_GAME
 from haversack.ui.look.theme import Theme, apply_theme, theme_named
 from haversack.ui.parts.collector import Collector
@@ -41,6 +41,7 @@ from haversack.ui.shell.roster import Roster
 from haversack.ui.shell.status_line import StatusLine
 from haversack.ui.shell.welcome import Welcome
 
+_LEAST = QSize(800, 440)
 _ROOMY = 1130  # the width from which the roster is unfolded
 
 
@@ -64,13 +65,15 @@ class Window(QMainWindow):
         self.theme = theme_named(preferences.get("theme", ""))
         session.refresh()  # so that the first look is already the game's
         self._apply_look()
+        self._take_size(preferences.get("geometry", ""))
+        zoom_for_window(self.size())
+        self._apply_look()
         self.page: QWidget | None = None
         self._tabs: dict[bool, str] = {}  # the last tab of a character, and of a campaign
         self._painted = self._warned = self._stopping = False
         self._fault: QDialog | None = None
         self.commands = WindowCommands(self, session)
-        self.roster = Roster(session, self.commands)
-        self.roster.search_wanted.connect(self._find)
+        self.roster = self._new_roster()
         self._fold_wanted: bool | None = None  # the user's own choice, in place of what suits the width
         self._searching = False
         self.bar = QMenuBar()
@@ -94,13 +97,12 @@ class Window(QMainWindow):
         top.setContentsMargins(0, 0, px(12), 0)
         self.setMenuWidget(framed("top_bar", top))
         self._middle = column(self.alert, spacing=0)
-        self.setCentralWidget(holding(row(self.roster, (self._middle, 1), spacing=0)))
+        self._across = row(self.roster, (self._middle, 1), spacing=0)
+        self.setCentralWidget(holding(self._across))
         self.alert.hide()
         self.setAcceptDrops(True)
-        room = room_for(self)
-        self.setMinimumSize(room.boundedTo(QSize(px(800), px(440))))
-        self.resize(room.boundedTo(QSize(px(1280), px(720)).expandedTo(room * 0.8)))
-        self.restoreGeometry(QByteArray.fromHex(preferences.get("geometry", "").encode()))
+        self._resized = QTimer(self, singleShot=True, interval=200)
+        self._resized.timeout.connect(self.follow_size)
         session.vanished.connect(self._close_dialogs)
         session.moved.connect(self._turn_page)
         session.settled.connect(self._follow)
@@ -113,6 +115,32 @@ class Window(QMainWindow):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_moved)
+
+    def _take_size(self, saved: str) -> None:
+        room = room_for(self)
+        self.setMinimumSize(room.boundedTo(_LEAST))
+        self.resize(room.boundedTo(QSize(1280, 720).expandedTo(room * 0.8)))
+        self.restoreGeometry(QByteArray.fromHex(saved.encode()))
+
+    def _new_roster(self) -> Roster:
+        roster = Roster(self.session, self.commands)
+        roster.search_wanted.connect(self._find)
+        return roster
+
+    def follow_size(self) -> None:
+        """Sizes are fixed when a view is made, so a new zoom makes them afresh. That waits for work in hand."""
+        if suits_window(self.size()):
+            return
+        if self.session.busy or QApplication.activeModalWidget() or self._unsaved():
+            self._resized.start()
+        else:
+            zoom_for_window(self.size())
+            self._apply_look()
+            old, self.roster = self.roster, self._new_roster()
+            self._across.replaceWidget(old, self.roster)
+            old.hide()
+            old.deleteLater()
+            self._turn_page()
 
     def _turn_page(self) -> None:
         if self.page:
@@ -154,6 +182,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_roster()
+        self._resized.start()
 
     def _follow(self) -> None:
         campaign, character = self.session.campaign, self.session.character
