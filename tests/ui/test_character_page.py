@@ -33,7 +33,7 @@ def test_a_guns_card_follows_the_range_and_the_target(dog_boy):
     app.open("Deputy Okafor")
     QTest.mouseClick(app.find("8″: 9+"), LEFT)
     assert app.find("8″: 9+, 28% to hit")
-    app.choose("Kind of shot", "At a car's side")
+    app.choose("Kind of shot", "Standing still, at a car's side")
     assert app.find("8″: 6+, 72% to hit")
 
 
@@ -59,7 +59,8 @@ def test_the_body_diagram_takes_clicks_and_keys(app):
     app.type("Damage in all", 15, then="Return")
     app.press("Down", diagram)
     app.press("Return", diagram)
-    app.type("Damage in all", 1, then="Return")
+    QTest.keyClicks(app.top.focusWidget(), "1\r")  # in place of the 0 that is there
+    app.settle()
     assert (app.character.damage, app.figure("Health")) == ({"chest": 15, "abdomen": 1}, "Serious wound")
     app.click("Stun 0")
     app.type("Fatigue", 2, then="Return")
@@ -85,7 +86,7 @@ def test_each_aisle_has_its_own_figures_and_this_characters_roll(dog_boy):
     app = dog_boy
     app.tab("Gear")
     app.tab("Melee")
-    assert titles(app) == ["Item", "Your roll", "Chance", "Damage", "Init.", "Hands", "GE", "lb", "Cost"]
+    assert titles(app) == ["Item", "Roll", "Chance", "Damage", "Init.", "Hands", "GE", "lb", "Cost"]
     assert app.cells("Shop")[0][:4] == ["Axe", "6+", "72%", "1d"]  # it hits on 9, and he has Blades 3
     app.find("Shop").sort_by(2)
     chances = [int(row[2].rstrip("%")) for row in app.cells("Shop")]
@@ -107,7 +108,7 @@ def test_a_guns_roll_in_the_shop_follows_the_distance_and_the_skill(app):
     app.tab("Character")
     app.type("Small Arms (Rifle)", 8)
     app.tab("Gear")
-    assert [*rolls, app.cells("Shop")[0][1]] == ["12", "6", "7"]
+    assert [*rolls, app.cells("Shop")[0][1]] == ["≤12", "≤6", "≤7"]
 
 
 def spoken(app, name, text, column=0):
@@ -197,3 +198,20 @@ def test_f1_works_in_a_dialog_and_the_manuals_links_stay_inside_it(dog_boy):
     assert [page for page in manual.PAGES if not (manual.MANUAL / page).is_file()] == []
     app.click("Close")
     app.click("Close")
+
+
+def test_enter_on_cancel_cancels_and_a_dangerous_question_starts_there(dog_boy):
+    app = dog_boy
+    app.menu("Campaign", "Delete campaign")
+    app.press("Return")
+    app.menu("File", "New character")
+    app.type("Name", "Unwanted")
+    app.press("Return", app.button("Cancel"))
+    assert (app.dialogs, len(app.session.roster)) == ([], 5)
+
+
+def test_the_actions_menu_has_only_what_makes_sense_by_itself(dog_boy):
+    dog_boy.window.menus.actions.aboutToShow.emit()
+    entries = [each.text() for each in dog_boy.window.menus.actions.actions()]
+    assert entries.count("Add skill") == 1
+    assert [each for each in entries if each == "Reload" or each == "Remove Blades"] == []

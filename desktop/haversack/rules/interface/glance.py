@@ -59,6 +59,8 @@ class Glance(ABC, Generic[C, ItemT, S]):
     aims: ClassVar[Mapping[str, str]] = {}  # the kinds of shot that a gun's card can show; the first is the usual one
     distances: ClassVar[Mapping[int, str]] = {}  # at which the shop can compare guns; the first is the usual one
 
+    roll_letters = 3  # the width of a roll in the shop
+
     @abstractmethod
     def health(self, character: C, settings: S) -> Health: ...
 

@@ -8,12 +8,10 @@ from haversack.library import campaigns
 from haversack.rules.characters.settings import Settings
 from haversack.rules.values.fields import fields_of
 from haversack.ui.parts.commands import Button, Command
-from haversack.ui.parts.form import Form, grouped
+from haversack.ui.parts.form import MARKS_KEY, Form, grouped
 from haversack.ui.parts.layout import Label, card, column, evenly, row, scrolling
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
-
-KEY = "H: house rule.  B: base game.  D: a stand-in of ours, to check against your book."
 
 
 class HouseRulesTab(CampaignView):
@@ -32,7 +30,9 @@ class HouseRulesTab(CampaignView):
         for side in sides:
             side.addStretch(1)
         self.reset = Command(self, "Reset them all", self._reset)
-        self.setLayout(column(scrolling(evenly(*sides)), row((Label(KEY, "muted", wrap=True), 1), Button(self.reset))))
+        self.setLayout(
+            column(scrolling(evenly(*sides)), row((Label(MARKS_KEY, "muted", wrap=True), 1), Button(self.reset)))
+        )
 
     def refresh(self) -> None:
         for form in self.forms.values():

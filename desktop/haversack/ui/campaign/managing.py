@@ -100,4 +100,4 @@ def delete_campaign(parent: QWidget, session: Session) -> None:
 
     members = counted(sum(each.campaign_id == campaign.id for each in session.roster), "character")
     words = f"Delete {campaign.name}, with its {members}, catalog and fights? File ▸ Bin can bring it back."
-    Prompt(parent, "Delete campaign", "Delete", {}, {}, delete, words)
+    Prompt(parent, "Delete campaign", "Delete", {}, {}, delete, words, dangerous=True)

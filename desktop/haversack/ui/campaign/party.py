@@ -71,7 +71,7 @@ class Party(CampaignView):
             return Member(problems=str(refusal))
         problems = " ".join(each.sentence for each in load.problems) or "None"
         protection = self.game.protection(character)
-        return Member(money(character.money), load.weight.text, working(load.weight), protection, problems)
+        return Member(money(character.money), load.weight.brief, working(load.weight), protection, problems)
 
     def _open(self) -> None:
         if self.rows.current:

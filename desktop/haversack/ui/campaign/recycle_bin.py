@@ -65,4 +65,4 @@ class RecycleBin(Dialog):
 
         what = binned.name if binned.campaign else f"{binned.name}, with all its characters and fights,"
         words = f"Delete {what} for good? Once you quit, only a backup can undo that."
-        Prompt(self, "Delete for good", "Delete for good", {}, {}, erase, words)
+        Prompt(self, "Delete for good", "Delete for good", {}, {}, erase, words, dangerous=True)

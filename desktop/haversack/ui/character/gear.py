@@ -63,7 +63,9 @@ class OwnedGear(CharacterView):
         self.loadout.activated.connect(Command(self.loadout, "", self._activate).trigger)
         top = row(Label("Inventory", "heading"), None, self.worth, self.loadout)
         top.addStrut(px(28))
-        below = padded(column(self.about, moves, trade, spacing=4), 8, 6)
+        self._buttons = holding(column(moves, trade, spacing=4))
+        self._known = set(self.character.inventory.by_id)
+        below = padded(column(self.about, self._buttons, spacing=4), 8, 6)
         self.setLayout(
             column(framed("card", column(padded(column(top, self.notice), 10, 7), (tree, 1), below, spacing=0)))
         )
@@ -85,6 +87,9 @@ class OwnedGear(CharacterView):
             return
         self.tree.follow_choice()
         inventory, cost = self.character.inventory, self.session.load.cost
+        if new := inventory.by_id.keys() - self._known:
+            self.tree.scroll_to(min(new))
+        self._known = set(inventory.by_id)
         self.worth.show_figure(cost._replace(words=f"{cost.text} carried"))
         self.loadout.offer({each.id: each.name for each in inventory.loadouts})
         self.loadout.choose(inventory.active_id)
@@ -108,12 +113,13 @@ class OwnedGear(CharacterView):
 
     def _follow(self) -> None:
         gear = self.tree.gear
+        self._buttons.setVisible(gear is not None)
         for command in (self.sell, self.details, self.figures, self.discard):
             command.unless("" if gear else NOTHING_SELECTED)
         if gear is None:
             for command in (self.give, self.split, self.reload):
                 command.unless(NOTHING_SELECTED)
-            self.about.setText("")
+            self.about.setText("Select something to wield, pack, sell or give it." if self.tree.items else "")
             return
         self.give.unless("" if any(self._takers()) else "There is no other character of this game to give it to.")
         self.split.unless("There is only one." if gear.quantity == 1 else "")
@@ -252,4 +258,4 @@ class GearTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.shop, self.inventory = Shop(session), OwnedGear(session)
-        self.setLayout(evenly(self.shop, self.inventory, shares=(8, 5)))
+        self.setLayout(evenly(self.shop, self.inventory, shares=(17, 10)))

@@ -1,6 +1,7 @@
 """Gear under the headings Wielded, Worn, Carried and Stored, moved by dragging or by keyboard."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -122,12 +123,22 @@ class GearTree(Rows[Entry]):
     def _about(self, entry: Entry) -> str:
         return tip("\n".join([self._name(entry), *(self.details(entry.gear) if entry.gear else ())]))
 
+    def _fill(self, gear: Stack) -> Fraction | None:
+        return self.game.contents_bulk(self.inventory, gear) / gear.item.capacity if gear.item.capacity else None
+
     def _look(self, entry: Entry) -> Look:
         if entry.gear:
             shade: Colour = "warning" if entry.gear.id in self.wanted else "muted" if entry.use == "stored" else "text"
             holder, icon = self.inventory.holder(entry.gear), style_in_use().icon_of(entry.gear.item)
             where = f"in {holder.name}, {entry.use}" if holder else entry.use
-            return Look(shade, indent=entry.depth, aside=", ".join(self.details(entry.gear)), icon=icon, where=where)
+            return Look(
+                shade,
+                indent=entry.depth,
+                aside=", ".join(self.details(entry.gear)),
+                icon=icon,
+                where=where,
+                meter=self._fill(entry.gear),
+            )
         return Look("harm", band="harm_tint") if entry.problem else Look("muted", bold=True, band="well")
 
     def show_gear(self, inventory: Inventory, problems: Sequence[Problem], wanted: Collection[Id] = ()) -> None:

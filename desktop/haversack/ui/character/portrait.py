@@ -17,7 +17,7 @@ class Portrait(QAbstractButton):
         super().__init__()
         self._shown: tuple[str, bytes | None, str] = ("", None, "")
         self.setAccessibleName("Portrait")
-        self.setToolTip("Click to choose a portrait")
+        self.setToolTip("Click to choose a portrait. Right-click to remove it.")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)

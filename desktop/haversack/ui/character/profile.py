@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from haversack.rules.values.amounts import money
@@ -14,6 +15,7 @@ from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.editors import PageEditor
 from haversack.ui.parts.file_choosers import OpenChooser
+from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import (
     Label,
     Line,
@@ -64,8 +66,11 @@ class Profile(CharacterView):
         self.own = own = session.game_ui(self.game).profile(session)
         self.form = self.form_for("name", "player")
         choose = Command(self, "Choose a portrait…", self._choose)
-        self.remove = Command(self, "Remove it", lambda: self._set_portrait(None), hint="The portrait")
-        self.portrait, self.problems, self._notes = Portrait(), note("problem"), Label("", "muted", wrap=True)
+        self.remove = Command(self, "Remove the portrait", lambda: self._set_portrait(None))
+        self.portrait = Portrait()
+        self.portrait.addActions([choose, self.remove])
+        self.portrait.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.problems, self._notes = note("problem"), Label("", "muted", wrap=True)
         self.portrait.clicked.connect(choose.trigger)
         self._noted = holding(column(divider(), padded(column(self._notes)), spacing=0))
         person = column(
@@ -80,9 +85,9 @@ class Profile(CharacterView):
         fighting = column(
             self.problems, *filter(None, (own.above, Weapons(session), own.below)), (Lately(session), 1), spacing=10
         )
-        details = card(
-            "Details", self.form, own.details, row(Button(choose, "quiet"), Button(self.remove, "quiet"), None), None
-        )
+        details = card("Details", self.form, own.details, row(Button(choose, "quiet"), None), None)
+        for form in details.findChildren(Form):
+            form.widen_captions(px(76))
         sides = (
             Scrolling(framed("card", person)),
             scrolling(fighting),

@@ -11,12 +11,13 @@ from haversack.rules.gear.tech import is_on_sale
 from haversack.rules.interface.glance import ShopColumn, WeaponRoll
 from haversack.rules.values.amounts import ZERO, rough_percent
 from haversack.ui.character.aisle_bar import AisleBar
-from haversack.ui.items.item_list import ItemList, Listed, columns_for
+from haversack.ui.items.item_list import STAND_IN, ItemList, Listed, columns_for
 from haversack.ui.look.style import Aisle
 from haversack.ui.look.theme import style_in_use
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import Label, column, framed, padded, row
+from haversack.ui.parts.legend import Legend
 from haversack.ui.parts.row_contents import Col, Look, Sign
 from haversack.ui.parts.types import Sortable
 from haversack.ui.session import Session
@@ -47,10 +48,11 @@ class Shelves(CharacterView):
         self.distance.currentIndexChanged.connect(self.refresh)
         for signal in (self.affordable.toggled, self.category.currentIndexChanged):
             signal.connect(self.list.sift)
+        self.legend = Legend([STAND_IN, _TOO_DEAR])
         top = row(
             Label("Shop", "heading"), (self.list.search, 1), self.category, self.distance, self.affordable, spacing=8
         )
-        inside = column(padded(column(top, self.aisles, spacing=5), 10, 6), self.list.rows, spacing=0)
+        inside = column(padded(column(top, self.aisles, spacing=5), 10, 6), self.list.rows, self.legend, spacing=0)
         inside.setContentsMargins(0, 2, 0, 6)
         self.setLayout(column(framed("card", inside)))
 
@@ -95,7 +97,8 @@ class Shelves(CharacterView):
 
     def _columns(self, aisle: Aisle | None) -> list[Col[Listed]]:
         name, weight, cost = columns_for(self.game).values()
-        cost = cost._replace(sign=self._too_dear, letters=9)
+        cost = cost._replace(sign=self._too_dear, letters=8)
+        name, weight = name._replace(least=128), weight._replace(letters=4)
         if aisle is None:
             return [
                 name,
@@ -129,9 +132,9 @@ class Shelves(CharacterView):
         if self.game.kinds[aisle.kinds[0]].role == "weapon":
             by_chance = in_aisle(lambda item: self._roll(item).chance)
             roll: Col[Listed] = Col(
-                "Your roll",
+                "Roll",
                 lambda each: self._roll(each.item).needs.text,
-                8,
+                self.game.glance.roll_letters,
                 right=True,
                 order=by_chance,
                 tip=lambda each: working(self._roll(each.item).needs),
@@ -140,7 +143,7 @@ class Shelves(CharacterView):
             chance = roll._replace(
                 title="Chance",
                 text=lambda each: rough_percent(self._roll(each.item).chance),
-                letters=9,
+                letters=8,
                 bar=lambda each: self._roll(each.item).chance,
                 spare=3,
             )

@@ -81,6 +81,7 @@ class Shop(CharacterView):
         """In a low window the list needs the room more."""
         low = self.height() < px(480)
         self.shelves.aisles.set_low(low)
+        self.shelves.legend.setHidden(low)
         self.about.setHidden(low)
 
     def refresh(self) -> None:

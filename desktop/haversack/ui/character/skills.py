@@ -14,11 +14,13 @@ from haversack.rules.values.fields import Field
 from haversack.rules.values.names import match, sentence
 from haversack.rules.values.working import Figure
 from haversack.ui.parts.commands import Button, Command
-from haversack.ui.parts.editors import Combo, Editor, Spin, same
+from haversack.ui.parts.editors import Combo, Editor, Spin
 from haversack.ui.parts.figures import Value
 from haversack.ui.parts.form import editor_for
 from haversack.ui.parts.layout import Label, clear, column, divider, note, row, tip
 from haversack.ui.parts.types import FieldValue, T
+
+_BETWEEN = " · "  # a skill's name and what it does, in the list to choose from
 
 
 class _SkillLine(QWidget):
@@ -27,14 +29,16 @@ class _SkillLine(QWidget):
         self.editor, self.values = editor, [Value() for _ in range(figures)]
         self._does, self._changes = Label("", "caption", wrap=True), note("effect")
         drop = Button(Command(self, f"Remove {name}", remove), "quiet", "close")
+        drop.command.listed = False
         drop.show_icon_only(True)
-        top = row((Label(name, "strong", wrap=True), 1), *self.values, drop, spacing=2)
+        title = Label(name, "strong", wrap=True)
         if isinstance(editor.widget, Spin):
             editor.widget.enlarge()
+            top = row((title, 1), *self.values, drop, spacing=2)
             inside = row(editor.widget, (column(top, self._changes, self._does, spacing=0), 1), spacing=8)
         else:
-            words = column(self._changes, self._does, spacing=0)
-            inside = column(top, row((words, 1), editor.widget), spacing=0)
+            level = row(editor.widget, None, *self.values, spacing=2)
+            inside = column(row((title, 1), drop), self._changes, self._does, level, spacing=1)
         self.setLayout(column(divider(), inside, spacing=5))
 
     def show_help(self, told: SkillHelp) -> None:
@@ -72,7 +76,7 @@ class SkillList(QWidget):
             self._adding.trigger()
 
     def _add_chosen(self) -> None:
-        typed = " ".join(self.chooser.currentText().split())
+        typed = " ".join(self.chooser.currentText().partition(_BETWEEN)[0].split())
         if not typed:
             self.chooser.showPopup()
         elif held := match(typed, self.lines or ()):
@@ -112,12 +116,14 @@ class SkillList(QWidget):
         lines: dict[str, _SkillLine] = {}
         for name in sorted(levels, key=lambda name: (not self._explain(name).changes, name)):
             if not self._explain(name).changes and all(self._explain(each).changes for each in lines):
-                self._list.addWidget(Label("These change no figure here", "subheading"))
+                self._list.addWidget(Label("These change no figure, but get rolled", "subheading", wrap=True))
             editor = editor_for(replace(self._level, label=name))
             editor.settled.connect(partial(self._settled, name, editor))
             lines[name] = _SkillLine(name, editor, figures, partial(self._set_level, name, None))
             self._list.addWidget(lines[name])
-        self.chooser.offer(same(name for name in self._known if name not in levels))
+        self.chooser.offer(
+            {name: f"{name}{_BETWEEN}{self._explain(name).does}" for name in self._known if name not in levels}
+        )
         for place, name in enumerate(self.chooser.options):
             does, changes = self._explain(name)
             self.chooser.setItemData(

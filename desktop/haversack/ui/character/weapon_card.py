@@ -134,6 +134,7 @@ class WeaponCardView(QFrame):
         self._band_row = row(spacing=3)
         self._rounds, self._spare = _Rounds(), Label("", "caption")
         self._reload = Command(self, "Reload", reload)
+        self._reload.listed = False
         self._ammunition = holding(row((self._rounds, 1), self._spare, Button(self._reload), spacing=8))
         if large:
             names = column(None, row(self._name, self._badge, None), self._about, None, spacing=1)

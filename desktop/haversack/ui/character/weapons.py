@@ -38,7 +38,8 @@ def reload_gun(view: CharacterView, gun_id: Id) -> None:
 class Weapons(CharacterView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.aim = Combo("Kind of shot", self.game.glance.aims, 16)
+        self.aim = Combo("Kind of shot", self.game.glance.aims, 8)
+        self.aim.setSizeAdjustPolicy(Combo.SizeAdjustPolicy.AdjustToContents)
         self.aim.currentIndexChanged.connect(self.refresh)
         self._large, self._small = CardGrid(370), CardGrid(144)
         self._views: dict[tuple[Id | None, bool], WeaponCardView] = {}

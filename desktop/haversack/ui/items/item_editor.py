@@ -15,8 +15,8 @@ from haversack.rules.values.fields import Choice, Field, Number, defaults_of, fi
 from haversack.rules.values.names import sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
-from haversack.ui.parts.form import Form, grouped
-from haversack.ui.parts.layout import card, column, evenly, note
+from haversack.ui.parts.form import MARKS_KEY, Form, grouped
+from haversack.ui.parts.layout import Label, card, column, evenly, note
 
 _OF_THE_RULE = ("cost_step", "weight_step")
 
@@ -43,9 +43,10 @@ class ItemEditor(Dialog):
         }
         first, tech, *others = self._cards.values()
         self.summary = note()
+        key = Label(MARKS_KEY if item.source != "custom" else "", "caption", wrap=True)
         self.ok = Command(self, "Save", self._finish)
         sides = evenly(column(first, None), column(*others, tech, None))
-        self.lay_out(sides, self.summary, ok=Button(self.ok, "primary"))
+        self.lay_out(sides, self.summary, buttons=((key, 1),), ok=Button(self.ok, "primary"))
         self._check(quiet=not item.name)
         self.open()
         self.forms[""].editors["name"].widget.setFocus()

@@ -1,6 +1,6 @@
 """A catalog's items, with search, categories and sorting. The shop and the catalog editor both use it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ from haversack.ui.parts.layout import tip
 from haversack.ui.parts.row_contents import PLAIN, Col, Look, Sign
 from haversack.ui.parts.rows import Rows
 
+STAND_IN = Sign("approximately-equal", "warning", "Has a stand-in figure of ours, not the book's")
+_MINOR = ("hands", "harms", "slung", "pocket")  # nearly every gun has a guess at one, so they earn no sign
 _WHOSE = {"house": "the house rules", "base": "the base game", "default": "our stand-ins", "custom": "your referee"}
 
 
@@ -31,10 +33,10 @@ class Listed(NamedTuple):
     rough: float  # the cost, to rule most items in or out quickly
 
 
-def _figures_from(game: Game, item: Item, source: str) -> str:
+def _figures_from(game: Game, item: Item, source: str, but: Collection[str] = ()) -> str:
     """Those that have this source, when the item as a whole has another."""
     fields = fields_of(type(item))
-    names = (name for name, each in item.sources if each == source and name in fields)
+    names = (name for name, each in item.sources if each == source and name in fields and name not in but)
     return listed(dict.fromkeys(game.figure_words.get(name, fields[name].label.lower()) for name in names))
 
 
@@ -42,7 +44,7 @@ def stand_in(game: Game, item: Item) -> str:
     """A warning about figures that aren't from a book, if it has any."""
     if item.source == "default":
         return "Its figures are our stand-ins. Check them against your book."
-    own = _figures_from(game, item, "default")
+    own = _figures_from(game, item, "default", _MINOR)
     return f"We have guessed its {own}. Check that against your book." if own else ""
 
 
@@ -63,11 +65,7 @@ def columns_for(game: Game) -> dict[str, Col[Listed]]:
 
     def sign(each: Listed) -> Sign | None:
         words = stand_in(game, each.item)
-        return (
-            Sign("help-circle-outline", "warning" if each.item.source == "default" else "muted", words)
-            if words
-            else None
-        )
+        return STAND_IN._replace(words=words) if words else None
 
     def about(each: Listed) -> str:
         return tip("\n".join((each.item.name, stand_in(game, each.item) or sources(game, each.item))))

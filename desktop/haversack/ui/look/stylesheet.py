@@ -46,6 +46,8 @@ QPushButton:focus, QPushButton:pressed { border-color: @accent; background: @cho
 QPushButton#primary { background: @accent; border-color: @accent; color: @on_accent; }
 QPushButton#primary:hover, QPushButton#primary:focus { border-color: @text; }
 QPushButton#primary:focus { text-decoration: underline; }
+QPushButton#danger { background: @harm; border-color: @harm; color: @on_accent; }
+QPushButton#danger:hover, QPushButton#danger:focus { border-color: @text; }
 QPushButton#quiet { border-color: transparent; background: transparent; color: @muted; padding: 2u 5u; }
 QPushButton#quiet:hover, QPushButton#quiet:focus { border-color: @accent; }
 QPushButton:disabled, QPushButton#primary:disabled { background: transparent; border-color: @rule; color: @outline; }
@@ -73,7 +75,7 @@ QLineEdit#on_frame {
 }
 QLineEdit#on_frame:focus { border-color: @frame_accent; }
 QAbstractSpinBox#big {
-    font-family: "@face", "Inter"; font-size: @figure_size; font-weight: bold; padding: 1u 0 1u 3u;
+    font-family: "@face", "Inter"; font-size: @figure_size; font-weight: bold; padding: 1u 0;
     background: @well; border-color: @well;
 }
 QAbstractSpinBox#big:focus { border-color: @accent; }
@@ -98,7 +100,7 @@ QTableView#on_frame { background: @frame_page; }
 QTreeView::item { padding: 4u 0; }
 QTreeView::item:selected { background: @chosen; color: @text; }
 QHeaderView { background: @card; font-size: 11u; font-weight: 600; }
-QHeaderView::section { background: @well; color: @muted; padding: 5u 6u; border: none; }
+QHeaderView::section { background: @well; color: @muted; padding: 5u 4u; border: none; }
 
 QTabWidget::pane { border: none; border-top: 1px solid @rule; }
 QTabBar { outline: none; font-weight: 600; }

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QPushButton, QWidget
 
 from haversack.rules.values.errors import Refused
@@ -14,7 +14,7 @@ from haversack.ui.look.icons import icon_pixmap
 from haversack.ui.look.theme import colour
 from haversack.ui.parts.layout import restyle, tip
 
-ButtonStyle = Literal["", "primary", "quiet", "on_frame"]
+ButtonStyle = Literal["", "primary", "danger", "quiet", "on_frame"]
 Keys = str | QKeySequence.StandardKey
 
 
@@ -33,6 +33,8 @@ def guarded(source: QObject) -> Iterator[None]:
 
 
 class Command(QAction):
+    listed = True  # in the Actions menu; one that makes sense only beside its own button isn't
+
     def __init__(self, owner: QWidget, text: str, work: Callable[[], object], keys: Keys = "", hint: str = "") -> None:
         """Its keys work while the focus is in `owner`."""
         super().__init__(text, owner)
@@ -94,6 +96,13 @@ class Button(QPushButton):
         )
         self.setIconSize(QSize(px(16), px(16)))
         self.setIcon(QIcon(icon_pixmap(self._icon, px(16), shade, self.devicePixelRatioF())))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, and never a dialog's default in its place."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

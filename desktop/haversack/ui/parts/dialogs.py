@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QSpinBox, QWidget
 
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field
@@ -67,6 +67,7 @@ class Dialog(QDialog):
 
     def lay_out(self, *pieces: Piece, buttons: tuple[Piece, ...] = (None,), ok: Button | None = None) -> None:
         close = button(self, "Cancel" if ok else "Close", self.reject)
+        self.cancel = close
         closing = (close, ok) if ok else (close,)
         self._body = scrolling(column(*pieces))
         self._body.verticalScrollBar().rangeChanged.connect(lambda: QTimer.singleShot(0, self, self._grow))
@@ -89,6 +90,7 @@ class Prompt(Dialog):
         words: str = "",
         outcome: Callable[..., str] | None = None,
         across: int = 1,
+        dangerous: bool = False,
     ) -> None:
         """`work` and `outcome` take the values by name. `outcome` says what would happen, as they change."""
         super().__init__(parent, title)
@@ -96,14 +98,22 @@ class Prompt(Dialog):
         self._result, intro = note(), note("")
         self.form.set(start)
         self.form.edited.connect(self._preview)
-        self.lay_out(intro, self.form, self._result, None, ok=button(self, verb, self._finish, "primary"))
+        self.lay_out(
+            intro,
+            self.form,
+            self._result,
+            None,
+            ok=button(self, verb, self._finish, "danger" if dangerous else "primary"),
+        )
         intro.say(words)
         self.resize(px(320 + 120 * across), self.height())
         self._preview()
         self.open()
-        if first := next(iter(self.form.editors.values()), None):
+        if dangerous:
+            self.cancel.setFocus()
+        elif first := next(iter(self.form.editors.values()), None):
             first.widget.setFocus(Qt.FocusReason.TabFocusReason)
-            if isinstance(first.widget, QLineEdit):
+            if isinstance(first.widget, QLineEdit | QSpinBox):
                 first.widget.selectAll()
 
     def _preview(self) -> None:

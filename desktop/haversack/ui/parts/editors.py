@@ -5,7 +5,7 @@ from typing import ClassVar, Generic
 from weakref import WeakSet
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QShowEvent, QWheelEvent
+from PySide6.QtGui import QEnterEvent, QFocusEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 from shiboken6 import isValid
 
@@ -111,6 +111,26 @@ class Spin(QSpinBox):
         self.setObjectName("big")
         self.setFixedWidth(px(44 if self.high < 10 else 54))
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._show_arrows(False)
+
+    def _show_arrows(self, shown: bool) -> None:
+        """A large one has them only while it is pointed at or has the focus, so the page doesn't look like a form."""
+        if self.objectName() == "big":
+            self.setButtonSymbols(self.ButtonSymbols.UpDownArrows if shown else self.ButtonSymbols.NoButtons)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._show_arrows(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._show_arrows(self.hasFocus())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._show_arrows(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._show_arrows(self.underMouse())
 
     def minimumSizeHint(self) -> QSize:
         """Qt's own would be for the ten digits that may be typed."""

@@ -54,6 +54,8 @@ class Value(Painted):
 
     def show_figure(self, figure: Figure, *details: object) -> None:
         """`details` are whatever else a subclass paints, so that it is painted again only if something has changed."""
+        if self.toolTip() and figure.steps != self.figure.steps and QToolTip.text() == self.toolTip():
+            QToolTip.hideText()  # it is out of date
         self.figure, self.text = figure, figure.brief
         if (figure.label, self.text, details) != self._shown:
             self._shown = (figure.label, self.text, details)
@@ -95,7 +97,7 @@ class Value(Painted):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         """Qt hides a tooltip on any key event, the release of Tab included."""
-        if self.hasFocus():
+        if self.hasFocus() and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Shift, Qt.Key.Key_Space):
             self._explain()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -161,7 +163,7 @@ class Tile(Value):
         label, was = self.figure.label, f"{self.before.brief} → " if self.before else ""
         lead = text_width(text_font(CAPTION), was)
         if self.before and lead + text_width(font, self.text) > wide:
-            label, was, lead = f"{label}, was {self.before.brief}", "", 0
+            label, was, lead = f"{label.partition(',')[0]}, was {self.before.brief}", "", 0
         draw_text(painter, QRectF(px(8), px(5), wide, px(15)), label, text_font(CAPTION), self.colour("muted"))
         box = QRectF(px(8), px(20), wide, px(22))
         if was:

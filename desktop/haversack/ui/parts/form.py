@@ -18,6 +18,8 @@ from haversack.ui.parts.editors import Editor, Spin
 from haversack.ui.parts.layout import CENTRE, Label, Piece, column, holding, note, row, tip
 from haversack.ui.parts.types import FieldValue
 
+MARKS_KEY = "H: house rule.  B: base game.  D: a stand-in of ours, to check against your book."
+
 
 def editor_for(field: Field) -> Editor:
     if isinstance(field, Pairs | ChartText):
@@ -109,6 +111,10 @@ class Form(QWidget):
             self._grid.addWidget(caption, down, left)
             self._grid.addWidget(control, down, left + 1)
         self._grid.setColumnStretch(left + 1, 1)
+
+    def widen_captions(self, width: int) -> None:
+        """So that forms one under another line up."""
+        self._grid.setColumnMinimumWidth(0, width)
 
     def complain(self, name: str, text: str) -> None:
         if text and name not in self._problems:

@@ -17,7 +17,7 @@ from haversack.ui.parts.layout import LEFT, RIGHT, WRAPPED
 from haversack.ui.parts.painted import badge_width, draw_badge, draw_box, draw_text
 from haversack.ui.parts.types import Sortable, T
 
-PAD = 6
+PAD = 5
 
 
 class Sign(NamedTuple):
@@ -50,6 +50,7 @@ class Look(NamedTuple):
     band: Colour | None = None  # behind a heading, or, if it isn't bold, behind a sentence that runs right across
     icon: str = ""
     badge: str = ""
+    meter: Fraction | None = None  # how full it is, as a bar at the end of the first cell
     where: str = ""  # what the indent shows, in words for a screen reader
 
 
@@ -81,6 +82,12 @@ def spoken(cell: Cell, look: Look) -> str:
 Edges = tuple[int, int, bool]  # a column's left edge, its width, and whether it is set to the right
 
 
+def _draw_bar(painter: QPainter, track: QRectF, share: Fraction, shade: Colour) -> None:
+    draw_box(painter, track, colour("rule"), 3)
+    track.setWidth(track.width() * min(1, float(share)))
+    draw_box(painter, track, colour("harm" if share > 1 else shade), 3)
+
+
 def _draw_first_cell(painter: QPainter, cell: Cell, look: Look, box: QRectF, right: bool) -> None:
     gap, side, middle = px(PAD), px(15), box.center().y()
     box.adjust(px(14) * look.indent, 0, 0, 0)
@@ -96,6 +103,9 @@ def _draw_first_cell(painter: QPainter, cell: Cell, look: Look, box: QRectF, rig
     if look.badge and badge_width(look.badge) <= box.width():
         draw_badge(painter, box.left(), middle, look.badge, colour("accent"), colour("chosen"))
         box.adjust(badge_width(look.badge) + gap, 0, 0, 0)
+    if look.meter is not None and box.width() > px(130):
+        _draw_bar(painter, QRectF(box.right() - px(36), middle - px(3), px(36), px(6)), look.meter, "ours")
+        box.adjust(0, 0, -px(42), 0)
     if look.aside and box.width() > px(30):
         draw_text(painter, box, look.aside, text_font(CAPTION), colour("muted"), shrink=False)
 
@@ -107,10 +117,7 @@ def _draw_cell(painter: QPainter, cell: Cell, look: Look, box: QRectF, right: bo
         at = box.right() - wide - px(15) if right else box.left() + wide + px(2)
         draw_icon(painter, cell.sign.icon, at, middle, px(13), shade)
     if cell.bar is not None:
-        track = QRectF(box.left(), middle - px(3), box.width() - px(38), px(6))
-        draw_box(painter, track, colour("rule"), 3)
-        track.setWidth(track.width() * float(cell.bar))
-        draw_box(painter, track, colour("accent"), 3)
+        _draw_bar(painter, QRectF(box.left(), middle - px(3), box.width() - px(34), px(6)), cell.bar, "accent")
 
 
 def _font(look: Look, is_figure: bool) -> QFont:

@@ -141,8 +141,8 @@ class Rows(QTableView, Generic[T]):
     def _width_of(self, column: Col[T]) -> int:
         if not column.letters:
             return px(column.least)
-        title = text_width(text_font(CAPTION, "semibold"), f"{column.title} ▾" if column.order else column.title)
-        return max(_letter() * column.letters, title) + 2 * px(PAD) + 2
+        title = text_width(text_font(CAPTION, "semibold"), column.title + self.arrow(column))
+        return max(_letter() * column.letters, title) + 2 * px(PAD) + 1
 
     def minimumSizeHint(self) -> QSize:
         """Room for three rows. With less, it is better that the page should scroll."""
@@ -169,6 +169,8 @@ class Rows(QTableView, Generic[T]):
             title = self.columns[place].title
             self._order = (title, self._order == (title, False))
             self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
+            if self.columns[place].letters:
+                self.setColumnWidth(place, max(self.columnWidth(place), self._width_of(self.columns[place])))
             self.reordered.emit()
 
     def ordered(self, items: Sequence[T]) -> Sequence[T]:
@@ -253,9 +255,15 @@ class Rows(QTableView, Generic[T]):
         return item
 
     def select(self, key: Hashable) -> None:
-        place = next((place for place, item in enumerate(self.items) if self.key(item) == key), None)
-        if place is not None:
+        if (place := self._place_of(key)) is not None:
             self.select_place(place)
+
+    def scroll_to(self, key: Hashable) -> None:
+        if (place := self._place_of(key)) is not None:
+            self.scrollTo(self._model.index(place, 0))
+
+    def _place_of(self, key: Hashable) -> int | None:
+        return next((place for place, item in enumerate(self.items) if self.key(item) == key), None)
 
     def select_place(self, place: int) -> None:
         flags = self.selectionModel().SelectionFlag

@@ -66,7 +66,7 @@ class Menus:
         self.actions.clear()
         page = self._page()
         commands = page.tabs.current_view().findChildren(Command) if isinstance(page, Page) else []
-        fill(self.actions, (each for each in commands if len(each.text()) > 1 and each.isVisible()))
+        fill(self.actions, (each for each in commands if each.text() and each.listed and each.isVisible()))
         if self.actions.isEmpty():
             self.actions.addAction("This tab has no actions").setEnabled(False)
 

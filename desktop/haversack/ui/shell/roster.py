@@ -106,8 +106,6 @@ class Roster(View):
         self.search.setHidden(folded)
         self._find.setHidden(not folded)
         self._new.show_icon_only(folded)
-        bars = Qt.ScrollBarPolicy
-        self.rows.setVerticalScrollBarPolicy(bars.ScrollBarAlwaysOff if folded else bars.ScrollBarAsNeeded)
         self.setFixedWidth(px(FOLDED if folded else WIDE))
         if folded:
             self.search.clear()

@@ -157,6 +157,7 @@ class Window(QMainWindow):
         else:
             page = (character_page if session.character else campaign_page)(session, self.commands)
             page.tabs.show_tab(self._tabs.get(page.is_character, ""))
+            page.tabs.bar.currentChanged.connect(self._leave_refusal)
             self.page = page
         self._middle.insertWidget(0, self.page, 1)
         self.page.show()
@@ -201,6 +202,11 @@ class Window(QMainWindow):
         self.problem.say(sentence(str(refusal)))
         self._backups.setVisible(isinstance(refusal, LibraryTrouble))
         self.alert.show()
+
+    def _leave_refusal(self) -> None:
+        """It belonged to the tab that has been left, unless it is about the library or about unsaved typing."""
+        if self._backups.isHidden() and not self._warned:
+            self._dismiss()
 
     def _dismiss(self) -> None:
         self.alert.hide()

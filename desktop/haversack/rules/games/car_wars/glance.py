@@ -70,11 +70,11 @@ def _protects(item: CarWarsItem) -> Fraction:
 
 class CarWarsGlance(Glance[Pedestrian, CarWarsItem, HouseRules]):
     aims: ClassVar[Mapping[str, str]] = {
-        "moving": "At a moving pedestrian",
-        "still": "At a still pedestrian",
-        "car": "At a car's side",
+        "moving": "Standing still, at a moving pedestrian",
+        "still": "Standing still, at a still pedestrian",
+        "car": "Standing still, at a car's side",
     }
-    distances: ClassVar[Mapping[int, str]] = {inches: f"A pedestrian at {inches}″" for inches in (2, 4, 8, 12)}
+    distances: ClassVar[Mapping[int, str]] = {inches: f"Standing still, at {inches}″" for inches in (2, 4, 8, 12)}
 
     def health(self, character: Pedestrian, settings: HouseRules) -> Health:
         left, armor = DP - character.wounds, arms.armor_of(character)
@@ -126,15 +126,15 @@ class CarWarsGlance(Glance[Pedestrian, CarWarsItem, HouseRules]):
         damage: _Column = ShopColumn(
             "Damage",
             "In your hands",
-            8,
+            6,
             lambda item: arms.damage_words(character, arm(item)),
             lambda item: arms.damage_dice(character, arm(item)).average,
         )
-        shots: _Column = ShopColumn("Shots", "When full", 5, lambda item: number(item.shots), lambda item: item.shots)
+        shots: _Column = ShopColumn("Shots", "When full", 3, lambda item: number(item.shots), lambda item: item.shots)
         initiative: _Column = ShopColumn(
             "Init.", "Added to initiative", 4, lambda item: signed(item.initiative), lambda item: item.initiative
         )
-        hands: _Column = ShopColumn("Hands", "To wield it", 6, lambda item: str(item.hands), lambda item: item.hands)
+        hands: _Column = ShopColumn("Hands", "To wield it", 2, lambda item: str(item.hands), lambda item: item.hands)
         bulk: _Column = ShopColumn(
             "GE", "Bulk, in grenade equivalents", 3, lambda item: number(item.ge), lambda item: item.ge
         )

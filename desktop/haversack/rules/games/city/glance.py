@@ -44,6 +44,8 @@ def _average(weapon: CityItem) -> Fraction:
 
 
 class CityGlance(Glance[Worker, CityItem, CityRules]):
+    roll_letters = 8
+
     def health(self, character: Worker, settings: CityRules) -> Health:
         rank = character.damage_rank
         state = stated("Health", sentence(combat.rank_name(rank, settings)), f"Damage rank {rank} of {LAST_RANK}")
@@ -99,6 +101,6 @@ class CityGlance(Glance[Worker, CityItem, CityRules]):
     def skill_help(self, character: Worker, skill: str, settings: CityRules) -> SkillHelp:
         does = _DOES.get(skill, f"A {combat.trait_of(character, skill, settings)} ability of your own")
         if skill == "Dodge":
-            return SkillHelp(does, "Sets your roll when you opt out")
+            return SkillHelp(does, "Sets your roll to dodge an attack")
         armed = any(stack.item.kind == "weapon" and stack.item.ability == skill for stack in character.inventory.stacks)
         return SkillHelp(does, "Sets your roll to hit" if armed or skill in _FIGHTING else "")

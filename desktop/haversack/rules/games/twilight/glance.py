@@ -30,7 +30,9 @@ _Column = ShopColumn[TwilightItem]
 def _as_roll(task: Task, label: str, *about: str) -> WeaponRoll:
     target = task.target
     steps = (*map(Step, about), *target.steps, Step("Roll this or less on 1d20"))
-    return WeaponRoll(target._replace(label=label, steps=steps, better=Better.HIGHER), task.chance)
+    return WeaponRoll(
+        target._replace(label=label, steps=steps, words=f"≤{target.value}", better=Better.HIGHER), task.chance
+    )
 
 
 def _shot(soldier: Soldier, gun: Owned, metres: Fraction, label: str, aimed: bool = False) -> WeaponRoll:
@@ -62,12 +64,12 @@ def _gun_columns(soldier: Soldier) -> list[_Column]:
         return -(fire.penetration(item, 0) or 100)
 
     return [
-        ShopColumn("Dam", "Dice of damage", 4, lambda item: str(item.damage), lambda item: item.damage),
-        ShopColumn("Range", "Close range, in metres", 6, lambda item: number(item.range), lambda item: item.range),
-        ShopColumn("Recoil", "Of a shot, and of a burst", 7, recoil_words, lambda item: item.recoil, kick),
+        ShopColumn("Dam", "Dice of damage", 2, lambda item: str(item.damage), lambda item: item.damage),
+        ShopColumn("Range", "Close range, in metres", 4, lambda item: number(item.range), lambda item: item.range),
+        ShopColumn("Recoil", "Of a shot, and of a burst", 6, recoil_words, lambda item: item.recoil, kick),
         ShopColumn("ROF", "Bullets in a burst, or the kind of action", 4, lambda item: item.rof, rate),
-        ShopColumn("Mag", "Rounds when full", 4, lambda item: number(item.shots), lambda item: item.shots),
-        ShopColumn("Pen", "Dice lost for each point of armor, by range", 7, lambda item: item.pen, pierces),
+        ShopColumn("Mag", "Rounds when full", 3, lambda item: number(item.shots), lambda item: item.shots),
+        ShopColumn("Pen", "Dice lost for each point of armor, by range", 6, lambda item: item.pen, pierces),
     ]
 
 

@@ -3,14 +3,15 @@
 from msgspec.structs import replace
 
 from haversack.rules.games.car_wars.model import DP, CarWarsItem, HouseRules, Pedestrian
-from haversack.rules.games.car_wars.skills import HIGHEST_LEVEL, SKILLS, points_spent
+from haversack.rules.games.car_wars.skills import FREE_SKILLS, HIGHEST_LEVEL, SKILLS, points_spent
 from haversack.rules.interface.glance import Pips
 from haversack.rules.values.fields import Whole
+from haversack.rules.values.names import listed
 from haversack.rules.values.working import Step
 from haversack.ui.character.health import HealthHeading
 from haversack.ui.character.skills import SkillList, with_level
 from haversack.ui.parts.figures import Value
-from haversack.ui.parts.layout import Label, card, column, row
+from haversack.ui.parts.layout import Label, card, column, note, row
 from haversack.ui.parts.pips import PipRow
 from haversack.ui.session import ProfileParts, Session
 from haversack.ui.view import CharacterView
@@ -23,9 +24,8 @@ class DamagePoints(PedestrianView):
         super().__init__(session)
         self.heading, self.left = HealthHeading("Damage points"), Label("", "strong")
         self.hearts = PipRow("Damage point", "heart", "harm", 36, self._set_left)
-        self.arms = self.form_for("arm_wounds")
-        rule = Label("Lose 1: -2 · 2: out · 3: dead", "caption", wrap=True)
-        self.setLayout(column(self.heading, row(self.hearts, None, self.left), rule, self.arms, spacing=4))
+        rule = Label("Lose 1: wounded · 2: out · 3: dead", "caption", wrap=True)
+        self.setLayout(column(self.heading, row(self.hearts, None, self.left), rule, spacing=4))
 
     def _set_left(self, left: int) -> None:
         self.edit("Change the damage points", lambda each: replace(each, wounds=DP - left))
@@ -35,8 +35,6 @@ class DamagePoints(PedestrianView):
         self.heading.show_health(self.game.glance.health(self.character, self.settings))
         self.hearts.show_pips(Pips(left, DP))
         self.left.setText(f"{left} of {DP}")
-        self.arms.sync(self.character)
-        self.arms.setVisible(left < DP)
 
 
 class Skills(PedestrianView):
@@ -44,8 +42,8 @@ class Skills(PedestrianView):
         super().__init__(session)
         level = Whole("Level", 0, HIGHEST_LEVEL)
         self.skills = SkillList("skill", level, self._set_skill, lambda name: self._set_skill(name, 0), self.skill_help)
-        self.points = Value()
-        self.setLayout(column(card("", row(Label("Skills", "heading"), None, self.points), self.skills)))
+        self.points, self.free = Value(), note("caption")
+        self.setLayout(column(card("", row(Label("Skills", "heading"), None, self.points), self.skills, self.free)))
 
     def _set_skill(self, name: str, level: int | None) -> None:
         self.edit(
@@ -55,6 +53,8 @@ class Skills(PedestrianView):
     def refresh(self) -> None:
         allowed, spent = self.settings.skill_points, points_spent(self.character)
         self.skills.show_levels(self.character.skills, lambda name: [], SKILLS)
+        free = listed(skill for skill in FREE_SKILLS if skill not in self.character.skills)
+        self.free.say(f"Also at 0: {free}" if free else "")
         words = f"{spent.value} of {allowed} points" if spent.value <= allowed else f"{spent.value} points spent"
         steps = (*spent.steps, Step(f"A new character has {allowed}"))
         self.points.show_figure(spent._replace(steps=steps, words=words))
@@ -63,11 +63,12 @@ class Skills(PedestrianView):
 class Details(PedestrianView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.form = self.form_for("prestige")
+        self.form = self.form_for("prestige", "arm_wounds")
         self.setLayout(column(self.form))
 
     def refresh(self) -> None:
         self.form.sync(self.character)
+        self.form.only(["prestige", "arm_wounds"] if self.character.wounds else ["prestige"])
 
     def badge(self) -> str:
         return f"Prestige {self.character.prestige}" if self.character.prestige else ""

@@ -30,7 +30,7 @@ class Career(CharacterView[Soldier, RefereeRules, TwilightItem]):
             Col("Term", lambda line: line[1].name + (" (officer)" if line[1].officer else "")),
             Col("Skills gained", lambda line: _gains(line[1])),
         ]
-        self.rows = Rows("Terms", columns, lambda line: line[0], empty="No terms yet.")
+        self.rows = Rows("Terms", columns, lambda line: line[0], empty="Terms bring skills and pay.")
         self.rows.chosen.connect(self._follow_choice)
         self.remove = Command(self, "Remove", self._remove, hint="The term. Its skills and pay are taken back")
         buttons = row(button(self, "Add a term…", self._add), Button(self.remove), None, spacing=4)
