@@ -122,3 +122,19 @@ def test_a_roll_that_was_undone_is_not_mistaken_for_the_next_one(library, march)
         day.roll(max(day.party), "Stealth", "Easy", TypedDice([5]))
     with pytest.raises(Refused, match="no longer in the log"):
         days.reroll(library, campaign, roll_id, "Sam", TypedDice([1]))
+
+
+def test_only_typing_joins_the_step_of_undo_before_it(library):
+    campaign = campaigns.save_campaign(library, "One", CAR_WARS)
+    for level in (7, 6):
+        campaigns.save_campaign(library, "One", CAR_WARS, CAR_WARS.settings_type(tech_level=level), campaign.id)
+    library.undo()
+    assert library.campaign(campaign.id).settings.tech_level == 7
+
+
+def test_campaigns_are_read_again_only_after_a_change(library):
+    campaigns.save_campaign(library, "One", CAR_WARS)
+    first = library.every_campaign()
+    assert library.every_campaign() is first
+    campaigns.save_campaign(library, "Two", CAR_WARS)
+    assert [each.name for each in library.every_campaign()] == ["One", "Two"]

@@ -227,3 +227,13 @@ def test_an_old_campaign_keeps_the_settings_of_its_day(library_path):
 def test_no_stored_field_changes_unnoticed():
     """A document leaves out what has its default, so a new default would change every saved one."""
     assert stored_format.described() == stored_format.SNAPSHOT.read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("game_id", GAME_IDS)
+def test_a_library_and_a_file_of_format_2_open_whole(library, tmp_path, game_id):
+    """They are the first release's samples, upgraded and written out again."""
+    copy_in(SAMPLES / "format-2" / f"{game_id}.sqlite", tmp_path / "kept.sqlite")
+    with closing(Library(tmp_path / "kept.sqlite")) as kept:
+        assert as_shown(kept) == as_released(game_id)
+    sharing.add_bundle(library, sharing.read_bundle(files.read_json(SAMPLES / "format-2" / f"{game_id}-campaign.json")))
+    assert as_shown(library) == as_released(game_id)

@@ -11,7 +11,7 @@ from haversack.rules.games.twilight.skills import SKILLS as TWILIGHT_SKILLS
 from haversack.rules.gear import arranging
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.blocks import Gauge
-from tests.cast import CAR_WARS, CITY, TWILIGHT, catalog
+from tests.cast import CAR_WARS, CITY, TWILIGHT, catalog, pedestrian, wears
 
 
 def holding(game, name, **fields):
@@ -114,3 +114,91 @@ def test_every_skill_says_what_it_does_and_whether_it_changes_a_figure(game, ski
 )
 def test_the_gauge_says_how_far_it_is_to_the_next_band(value, caption, margin):
     assert Gauge(value, (5, 6), caption, "GE", ("slowed", "overloaded")).margin == margin
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "columns"),
+    [
+        (
+            CAR_WARS,
+            "Assault Rifle",
+            {"Damage": ("1d+1", F(9, 2)), "Shots": ("10", 10), "Hands": ("2", 2), "GE": ("3", 3)},
+        ),
+        (CAR_WARS, "Axe", {"Damage": ("1d", F(7, 2)), "Init.": ("+2", 2), "Hands": ("2", 2), "GE": ("3", 3)}),
+        (CAR_WARS, "Explosive Grenade", {"Damage": ("1d", F(7, 2))}),
+        (CAR_WARS, "Armor D", {"Stops": ("1 a hit", 1), "Works on": ("1-4 on 1d", F(2, 3))}),
+        (CAR_WARS, "Body Armor", {"Stops": ("3 in all", 3), "Works on": ("1-4 on 1d", F(2, 3))}),
+        (CAR_WARS, "Impact Armor", {"Stops": ("6 in all", 6), "Works on": ("2-10 on 2d", F(33, 36))}),
+        (CAR_WARS, "Backpack", {"Holds": ("5 GE", 5)}),
+        (CAR_WARS, "Gas Mask", {"GE": ("1", 1)}),
+        (TWILIGHT, "Kevlar Vest", {"Armor": ("1", 1), "Covers": ("chest and abdomen", 12)}),
+        (TWILIGHT, "Kevlar Helmet", {"Armor": ("1", 1), "Covers": ("head on 1-4", 4)}),
+        (TWILIGHT, "Webbing", {"Holds": ("10", 10)}),
+        (TWILIGHT, "M16 Magazine", {"Rounds": ("30", 30)}),
+        (TWILIGHT, "5.56mm Round", {"Rounds": ("", 0)}),
+        (TWILIGHT, "Rations", {"Days": ("≈0.33", F(1, 3))}),
+        (TWILIGHT, "Parka", {}),
+        (CITY, "Club", {"Rank": ("1-3", F(22, 12)), "Average": ("1.8", F(22, 12)), "Hands": ("1", 1)}),
+        (CITY, "Stab Vest", {"Absorption": ("2", 2), "Coverage": ("6", 6)}),
+    ],
+)
+def test_what_the_shop_shows_of_an_item_and_sorts_it_by(game, name, columns):
+    character, stack, rules = holding(game, name)
+    found = game.glance.shop_columns(stack.item.kind, character, rules)
+    assert {each.title: (each.text(stack.item), each.order(stack.item)) for each in found} == columns
+
+
+@pytest.mark.parametrize("game", [CAR_WARS, TWILIGHT, CITY], ids=lambda game: game.id)
+def test_a_container_of_unknown_size_holds_nothing_in_the_shop(game):
+    rules, bag = game.settings_type(), game.item_type(name="Bag", kind="container")
+    (holds,) = game.glance.shop_columns("container", game.new_character("Rook", rules), rules)
+    assert (holds.text(bag).split()[0], holds.order(bag)) == ("0", 0)
+
+
+def test_twilight_guns_sort_by_each_of_their_figures():
+    soldier, _, rules = holding(TWILIGHT, "M9")
+    guns = [catalog(TWILIGHT).find(name) for name in ("M249", "G3", "M9", "Hunting Rifle", "M16A2")]
+    columns = {each.title: each for each in TWILIGHT.glance.shop_columns("gun", soldier, rules)}
+    assert [columns["ROF"].text(gun) for gun in sorted(guns, key=columns["ROF"].order)] == ["BA", "SA", "3", "5", "10"]
+    by_pen = [columns["Pen"].text(gun) for gun in sorted(guns, key=columns["Pen"].order)]
+    assert (by_pen[0], by_pen[-1]) == ("Nil", "1-Nil")
+    assert [columns[title].text(guns[-1]) for title in ("Dam", "Range", "Recoil", "Mag")] == ["3", "55", "3/5", "30"]
+
+
+@pytest.mark.parametrize(
+    ("name", "skills", "about", "damage"),
+    [
+        ("Nunchaku", {"Martial Arts": 4}, "Initiative 9 · 3 attacks", "2"),
+        ("Baton", {"Blades": 1}, "Initiative 5", "1"),
+        ("Rifle", {}, "Two hands · can damage tires", "3"),
+    ],
+)
+def test_what_a_car_wars_card_says(name, skills, about, damage):
+    character, weapon, rules = holding(CAR_WARS, name, skills=skills)
+    card = CAR_WARS.glance.weapon_card(character, weapon, rules)
+    assert (card.about, card.damage.text) == (about, damage)
+
+
+def test_pips_for_health_and_for_armor_that_wears_down():
+    rules = CAR_WARS.settings_type()
+    health = CAR_WARS.glance.health(pedestrian(wears("Body Armor", wear=1), wounds=1), rules)
+    assert (health.pips, health.armor) == ((2, 3), (2, 3))
+    for armor in (wears("Armor D"), wears("Body Armor", broken=True)):
+        assert CAR_WARS.glance.health(pedestrian(armor), rules).armor is None
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "words"),
+    [
+        (CAR_WARS, "Body Armor", "Stops a melee hit on 1-4 on 1d"),
+        (CAR_WARS, "Armor D", "Stops 1 DP on 1-4 on 1d"),
+        (TWILIGHT, "Kevlar Helmet", "Armor 1: head on 1-4"),
+        (CITY, "Stab Vest", "Lowers a hit's rank by 2 on 1-6"),
+    ],
+)
+def test_what_armor_stops(game, name, words):
+    stack = Stack(item=catalog(game).find(name))
+    assert (game.glance.stops(stack), game.glance.stops(replace(stack, broken=True))) == (
+        words,
+        "Broken, and stops nothing",
+    )

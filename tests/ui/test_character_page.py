@@ -215,3 +215,14 @@ def test_the_actions_menu_has_only_what_makes_sense_by_itself(dog_boy):
     entries = [each.text() for each in dog_boy.window.menus.actions.actions()]
     assert entries.count("Add skill") == 1
     assert [each for each in entries if each == "Reload" or each == "Remove Blades"] == []
+
+
+def test_the_shops_warning_of_recoil_follows_strength(app):
+    app.click("Twilight")
+    app.open("Corporal Reyes")
+    app.tab("Gear")
+    assert "your STR 6" in spoken(app, "Shop", "AKM", titles(app).index("Recoil"))
+    app.tab("Character")
+    app.type("STR", 7)
+    app.tab("Gear")
+    assert spoken(app, "Shop", "AKM", titles(app).index("Recoil")) == "3/7"

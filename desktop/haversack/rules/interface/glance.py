@@ -44,7 +44,6 @@ class WeaponCard(NamedTuple):
 class ShopColumn(NamedTuple, Generic[ItemT]):
     title: str
     hint: str
-    letters: int
     text: Callable[[ItemT], str]
     order: Callable[[ItemT], Amount]
     warning: Callable[[ItemT], str] | None = None  # why the figure is bad for this character, if it is
@@ -58,8 +57,6 @@ class SkillHelp(NamedTuple):
 class Glance(ABC, Generic[C, ItemT, S]):
     aims: ClassVar[Mapping[str, str]] = {}  # the kinds of shot that a gun's card can show; the first is the usual one
     distances: ClassVar[Mapping[int, str]] = {}  # at which the shop can compare guns; the first is the usual one
-
-    roll_letters = 3  # the width of a roll in the shop
 
     @abstractmethod
     def health(self, character: C, settings: S) -> Health: ...

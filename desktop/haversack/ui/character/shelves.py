@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
+from haversack.library import built_in
 from haversack.rules.gear.item import Item
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import is_on_sale
@@ -33,10 +34,11 @@ class Shelves(CharacterView):
         super().__init__(session)
         self._style = style_in_use()
         self._aisle: Aisle | None = None  # whose columns are showing
+        self._made: dict[Aisle | None, list[Col[Listed]]] = {}
         self._owned: set[str] = set()
         self._purse, self._rough_purse = ZERO, 0.0
         self._rolls: dict[str, WeaponRoll] = {}  # by the item's name
-        self._rolls_for: object = None
+        self._rolls_for: tuple[object, ...] | None = None
         self.aisles, self.affordable = AisleBar(self._style.aisles), QCheckBox("Affordable")
         self.category, self.distance = Combo[str]("Category"), Combo("Distance", self.game.glance.distances, 14)
         self.list = ItemList(self, "Shop", self._columns(None), self._look)
@@ -82,7 +84,9 @@ class Shelves(CharacterView):
         self.distance.setVisible(any("gun" in each.kinds for each in (aisle, self.aisles.aisle) if each))
         if aisle != self._aisle:
             self._aisle = aisle
-            self.list.rows.set_columns(self._columns(aisle))
+            if aisle not in self._made:
+                self._made[aisle] = self._columns(aisle)
+            self.list.rows.set_columns(self._made[aisle])
         if self.affordable.isChecked():
             found = [each for each in found if self._is_affordable(each)]
         return found
@@ -111,6 +115,11 @@ class Shelves(CharacterView):
             """The whole catalog is sorted at once, and other kinds haven't these figures."""
             return lambda each: (0, order(each.item)) if each.item.kind in aisle.kinds else (1, 0)
 
+        usual = [item for item in built_in.items(self.game) if item.kind in aisle.kinds]
+
+        def letters(text: Callable[[Item], str]) -> int:
+            return max((len(text(item)) for item in usual), default=4)
+
         def own(place: int, figure: ShopColumn[Item]) -> Col[Listed]:
             def sign(each: Listed) -> Sign | None:
                 words = figure.warning(each.item) if figure.warning else ""
@@ -119,7 +128,7 @@ class Shelves(CharacterView):
             return Col(
                 figure.title,
                 lambda each: figure.text(each.item),
-                figure.letters,
+                letters(figure.text) + (1 if figure.warning else 0),
                 right=True,
                 order=in_aisle(figure.order),
                 hint=figure.hint,
@@ -134,7 +143,7 @@ class Shelves(CharacterView):
             roll: Col[Listed] = Col(
                 "Roll",
                 lambda each: self._roll(each.item).needs.text,
-                self.game.glance.roll_letters,
+                max(3, len(self._roll(usual[0]).needs.text)),
                 right=True,
                 order=by_chance,
                 tip=lambda each: working(self._roll(each.item).needs),
@@ -172,9 +181,13 @@ class Shelves(CharacterView):
         signs = self._signs()
         self._owned = {stack.item.name for stack in character.inventory.stacks}
         self._purse, self._rough_purse = character.money, float(character.money)
-        own = replace(character, inventory=None, ledger=None)
+        own = (replace(character, inventory=None, ledger=None), self.settings)
         rolls_for = (own, character.inventory.in_use("wielded"), catalog, self.distance.value)
         if rolls_changed := rolls_for != self._rolls_for:
+            # The columns know the character too, as when they warn of recoil.
+            if self._rolls_for is not None and own != self._rolls_for[0]:
+                self._made, self._aisle = {}, None
+                self.list.sift(keep=True)
             self._rolls_for, self._rolls = rolls_for, {}
         if self.list.stock(catalog, lambda: catalog.on_sale, self.campaign, on_sale=True):
             return

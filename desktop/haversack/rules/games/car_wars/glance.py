@@ -126,32 +126,29 @@ class CarWarsGlance(Glance[Pedestrian, CarWarsItem, HouseRules]):
         damage: _Column = ShopColumn(
             "Damage",
             "In your hands",
-            6,
             lambda item: arms.damage_words(character, arm(item)),
             lambda item: arms.damage_dice(character, arm(item)).average,
         )
-        shots: _Column = ShopColumn("Shots", "When full", 3, lambda item: number(item.shots), lambda item: item.shots)
+        shots: _Column = ShopColumn("Shots", "When full", lambda item: number(item.shots), lambda item: item.shots)
         initiative: _Column = ShopColumn(
-            "Init.", "Added to initiative", 4, lambda item: signed(item.initiative), lambda item: item.initiative
+            "Init.", "Added to initiative", lambda item: signed(item.initiative), lambda item: item.initiative
         )
-        hands: _Column = ShopColumn("Hands", "To wield it", 2, lambda item: str(item.hands), lambda item: item.hands)
+        hands: _Column = ShopColumn("Hands", "To wield it", lambda item: str(item.hands), lambda item: item.hands)
         bulk: _Column = ShopColumn(
-            "GE", "Bulk, in grenade equivalents", 3, lambda item: number(item.ge), lambda item: item.ge
+            "GE", "Bulk, in grenade equivalents", lambda item: number(item.ge), lambda item: item.ge
         )
         stops: _Column = ShopColumn(
             "Stops",
             "DP stopped from each hit that it protects against, or all that body armor can take",
-            8,
             lambda item: f"{item.dp} in all" if item.dp else f"{item.stops} a hit",
             lambda item: item.dp or item.stops,
         )
         works: _Column = ShopColumn(
-            "Works on", "The roll on which it protects; for body armor, in melee", 10, arms.protects_on, _protects
+            "Works on", "The roll on which it protects; for body armor, in melee", arms.protects_on, _protects
         )
         holds: _Column = ShopColumn(
             "Holds",
             "In grenade equivalents, or pockets",
-            9,
             lambda item: f"{len(item.pockets)} pockets" if item.pockets else f"{number(item.capacity or 0)} GE",
             lambda item: item.capacity or len(item.pockets),
         )

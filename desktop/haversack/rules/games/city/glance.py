@@ -44,8 +44,6 @@ def _average(weapon: CityItem) -> Fraction:
 
 
 class CityGlance(Glance[Worker, CityItem, CityRules]):
-    roll_letters = 8
-
     def health(self, character: Worker, settings: CityRules) -> Health:
         rank = character.damage_rank
         state = stated("Health", sentence(combat.rank_name(rank, settings)), f"Damage rank {rank} of {LAST_RANK}")
@@ -70,30 +68,26 @@ class CityGlance(Glance[Worker, CityItem, CityRules]):
     def shop_columns(self, kind: str, character: Worker, settings: CityRules) -> Sequence[_Column]:
         by_kind: dict[str, Sequence[_Column]] = {
             "weapon": [
-                ShopColumn("Rank", "The damage ranks it can do", 5, lambda item: _damage(item).text, _average),
-                ShopColumn("Average", "Rank of a hit", 7, lambda item: number(round(_average(item), 1)), _average),
-                ShopColumn("Hands", "To wield it", 6, lambda item: str(item.hands), lambda item: item.hands),
+                ShopColumn("Rank", "The damage ranks it can do", lambda item: _damage(item).text, _average),
+                ShopColumn("Average", "Rank of a hit", lambda item: number(round(_average(item), 1)), _average),
+                ShopColumn("Hands", "To wield it", lambda item: str(item.hands), lambda item: item.hands),
             ],
             "armor": [
                 ShopColumn(
                     "Absorption",
                     "Ranks taken off a hit",
-                    10,
                     lambda item: str(item.absorption),
                     lambda item: item.absorption,
                 ),
                 ShopColumn(
                     "Coverage",
                     "It helps on this or less on 1d12",
-                    9,
                     lambda item: str(item.coverage),
                     lambda item: item.coverage,
                 ),
             ],
             "container": [
-                ShopColumn(
-                    "Holds", "In lb", 6, lambda item: number(item.capacity or 0), lambda item: item.capacity or 0
-                )
+                ShopColumn("Holds", "In lb", lambda item: number(item.capacity or 0), lambda item: item.capacity or 0)
             ],
         }
         return by_kind.get(kind, ())

@@ -64,12 +64,12 @@ def _gun_columns(soldier: Soldier) -> list[_Column]:
         return -(fire.penetration(item, 0) or 100)
 
     return [
-        ShopColumn("Dam", "Dice of damage", 2, lambda item: str(item.damage), lambda item: item.damage),
-        ShopColumn("Range", "Close range, in metres", 4, lambda item: number(item.range), lambda item: item.range),
-        ShopColumn("Recoil", "Of a shot, and of a burst", 6, recoil_words, lambda item: item.recoil, kick),
-        ShopColumn("ROF", "Bullets in a burst, or the kind of action", 4, lambda item: item.rof, rate),
-        ShopColumn("Mag", "Rounds when full", 3, lambda item: number(item.shots), lambda item: item.shots),
-        ShopColumn("Pen", "Dice lost for each point of armor, by range", 6, lambda item: item.pen, pierces),
+        ShopColumn("Dam", "Dice of damage", lambda item: str(item.damage), lambda item: item.damage),
+        ShopColumn("Range", "Close range, in metres", lambda item: number(item.range), lambda item: item.range),
+        ShopColumn("Recoil", "Of a shot, and of a burst", recoil_words, lambda item: item.recoil, kick),
+        ShopColumn("ROF", "Bullets in a burst, or the kind of action", lambda item: item.rof, rate),
+        ShopColumn("Mag", "Rounds when full", lambda item: number(item.shots), lambda item: item.shots),
+        ShopColumn("Pen", "Dice lost for each point of armor, by range", lambda item: item.pen, pierces),
     ]
 
 
@@ -118,21 +118,19 @@ class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
             return (item.weight or ZERO) / item.daily_ration if item.daily_ration else ZERO
 
         rounds: _Column = ShopColumn(
-            "Rounds", "That it holds", 7, lambda item: number(item.shots) if item.shots else "", lambda item: item.shots
+            "Rounds", "That it holds", lambda item: number(item.shots) if item.shots else "", lambda item: item.shots
         )
         by_kind: dict[str, Sequence[_Column]] = {
             "gun": _gun_columns(character),
             "magazine": [rounds],
             "ammunition": [rounds],
             "armor": [
-                ShopColumn("Armor", "Its value", 6, lambda item: str(item.armor_value), lambda item: item.armor_value),
-                ShopColumn("Covers", "Hit locations", 18, _covers, lambda item: len(item.covers) * item.covers_on),
+                ShopColumn("Armor", "Its value", lambda item: str(item.armor_value), lambda item: item.armor_value),
+                ShopColumn("Covers", "Hit locations", _covers, lambda item: len(item.covers) * item.covers_on),
             ],
-            "food": [ShopColumn("Days", "That one feeds a person for", 6, lambda item: number(days(item), 2), days)],
+            "food": [ShopColumn("Days", "That one feeds a person for", lambda item: number(days(item), 2), days)],
             "container": [
-                ShopColumn(
-                    "Holds", "In kg", 6, lambda item: number(item.capacity or 0), lambda item: item.capacity or 0
-                )
+                ShopColumn("Holds", "In kg", lambda item: number(item.capacity or 0), lambda item: item.capacity or 0)
             ],
         }
         return by_kind.get(kind, ())
