@@ -49,7 +49,7 @@ def test_each_dealing_leaves_its_line_in_the_ledger():
     assert [(line.amount, line.what) for line in (*owner.ledger.lines[1:], *taker.ledger.lines)] == [
         (-750, "Bought 3 × Machine Pistol"),
         (-18 * 12, "Bought 18 shots for Machine Pistol"),
-        (150, "Sold 2 × Machine Pistol at 30%"),
+        (F("193.20"), "Sold 2 × Machine Pistol at 30%"),  # each is $250, and has $72 of shots in it
         (-50, "Bought Clip"),
         (-5 * 12, "Bought 5 shots for Machine Pistol"),
         (0, "Gave Machine Pistol to Bob"),

@@ -294,10 +294,10 @@ def test_a_roll_on_the_sheet_counts_however_many_modifiers_there_are():
 def test_gear_says_what_it_is_loaded_with_and_how_worn_it_is():
     gear = wields("Grenade Launcher", spent=3, ammunition="Smoke"), wears("Body Armor", wear=1, broken=True)
     stacks = pedestrian(*gear, carries("Grenade Launcher", spent=5, ammunition="Smoke")).inventory.stacks
-    assert [(CAR_WARS.condition(each), CAR_WARS.durability(each.item)) for each in stacks] == [
+    assert [(CAR_WARS.condition(each), each.item.durability) for each in stacks] == [
         (["2/5 shots", "Smoke Grenade"], 0),
         (["broken", "2/3 DP"], 3),
         (["0/5 shots"], 0),
     ]
     lamp = CITY.item_type(name="Lamp")
-    assert (CITY.durability(lamp), CITY.category(lamp)) == (0, "Equipment")
+    assert (lamp.durability, CITY.category(lamp)) == (0, "Equipment")

@@ -226,3 +226,27 @@ def test_the_shops_warning_of_recoil_follows_strength(app):
     app.type("STR", 7)
     app.tab("Gear")
     assert spoken(app, "Shop", "AKM", titles(app).index("Recoil")) == "3/7"
+
+
+def test_armor_is_repaired_from_the_page_and_the_party_shows_the_damage_until_then(dog_boy):
+    app = dog_boy
+    app.open("Deputy Okafor")
+    app.click("Body Armor point 3")
+    app.click("Damage point 3")
+    app.menu("Campaign", "Open the campaign")
+    assert app.cells("Party")[0][4:6] == ["Wounded", "Body Armor: 2 of 3 DP; stops a melee hit on 1-4 on 1d"]
+    app.open("Deputy Okafor")
+    app.click("Repair")
+    app.click("Repair")
+    assert (gear_named(app.character, "Body Armor").wear, app.figure("Money")) == (0, "$156.66")
+
+
+def test_a_refit_is_quoted_before_it_is_made(dog_boy):
+    app = dog_boy
+    app.tab("Gear")
+    app.pick("Inventory", "Armor D")
+    app.menu("More", "Refit")
+    app.fill(Tech_level=8, Lightened_by=0)
+    assert "You get $28 back, and it will weigh 30 lb." in app.words
+    app.click("Refit")
+    assert app.figure("Money") == "$550"

@@ -70,9 +70,11 @@ def receive_all(character: C, gear: Inventory, source: str) -> C:
 
 
 def sale_value(stack: Stack, quantity: int, rate: Amount) -> Fraction:
+    """Worn-down armor sells for the share of it that is left, and what is loaded sells with its gun."""
     if rate < 0:
         raise Refused("The selling rate can't be negative.")
-    return stack.unit_cost * quantity * rate / 100
+    each_round = (stack.ammunition.cost if stack.ammunition else stack.item.shot_cost) or ZERO
+    return (stack.unit_cost * stack.soundness + stack.rounds * each_round) * quantity * rate / 100
 
 
 def _parted_with(character: C, stack_id: Id, quantity: int) -> tuple[C, Stack]:

@@ -100,6 +100,11 @@ class Item(Value, frozen=True, kw_only=True):
     ] = ()
     hidden: Annotated[bool, Flag("Hidden from the shop", group="Catalog")] = False
 
+    @property
+    def durability(self) -> int:
+        """The damage that it can take, or 0 if damage doesn't wear it down."""
+        return 0
+
     def source_of(self, field: str) -> str:
         return dict(self.sources).get(field, self.source)
 

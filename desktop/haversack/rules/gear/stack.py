@@ -103,6 +103,12 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
         return self.quantity * self.rounds * (self.item.shot_cost or ZERO)
 
     @property
+    def soundness(self) -> Fraction:
+        """The share of it that damage has left."""
+        most = self.item.durability
+        return Fraction(max(0, most - self.wear), most) if most else Fraction(1)
+
+    @property
     def is_container(self) -> bool:
         return self.item.kind == "container"
 

@@ -169,10 +169,6 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
         """For an imported item: better guesses than the usual values, at figures that its row may lack."""
         return {}
 
-    def durability(self, item: ItemT) -> int:
-        """The damage that it can take, or 0 if damage doesn't wear it down."""
-        return 0
-
     def condition(self, gear: Stack[ItemT]) -> list[str]:
         words = [f"{gear.rounds}/{gear.item.shots} shots"] if gear.item.shots else []
         return [*words, "broken"] if gear.broken else words

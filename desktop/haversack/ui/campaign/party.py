@@ -23,6 +23,7 @@ class Member(NamedTuple):
     money: str = "—"
     carried: str = "—"
     carried_working: str = ""
+    health: str = "—"
     protection: str = "—"
     problems: str = ""
 
@@ -35,12 +36,13 @@ class Party(CampaignView):
         self._members: dict[str, Member] = {}
         member = self._member
         columns: list[Col[Listing]] = [
-            Col("Name", lambda each: each.name, 22),
-            Col("Player", lambda each: each.player, 12),
+            Col("Name", lambda each: each.name, 18),
+            Col("Player", lambda each: each.player, 12, spare=1),
             Col("Money", lambda each: member(each).money, 10, True),
             Col("Carried", lambda each: member(each).carried, 10, True, tip=lambda each: member(each).carried_working),
+            Col("Health", lambda each: member(each).health, 13),
             Col("Protection", lambda each: member(each).protection),
-            Col("Broken rules", lambda each: member(each).problems, 18),
+            Col("Broken rules", lambda each: member(each).problems, 14),
         ]
         empty = "Nobody is in this campaign yet. Choose “New character”."
         self.rows = Rows("Party", columns, lambda each: each.id, empty=empty)
@@ -70,8 +72,9 @@ class Party(CampaignView):
         except Refused as refusal:  # damaged, or just deleted elsewhere; painting must go on
             return Member(problems=str(refusal))
         problems = " ".join(each.sentence for each in load.problems) or "None"
+        health = self.game.glance.health(character, self.settings).state.text
         protection = self.game.protection(character)
-        return Member(money(character.money), load.weight.brief, working(load.weight), protection, problems)
+        return Member(money(character.money), load.weight.brief, working(load.weight), health, protection, problems)
 
     def _open(self) -> None:
         if self.rows.current:

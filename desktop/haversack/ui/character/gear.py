@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.library import campaigns
 from haversack.library.library import Listing
-from haversack.rules.characters import trade
+from haversack.rules.characters import trade, workshop
 from haversack.rules.gear import arranging, loadouts
 from haversack.rules.gear.catalog import outdated
 from haversack.rules.gear.inventory import Inventory, Use
@@ -22,6 +22,7 @@ from haversack.rules.values.names import sentence
 from haversack.ui.character.gear_tree import NOTHING_SELECTED, GearTree
 from haversack.ui.character.shop import Shop
 from haversack.ui.character.weapons import reload_gun
+from haversack.ui.character.workshop import ask_refit, ask_repair
 from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command, menu_button
 from haversack.ui.parts.dialogs import Prompt
@@ -41,11 +42,15 @@ class OwnedGear(CharacterView):
         self.give = Command(tree, "Give…", self._give)
         self.reload = Command(tree, "Reload", self._reload, "R")
         self.split = Command(tree, "Split the stack…", self._split)
-        self.details = Command(tree, "Details…", self._details, hint="Brand, shots fired, wear and repairs")
+        self.details = Command(tree, "Details…", self._details, hint="Correct its brand, shots fired or wear")
         self.figures = Command(tree, "Change its figures…", self._figures, hint="For this character's item alone")
         self.discard = Command(tree, "Discard…", self._discard, QKeySequence.StandardKey.Delete)
         self.review = Command(self, "Review…", self._review, hint="Compare owned gear with the catalog")
-        more = (self.split, self.details, self.figures, None, self.discard)
+        self.repair = Command(tree, "Repair…", lambda: ask_repair(self, tree.require_gear().id))
+        self.refit = Command(
+            tree, "Refit…", lambda: ask_refit(self, tree.require_gear().id), hint="To another tech level or weight"
+        )
+        more = (self.repair, self.refit, None, self.split, self.details, self.figures, None, self.discard)
         tree.offer((*tree.moves.values(), tree.packing, None, self.sell, self.give, self.reload, *more))
         tree.chosen.connect(self._follow)
         session.settled.connect(self._refresh_surroundings)
@@ -117,11 +122,13 @@ class OwnedGear(CharacterView):
         for command in (self.sell, self.details, self.figures, self.discard):
             command.unless("" if gear else NOTHING_SELECTED)
         if gear is None:
-            for command in (self.give, self.split, self.reload):
+            for command in (self.give, self.split, self.reload, self.repair, self.refit):
                 command.unless(NOTHING_SELECTED)
             self.about.setText("Select something to wield, pack, sell or give it." if self.tree.items else "")
             return
         self.give.unless("" if any(self._takers()) else "There is no other character of this game to give it to.")
+        self.repair.unless("" if workshop.needs_repair(gear) else "It needs no repair.")
+        self.refit.unless("" if workshop.can_refit(gear) else "It comes in only one tech level and weight.")
         self.split.unless("There is only one." if gear.quantity == 1 else "")
         if gear.item.shots:
             self.reload.unless("" if gear.spent else "It is full.")
@@ -221,7 +228,7 @@ class OwnedGear(CharacterView):
         names = ["quantity", "brand", "material"]
         if gear.item.shots:
             names.append("spent")
-        if self.game.durability(gear.item):
+        if gear.item.durability:
             names.append("wear")
         fields = {name: own[name] for name in (*names, "broken")}
         start = {name: getattr(gear, name) for name in fields}

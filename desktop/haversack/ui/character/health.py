@@ -5,11 +5,14 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from haversack.rules.characters import workshop
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.glance import Condition, Health, Pips
 from haversack.rules.values.ids import Id
 from haversack.ui.character.status_strip import CONDITION_SHADES
+from haversack.ui.character.workshop import ask_repair
 from haversack.ui.look.colours import Colour
+from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.layout import Label, Line, clear, column, holding, row
 from haversack.ui.parts.painted import Badge
 from haversack.ui.parts.pips import MOST_PIPS, PipRow
@@ -38,17 +41,18 @@ class Protection(CharacterView):
         self._lines = column(spacing=6)
         self._listed: object = None
         self._pips: dict[Id, PipRow] = {}
+        self._repairs: dict[Id, Button] = {}
         self.setLayout(self._lines)
 
     def _set_left(self, stack_id: Id, left: int) -> None:
         def wear(stack: Stack) -> Stack:
-            return replace(stack, wear=self.game.durability(stack.item) - left)
+            return replace(stack, wear=stack.item.durability - left)
 
         name = self.character.owned(stack_id).name
         self.edit(f"Change the damage to {name}", lambda each: each.with_stack(wear(each.owned(stack_id))))
 
     def _line(self, stack: Stack) -> QWidget:
-        top, most = row((Line(stack.name, "strong"), 1)), self.game.durability(stack.item)
+        top, most = row((Line(stack.name, "strong"), 1)), stack.item.durability
         if 0 < most <= MOST_PIPS:
             self._pips[stack.id] = PipRow(
                 f"{stack.name} point", "shield", "ours", 20, partial(self._set_left, stack.id)
@@ -56,7 +60,11 @@ class Protection(CharacterView):
             top.addWidget(self._pips[stack.id])
         elif most:
             top.addWidget(Label(f"{max(0, most - stack.wear)} of {most}", "strong"))
-        return holding(column(top, Label(self.game.glance.stops(stack), "caption", wrap=True), spacing=1))
+        mend = Command(self, "Repair…", partial(ask_repair, self, stack.id))
+        mend.listed = False
+        self._repairs[stack.id] = Button(mend)
+        words = Label(self.game.glance.stops(stack), "caption", wrap=True)
+        return holding(column(top, row((words, 1), self._repairs[stack.id]), spacing=1))
 
     def refresh(self) -> None:
         inventory = self.character.inventory
@@ -64,13 +72,15 @@ class Protection(CharacterView):
         worn += [stack for stack in inventory.in_use("wielded") if self.game.role(stack.item) == "shield"]
         worn = worn[:_MOST_SHOWN]
         # Pips follow wear by themselves, and keep the focus while they do.
-        listed = [stack if self.game.durability(stack.item) > MOST_PIPS else replace(stack, wear=0) for stack in worn]
+        listed = [stack if stack.item.durability > MOST_PIPS else replace(stack, wear=0) for stack in worn]
         if listed != self._listed:
             clear(self._lines)
-            self._pips = {}
+            self._pips, self._repairs = {}, {}
             for line in list(map(self._line, worn)) or [Label("No armor is worn.", "muted")]:
                 self._lines.addWidget(line)
             self._listed = listed
+        for stack_id, button in self._repairs.items():
+            button.setVisible(workshop.needs_repair(inventory.stack(stack_id)))
         for stack_id, pips in self._pips.items():
-            most = self.game.durability(inventory.stack(stack_id).item)
+            most = inventory.stack(stack_id).item.durability
             pips.show_pips(Pips(max(0, most - inventory.stack(stack_id).wear), most))

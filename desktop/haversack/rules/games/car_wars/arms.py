@@ -159,7 +159,13 @@ def protects_on(item: CarWarsItem) -> str:
 
 
 def protection_of(stack: Owned) -> str:
-    return "broken, and stops nothing" if stack.broken else protection_words(stack.item)
+    """As it is now."""
+    if stack.broken:
+        return "broken, and stops nothing"
+    if stack.soundness == 0:
+        return f"0 of {stack.item.dp} DP, and stops nothing"
+    left = f"{armor_left(stack)} of " if stack.soundness < 1 else ""
+    return left + protection_words(stack.item)
 
 
 def protection_words(item: CarWarsItem) -> str:

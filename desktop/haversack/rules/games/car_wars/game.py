@@ -176,9 +176,6 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     def bulk_figures(self, inventory: Inventory[CarWarsItem]) -> Mapping[Id, Fraction]:
         return load.ge_by_stack(inventory)
 
-    def durability(self, item: CarWarsItem) -> int:
-        return item.dp
-
     def condition(self, gear: Owned) -> list[str]:
         words = super().condition(gear)
         if gear.ammunition and gear.rounds:

@@ -115,7 +115,7 @@ class CarWarsGlance(Glance[Pedestrian, CarWarsItem, HouseRules]):
         return WeaponCard(words, rolls, damage, usual=1)
 
     def stops(self, stack: Owned) -> str:
-        if stack.item.kind == "ablative" and not stack.broken:
+        if stack.item.kind == "ablative" and stack.soundness and not stack.broken:
             return f"Stops a melee hit on {arms.protects_on(stack.item)}"
         return sentence(arms.protection_of(stack))
 

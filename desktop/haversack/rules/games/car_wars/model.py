@@ -79,6 +79,10 @@ class CarWarsItem(Item, frozen=True, kw_only=True):
         Fraction | None, Number("Published cost", unit="$", optional=True, kinds=MELEE, group=_PUBLISHED)
     ] = None
 
+    @property
+    def durability(self) -> int:
+        return self.dp
+
 
 Owned = Stack[CarWarsItem]
 

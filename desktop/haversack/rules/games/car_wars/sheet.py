@@ -82,7 +82,7 @@ def sheet(character: Pedestrian, rules: HouseRules) -> list[Block]:
     guards: list[list[Cell]] = [["Body", "Wounded (-2), unconscious, dead", Boxes(DP, character.wounds)]]
     for gear in carried:
         if gear.item.kind == "shield" or (gear.item.kind in ARMORS and character.inventory.place(gear).use == "worn"):
-            words = sentence(arms.protection_of(gear))
+            words = sentence(arms.protection_of(replace(gear, wear=0)))  # the boxes show that
             if gear.item.kind == "shield" and not gear.broken:
                 words += ", front only" if character.inventory.place(gear).use == "wielded" else ", once unslung"
             guards.append([gear.name, words, Boxes(gear.item.dp, gear.wear) if gear.item.dp else ""])
