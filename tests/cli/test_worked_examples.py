@@ -73,7 +73,7 @@ EXAMPLES = [
     (
         "check sergeant.json",
         {
-            "weight": 5.2,
+            "weight": 5.296,  # with the six rounds in the revolver
             "load": 33,
             "encumbrance": "normal",
             "hit_capacity": {"head": 2, "chest": 8, "abdomen": 4, "left_arm": 4},

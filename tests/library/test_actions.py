@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from haversack.exchange.campaign_file import campaign_data
-from haversack.library import campaigns, catalogs, fights, recycle_bin, sharing
+from haversack.library import campaigns, catalogs, fights, recycle_bin, sharing, stores
 from haversack.library.library import Library
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.characters import trade
@@ -28,7 +28,9 @@ def test_undo_and_redo_retrace_every_kind_of_action(library):
     dog, mei = id_of(library, "Dog Boy"), id_of(library, "Mei")
     for action in (
         lambda: library.edit(dog, "Buy", lambda each: trade.buy(each, new_stack("Axe"))),
-        lambda: campaigns.give(library, dog, mei, gear_named(library.character(dog), "Backpack").id, 1),
+        lambda: stores.give(
+            library, library.campaign_of(dog), dog, mei, {gear_named(library.character(dog), "Backpack").id: 1}
+        ),
         lambda: catalogs.save_item(library, campaign, CAR_WARS.item_type(name="Lamp")),
         lambda: fights.new_fight(library, campaign, "Brawl"),
         lambda: campaigns.duplicate_character(library, mei),
@@ -147,7 +149,7 @@ def test_giving_away_what_is_being_drawn_ends_the_draw(library):
 
     fights.play(library, campaign, fight_id, "", draw)
     assert fights.open_fight(library, campaign, fight_id).fighters[0].task == "drawing"
-    campaigns.give(library, pike, id_of(library, "Mei"), axe, 1)
+    stores.give(library, library.campaign_of(pike), pike, id_of(library, "Mei"), {axe: 1})
     library.edit(pike, "", lambda each: trade.receive(each, new_stack("Walkie-Talkie")))
     fight = rules.next_turn(fights.open_fight(library, campaign, fight_id), campaign.settings, TypedDice([]))
     assert rules.row(fight, fight.fighters[0], campaign.settings)[2:] == (

@@ -6,7 +6,18 @@ from fractions import Fraction as F
 import pytest
 from msgspec.structs import replace
 
-from haversack.library import campaigns, catalogs, fights, history, location, logs, recycle_bin, safekeeping, sharing
+from haversack.library import (
+    campaigns,
+    catalogs,
+    fights,
+    history,
+    location,
+    logs,
+    recycle_bin,
+    safekeeping,
+    sharing,
+    stores,
+)
 from haversack.library.error_log import log_error
 from haversack.library.games import twilight as days
 from haversack.library.library import Library
@@ -161,7 +172,9 @@ def test_gear_goes_only_to_someone_else_of_the_same_game(library, who):
     stranger = campaigns.add_character(library, campaigns.default_campaign(library, CITY), made("thug"))
     for taker in (who, stranger):
         with pytest.raises(Refused, match="another character of the same game"):
-            campaigns.give(library, who, taker, library.character(who).inventory.stacks[0].id, 1)
+            stores.give(
+                library, library.campaign_of(who), who, taker, {library.character(who).inventory.stacks[0].id: 1}
+            )
 
 
 @pytest.mark.parametrize("name", ["Candle", "Torch"])
@@ -194,7 +207,7 @@ def test_figures_are_accepted_only_for_the_gear_that_is_chosen(library, campaign
     for name, change in (("Axe", {}), ("Rifle", {"shots": 10}), ("Armor A", {})):
         catalogs.save_item(library, campaign, replace(library.catalog(campaign).find(name), cost=F(99), **change), name)
     catalogs.accept_figures(library, who, list(library.character(who).inventory.by_id)[1:])
-    assert [(each.cost, each.spent) for each in library.character(who).inventory.stacks] == [(50, 0), (99, 10), (91, 0)]
+    assert [(each.cost, each.rounds) for each in library.character(who).inventory.stacks] == [(50, 0), (99, 5), (91, 0)]
 
 
 def test_the_kits_on_offer_leave_out_what_is_not_on_sale(library):

@@ -1,5 +1,6 @@
 """Whatever a release stored opens whole. The samples were made by that release, with a record of what it showed."""
 
+import re
 import shutil
 from contextlib import closing
 from fractions import Fraction as F
@@ -12,16 +13,17 @@ from haversack.exchange import files
 from haversack.exchange.campaign_file import campaign_data
 from haversack.exchange.posts import as_post
 from haversack.exchange.upgrades.chain import VERSION
-from haversack.library import campaigns, fights, logs, safekeeping, sharing
+from haversack.library import campaigns, fights, logs, safekeeping, sharing, stores
 from haversack.library.games import twilight as days
 from haversack.library.library import Library
 from haversack.rules.chance.throws import SeededDice, TypedDice
+from haversack.rules.characters import ammunition
 from haversack.rules.games.twilight.diary import DAY_LOGS, TASK_ROLLS
 from haversack.rules.gear.inventory import new_inventory
 from haversack.rules.interface.records import FIGHT_LOG, ROLLS
 from haversack.rules.values import codec
 from tests import stored_format
-from tests.cast import CAR_WARS, CITY, SAMPLES, TWILIGHT, gear_named
+from tests.cast import CAR_WARS, CITY, SAMPLES, TWILIGHT, catalog, gear_named
 
 RELEASE = SAMPLES / "release-1"
 GAME_IDS = ["car-wars", "twilight-2000", "welcome-to-the-city"]
@@ -107,11 +109,39 @@ def as_shown(library):
     }
     if campaign.game is TWILIGHT:
         shown["diary"] = diary_as_shown(library, campaign)
-    return codec.as_data(shown | {"fight": fight_as_shown(library, campaign)})
+    return comparable(codec.as_data(shown | {"fight": fight_as_shown(library, campaign)}))
+
+
+def comparable(shown):
+    """The release left loaded rounds out of a Twilight gun's cost, and mostly of its weight. That is tested apart.
+
+    Built-in items have also gained figures that it didn't know.
+    """
+    if isinstance(shown, str) and not any(name in shown for name in ("Pistol", "Rifle", "Launcher")):
+        return re.sub(r"[\d/]+, [\d/]+, (?=[1-9]\d* rounds)", "", shown)
+    if isinstance(shown, list):
+        return [comparable(each) for each in shown if each != ["earliest_level", "default"]]
+    if isinstance(shown, dict):
+        gained = ("earliest_level", "category") if shown.get("source") == "base" else ()
+        return {key: comparable(value) for key, value in shown.items() if key not in gained}
+    return shown
 
 
 def as_released(game_id):
-    return files.read_json(RELEASE / f"{game_id}-as-shown.json")
+    return comparable(files.read_json(RELEASE / f"{game_id}-as-shown.json"))
+
+
+def test_released_gear_gains_what_it_needs_to_work_today(library):
+    for game_id in GAME_IDS[:2]:
+        sharing.add_bundle(library, sharing.read_bundle(files.read_json(RELEASE / f"{game_id}-campaign.json")))
+    saved = {each.name: library.character(each.id) for each in library.roster()}
+    rifle = gear_named(saved["Corporal Reyes"], "M16A2")
+    assert (rifle.rounds, rifle.weight, rifle.cost) == (29, F("3.5") + 29 * F("0.012"), 400 + 29 * F("0.3"))
+    deputy = ammunition.fill_all(saved["Deputy Okafor"], catalog(CAR_WARS), "free")
+    assert gear_named(deputy, "Clip").rounds == 8
+    twilight = next(each for each in library.campaigns() if each.game is TWILIGHT)
+    vehicles = [each.name for each in days.diary(library, twilight)[1].vehicles]
+    assert vehicles and [each.name for each in stores.stores(library, twilight)] == vehicles
 
 
 @pytest.mark.parametrize("game_id", GAME_IDS)
@@ -141,7 +171,7 @@ def test_an_upgraded_campaign_goes_out_and_comes_in_whole(library, tmp_path, gam
 def test_a_released_character_file_opens_whole(run, library, game_id):
     (added,) = run("import", RELEASE / f"{game_id}-character.json", "--json").json
     (character,) = library.characters(library.campaigns()[0].id).values()
-    assert codec.as_data(person(character)) == as_released(game_id)["characters"][added["name"]]
+    assert comparable(codec.as_data(person(character))) == as_released(game_id)["characters"][added["name"]]
 
 
 def test_a_declared_attack_from_the_release_lands_with_its_weapon(library_path):
@@ -179,12 +209,15 @@ def test_what_the_release_saved_but_could_not_import_now_goes_out_and_in(run, li
 
 
 def without_new_keys(data):
-    """Format 2 adds ids and an order. Every key of format 1 keeps its place and meaning."""
+    """Format 2 adds ids, an order and figures. Every key of format 1 keeps its place and meaning."""
     if isinstance(data, list):
-        return list(map(without_new_keys, data))
+        return [without_new_keys(each) for each in data if each != ["earliest_level", "default"]]
     if not isinstance(data, dict):
         return data
     kept = {key: without_new_keys(value) for key, value in data.items() if key not in ("haversack", "order")}
+    if "source" in kept:
+        gained = ("earliest_level", "category", "fits", "loads")
+        kept = {key: value for key, value in kept.items() if key not in gained and value != []}
     if "item" not in kept:
         kept.pop("id", None)
     if "places" in kept:  # stored gear needn't be listed
@@ -209,7 +242,7 @@ def test_the_first_samples_records_and_files_open(run, library_path):
             for kind in each.game.record_kinds.values()
             if library.records(each, kind)
         }
-    assert kinds == {"kit", "fight", "roll", "diary"}
+    assert kinds == {"kit", "fight", "roll", "diary", "store"}
     files_of_1 = (SAMPLES / "character-1.json", *SAMPLES.glob("campaign-1-*.json"))
     assert len(run("import", *files_of_1, "--library", "new.sqlite", "--json").json) == 12
 

@@ -6,15 +6,15 @@ from itertools import count
 from shutil import copyfile
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from haversack.exchange.character_file import character_data, read_character
-from haversack.library import campaigns, fights
+from haversack.library import campaigns, fights, stores
 from haversack.library.library import Library
 from haversack.rules.chance.throws import SeededDice
-from haversack.rules.characters import trade
+from haversack.rules.characters import ammunition, trade
 from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import USES
 from haversack.rules.values import codec
@@ -24,8 +24,8 @@ from tests.cast import CAR_WARS, CITY, TWILIGHT, carries, new_stack, pedestrian,
 
 # Few kinds of thing, so that stacks often meet their like. A weapon comes first, then a container.
 STOCK = {
-    CAR_WARS: (pedestrian, "Rifle", "Backpack", "Bowie Knife", "Body Armor", "Shield H"),
-    TWILIGHT: (soldier, "M16A2", "Pack", "5.56mm Round", "Bayonet", "Kevlar Vest"),
+    CAR_WARS: (pedestrian, "Rifle", "Backpack", "Bowie Knife", "Body Armor", "Shield H", "Laser Scope", "Clip"),
+    TWILIGHT: (soldier, "M16A2", "Pack", "5.56mm Round", "Bayonet", "Kevlar Vest", "Telescopic Sight", "M16 Magazine"),
     CITY: (worker, "Pistol", "Tool Bag", "Knife", "Stab Vest"),
 }
 # Ids are random, so a rule chooses by position.
@@ -134,8 +134,18 @@ class Session(RuleBasedStateMachine):
             return sorted(stack.name for stack in stacks for _ in range(stack.quantity))
 
         before, stacks, sides = owned(), self.inventory(who).stacks, (self.ids[who], self.ids[1 - who])
-        self.attempt(lambda: campaigns.give(self.library, *sides, pick(stacks, what).id, quantity))
+        self.attempt(lambda: stores.give(self.library, self.campaign, *sides, {pick(stacks, what).id: quantity}))
         assert owned() == before
+
+    @rule(who=WHO, what=ANY, how=st.sampled_from(["fill all", "unload", "return"]))
+    def tend(self, who, what, how):
+        def change(each):
+            catalog, stack = self.library.catalog(self.campaign), pick(each.inventory.stacks, what)
+            if how == "fill all":
+                return ammunition.fill_all(each, catalog, "buy")
+            return ammunition.unload(each, stack.id, catalog) if how == "unload" else trade.take_back(each, stack.id, 1)
+
+        self.edit(how, who, change)
 
     @rule(who=WHO, which=ANY, what=ANY, use=USE)
     def put(self, who, which, what, use):
@@ -270,7 +280,9 @@ def new_session(request, library, tmp_path):
 
 
 def test_any_session_can_be_exported_undone_and_redone(new_session):
-    limits = settings(max_examples=12, stateful_step_count=40, suppress_health_check=list(HealthCheck))
+    limits = settings(
+        phases=[Phase.generate], max_examples=12, stateful_step_count=40, suppress_health_check=list(HealthCheck)
+    )
     run_state_machine_as_test(new_session, settings=limits)
 
 
@@ -283,6 +295,11 @@ def test_every_rule_can_go_through(new_session):
         session.other_move(who=0, which=0, seed=1)
         session.join(who=0, copy=True)
         session.leave(who=0)
+        if session.game is not CITY:
+            session.tend(who=1, what=0, how="unload")
+            session.tend(who=1, what=0, how="fill all")
+            assert [action.label for action in session.library.done[-2:]] == ["unload", "fill all"]
+            session.undo(2)
         session.buy(who=0, what=1, quantity=2, use="carried")
         session.sell(who=0, what=2, quantity=1)
         session.give(who=0, what=2, quantity=1)

@@ -193,7 +193,7 @@ def test_a_chainsaw_breaks_on_a_2():
     [
         (pedestrian(wields("Axe"), wields("Shield H")), {}, "two hands"),
         (pedestrian(wields("Rifle", spent=20)), {"range": F(1)}, "no ammunition"),
-        (pedestrian(wields("Grenade Launcher")), {"range": F(1)}, "no ammunition"),
+        (pedestrian(wields("Grenade Launcher", spent=5)), {"range": F(1)}, "no ammunition"),
         (pedestrian(wields("Axe"), wields("Chainsaw")), {}, "Too many hands"),
         (pedestrian(wounds=2), {}, "unconscious"),
         (made("pike"), {"spear": "set"}, "two hands"),

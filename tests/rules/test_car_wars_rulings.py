@@ -247,18 +247,47 @@ def test_picking_up_a_shield_takes_3_seconds():
     assert table.row(1).endswith("1 left | Bare hands | Shield H | Unhurt")
 
 
-def test_reloading_takes_1_second_and_pays_for_the_shots_there_and_then():
-    table = Table(CAR_WARS, gunner(wields("Machine Pistol", spent=4), money=50))
-    table.do(1, "Reload Machine Pistol (1 s, $48)")
-    assert table.fight.fighter(1).character.money == 50 - 4 * 12
+def test_a_reload_in_a_fight_takes_a_loaded_clip_and_1_second():
+    clip = carries("Clip", made_for="Machine Pistol")
+    table = Table(CAR_WARS, gunner(wields("Machine Pistol", spent=4), clip, money=50))
+    table.do(1, "Reload Machine Pistol (1 s)")
+    after = table.fight.fighter(1).character
+    assert (after.money, gear_named(after, "Clip").rounds) == (50, 2)
     assert "0 left | Machine Pistol (6)" in table.row(1)
     table.next()
     assert "1 left" in table.row(1)
 
 
-def test_a_launcher_loads_from_carried_grenades_all_of_one_kind():
-    grenades = carries("Smoke Grenade", quantity=2), carries("Explosive Grenade", quantity=4)
-    table = Table(CAR_WARS, gunner(wields("Grenade Launcher", spent=5), *grenades, carries("Smoke", use="stored")))
+@pytest.mark.parametrize(
+    "spare", [carries("Loose Shots", made_for="Machine Pistol"), carries("Clip", made_for="Rifle")]
+)
+def test_nobody_buys_shots_or_fills_a_clip_in_a_fight(spare):
+    table = Table(CAR_WARS, gunner(wields("Machine Pistol", spent=4), spare, money=500))
+    with pytest.raises(Refused, match=r"no loaded clip or shots for Machine Pistol\. Nobody buys"):
+        table.do(1, "Reload")
+
+
+def test_a_shotgun_takes_loose_shots_in_1_second_and_a_bazooka_a_shell_in_2():
+    table = Table(CAR_WARS, gunner(wields("Shotgun", spent=10), carries("Loose Shots", made_for="Shotgun")))
+    table.do(1, "Reload Shotgun (1 s)")
+    assert [each.label for each in table.fight.fighter(1).character.inventory.stacks] == ["Shotgun"]
+    table = Table(CAR_WARS, gunner(wields("Bazooka", spent=1), carries("Shell", made_for="Bazooka")))
+    table.do(1, "Reload Bazooka (2 s)")
+    table.next()
+    assert "0 left" in table.row(1)
+    table.next()
+    assert "1 left | Bazooka (1)" in table.row(1)
+
+
+def test_a_gun_takes_the_whole_of_an_extended_clip():
+    table = Table(CAR_WARS, gunner(wields("Heavy Pistol", spent=8), carries("Extended Clip", made_for="Heavy Pistol")))
+    table.do(1, "Reload")
+    assert "Heavy Pistol (16)" in table.row(1)
+
+
+def test_a_launcher_holds_grenades_all_of_one_kind():
+    clips = (carries("Clip", made_for="Grenade Launcher", ammunition=kind, spent=3) for kind in ("Smoke", "Explosive"))
+    table = Table(CAR_WARS, gunner(wields("Grenade Launcher", spent=5), *clips, carries("Smoke")))
     table.do(1, "with Smoke Grenade")
     assert "Grenade Launcher (2), Smoke Grenade" in table.row(1)
     table.next()

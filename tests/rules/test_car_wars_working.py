@@ -299,7 +299,6 @@ def test_the_moves_on_offer_follow_what_is_carried():
     ) == [
         "Unsling Shield I (3 s)",
         "Draw Rifle, 1 shot (3 s)",
-        "Reload LAW (1 s, $0)",
     ]
 
 
@@ -434,7 +433,7 @@ def test_each_planned_kit_is_what_the_shop_the_load_and_the_duel_make_of_it(rule
         assert option.cost <= 200
         assert option.weight + F(10, 3) <= (limit or 200)
         laden = equipped.having(
-            arranging.add(equipped.inventory, Stack(item=CarWarsItem(name="Load", weight=F(10, 3))))
+            arranging.add(equipped.inventory, Stack(listed=CarWarsItem(name="Load", weight=F(10, 3))))
         )
         initiative = CAR_WARS.load(laden, rules).facts["initiative"]
         assert (option.initiative, option.lead, option.win) == (

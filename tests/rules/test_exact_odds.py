@@ -107,7 +107,7 @@ def every_kit(character, items, wishes, rules):
     choices = []
     for part in ("weapon", "armor", "shield"):
         choices.append([None])
-        for item in (each for each in items if slot(each) == part):
+        for item in (each for each in items if slot(each) == part and each.earliest_level <= rules.tech_level):
             for level in tech_levels(item, rules.tech_level) or [None]:
                 pounds = range(most_lightening(item, level) + 1)
                 choices[-1] += [CAR_WARS.new_stack(item, rules, level, lighten) for lighten in pounds]

@@ -43,7 +43,9 @@ def names(stacks):
 def test_each_dealing_leaves_its_line_in_the_ledger():
     owner = trade.buy(pedestrian(money=1000), new_stack("Machine Pistol", quantity=3))
     owner = trade.buy(trade.sell(owner, pistols := owner.inventory.stacks[0].id, 2, 30), new_stack("Clip"))
-    owner = ammunition.reload(ammunition.fire(ammunition.fire(owner, pistols, 3), pistols, 2), pistols)
+    owner = ammunition.top_up(
+        ammunition.fire(ammunition.fire(owner, pistols, 3), pistols, 2), pistols, catalog(CAR_WARS)
+    )
     owner, taker = trade.give(owner, pedestrian(name="Bob"), pistols, 1)
     owner = trade.receive_all(owner, made("jones").inventory, "a file")
     assert [(line.amount, line.what) for line in (*owner.ledger.lines[1:], *taker.ledger.lines)] == [
@@ -111,7 +113,7 @@ def test_the_gun_that_is_fired_leaves_its_stack():
     law, knife = owner.inventory.by_id
     fired = ammunition.fire(owner, law, 1)
     assert [(each.quantity, each.spent) for each in fired.inventory.stacks] == [(1, 1), (1, 0), (2, 0)]
-    for who, what, cause in ((fired, law, "used up"), (owner, law, "already full"), (owner, knife, "no ammunition")):
+    for who, what, cause in ((fired, law, "used once"), (owner, knife, "no ammunition")):
         with pytest.raises(Refused, match=cause):
             ammunition.reload(who, what)
 
@@ -174,7 +176,7 @@ def test_one_bayonet_of_a_stack_goes_on_one_gun_of_a_stack():
     with pytest.raises(Refused, match="isn't a container"):
         arranging.pack(inventory, rifle, knife)
     changed = fixed.stack(knife)
-    loose = arranging.refigure(fixed, replace(changed, item=replace(changed.item, fixes_to=())))
+    loose = arranging.refigure(fixed, replace(changed, listed=replace(changed.item, fixes_to=())))
     assert (loose.holder(changed), arranging.refigure(fixed, changed)) == (None, fixed)
 
 
@@ -227,12 +229,16 @@ def test_loadouts_are_copied_renamed_and_deleted():
     assert [loadouts.delete(in_town, each).active_id for each in (first, raid, town)] == [town, town, first]
 
 
-def test_a_kit_is_gear_as_new_and_takes_up_what_is_owned_inside_what_is_owned():
+def test_a_kit_is_undamaged_gear_and_takes_up_what_is_owned_inside_what_is_owned():
     pack = wears("Backpack", contents=[carries("Clip", quantity=5)])
     worn_out = wears("Body Armor", wear=2, broken=True), wields("Rifle", spent=4), carries("Grenade Launcher")
     source = pedestrian(pack, *worn_out).inventory
     kit = kits.from_loadout(source, source.active_id, "Everyday")
-    assert [(each.wear, each.broken, each.spent) for each in kit.stacks[2:]] == [(0, False, 0)] * 2 + [(0, False, 5)]
+    assert [(each.wear, each.broken, each.spent) for each in kit.stacks[2:]] == [
+        (0, False, 0),
+        (0, False, 4),
+        (0, False, 0),
+    ]
     owner = pedestrian(carries("Clip", quantity=2), carries("Backpack"), carries("Rifle", broken=True))
     taken = kits.take_up(owner.inventory, kit)
     equipped = loadouts.as_equipped(taken, taken.loadouts[-1].id)
@@ -249,7 +255,7 @@ RADIO = Item(
 
 @pytest.mark.parametrize(("level", "cost", "weight"), [(3, 9, F(91, 10)), (2, 0, F(203, 20)), (9, 72, F(7, 2))])
 def test_tech_levels_stop_at_no_cost_and_at_the_least_weight(level, cost, weight):
-    stack = Stack(item=RADIO, tech_level=level, quantity=3)
+    stack = Stack(listed=RADIO, tech_level=level, quantity=3)
     assert (stack.cost, stack.weight) == (3 * cost, 3 * weight)
 
 
@@ -423,7 +429,7 @@ def test_what_is_gone_or_missing_is_refused_by_name():
     listed = loadouts.want(inventory, everyday, new_stack("Backpack"))
     for action, cause in (
         (lambda: trade.sell(owner, 7, 1, 50), "no longer has"),
-        (lambda: trade.buy(owner, Stack(item=Item(name="Relic"))), "has no price"),
+        (lambda: trade.buy(owner, Stack(listed=Item(name="Relic"))), "has no price"),
         (lambda: trade.buy_all(owner, everyday), "nothing to buy"),
         (lambda: arranging.put(inventory, 7, "worn"), "item is no longer"),
         (lambda: loadouts.activate(inventory, 7), "loadout is no longer"),

@@ -17,7 +17,7 @@ from tests.cast import CAR_WARS, CITY, TWILIGHT, catalog, pedestrian, wears
 def holding(game, name, **fields):
     settings = game.settings_type()
     character = replace(game.new_character("Rook", settings), **fields)
-    character = character.having(arranging.add(character.inventory, Stack(item=catalog(game).find(name)), "wielded"))
+    character = character.having(arranging.add(character.inventory, Stack(listed=catalog(game).find(name)), "wielded"))
     return character, character.inventory.stacks[0], settings
 
 
@@ -197,7 +197,7 @@ def test_pips_for_health_and_for_armor_that_wears_down():
     ],
 )
 def test_what_armor_stops(game, name, words):
-    stack = Stack(item=catalog(game).find(name))
+    stack = Stack(listed=catalog(game).find(name))
     assert (game.glance.stops(stack), game.glance.stops(replace(stack, broken=True))) == (
         words,
         "Broken, and stops nothing",

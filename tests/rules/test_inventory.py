@@ -10,7 +10,7 @@ from haversack.rules.characters import ammunition, trade
 from haversack.rules.gear import arranging, kits, loadouts
 from haversack.rules.gear.inventory import USES, Place
 from haversack.rules.gear.item import Item
-from haversack.rules.gear.modifiers import Add, Become, Modifier
+from haversack.rules.gear.modifiers import Modifier, adds, becomes
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.validation import checked_character
 from haversack.rules.values.errors import Refused
@@ -53,13 +53,13 @@ def test_a_percentage_rule():
     radio = Item(
         name="Radio", cost=F(200), weight=F(4), tech_level=8, tech_rule="percent", cost_step=F(-10), weight_step=F(25)
     )
-    figures = Stack(item=radio, tech_level=6).figures()
+    figures = Stack(listed=radio, tech_level=6).figures()
     assert (figures.cost.value, figures.weight.value) == (160, 6)
     assert figures.cost.explained == "Radio $200; Tech level 6, not 8 -$40"
 
 
 def test_modifiers_apply_in_order_and_keep_their_working():
-    polish = Modifier("Polished", (Add("cost", 8), Become("protects", 5)))
+    polish = Modifier("Polished", (adds("cost", 8), becomes("protects", 5)))
     figures = new_stack("Armor G", level=4, lighten=26).figures(polish)
     assert (figures.item.cost, figures.item.weight, figures.item.protects, figures.listed.protects) == (460, 10, 5, 4)
     assert (
@@ -147,9 +147,9 @@ def test_a_gun_takes_one_bayonet_whether_owned_or_wanted():
     everyday = owner.inventory.active_id
     inventory = loadouts.want(owner.inventory, everyday, new_stack("Bowie Knife"))
     wanted = inventory.active.wanted[0].id
-    with pytest.raises(Refused, match="bayonet on the shopping list"):
+    with pytest.raises(Refused, match="has Bowie Knife on the shopping list"):
         arranging.pack(loadouts.pack(inventory, everyday, wanted, rifle), knife, rifle)
-    with pytest.raises(Refused, match="bayonet fixed"):
+    with pytest.raises(Refused, match="has Bowie Knife fitted"):
         loadouts.pack(arranging.pack(inventory, knife, rifle), everyday, wanted, rifle)
 
 

@@ -46,7 +46,7 @@ def test_gear_is_listed_under_its_container_and_stored_gear_apart():
     assert shown.subtitle == "Car Wars · Arena · played by Sam"
     assert rows(shown.blocks, "Gear ($385, 19.5 lb)") == [
         ("Rifle (17/20 shots)", "Wielded", "1", "$120", "10", "2"),
-        ("\tBowie Knife", "Fixed", "1", "$50", "0.5", ""),
+        ("\tBowie Knife", "Fitted", "1", "$50", "0.5", ""),
         ("Backpack", "Worn", "1", "$40", "2", "0"),
         ("\tBattle Vest", "Packed", "1", "$75", "5", ""),
         ("\t\tClip", "Packed", "2", "$100", "2", ""),
@@ -98,9 +98,9 @@ def test_car_wars_weapons_are_shown_unwounded_and_as_they_would_be_used():
     # 43 lb is -2 initiative. The shield is -1 more, and -1 to a shot, except where two hands mean slinging it.
     assert rows(blocks, "Weapons") == [
         ("Light Pistol", "3+", "1", "3 M", "Can damage tires", Boxes(8, 0)),
-        ("Rifle", "1+", "3", "4 M", "Two hands, can damage tires", Boxes(20, 3)),
+        ("Rifle", "1+", "3", "4 M", "Two hands, can damage tires", Boxes(17)),
         ("Chainsaw", "7+", "1d+1", "1", "Two hands, breaks on a 2, can damage tires, broken", ""),
-        ("Grenade Launcher", "1+", "Grenade's", "4 M", "Two hands, explodes", Boxes(5, 0)),
+        ("Grenade Launcher", "1+", "Grenade's", "4 M", "Two hands, explodes, Smoke Grenade", Boxes(5, 0)),
         ("2 × Smoke Grenade", "4+", "—", "3 M", "Explodes", ""),
         ("Nunchaku", "6+", "2", "4", "2 attacks", ""),
         ("Bare hands", "4+", "1d-4", "4", "2 attacks", ""),
@@ -177,7 +177,7 @@ def test_a_twilight_sheet_has_target_numbers_as_when_fresh():
     blocks = page(TWILIGHT, tired).blocks
     assert rows(blocks, "Skills") == [("Biology", "EDU", "1", "5", "1"), ("Small Arms (Pistol)", "STR", "5", "12", "")]
     assert rows(blocks, "Weapons") == [
-        (".357 Magnum", "48 / 12 / 6 / 3", "DAR", "2", "1-Nil", "3", "12 m", Boxes(6, 6)),
+        (".357 Magnum", "48 / 12 / 6 / 3", "DAR", "2", "1-Nil", "3", "12 m", "Empty"),
         ("Uzi", "14 / 3 / 1 / —", "5", "2", "Nil", "1/5", "30 m", Boxes(32, 0)),
     ]
     assert prose(blocks).splitlines()[:4] == [
@@ -270,7 +270,7 @@ def test_the_city_party_has_no_order():
         (CAR_WARS, "Shield J", "Stops 1 DP on 1-3 on 1d, bulk 2 GE"),
         (CAR_WARS, "Battle Vest", "Pockets for pistol, grenade, grenade, clip, clip, knife, bulk 3 GE"),
         (CAR_WARS, "Backpack", "Holds 5 GE, bulk 5 GE, or 0 when worn"),
-        (CAR_WARS, "Clip", "Bulk 0.5 GE"),
+        (CAR_WARS, "Clip", "1 full load for one kind of gun, bulk 0.5 GE. For guns"),
         (TWILIGHT, "Uzi", "ROF 5, Dam 2, Pen Nil, recoil 1/5, range 30 m, bulk 3, 32 rounds of 9mm"),
         (TWILIGHT, "Pack", "Holds 30 kg"),
         (CITY, "Club", "Melee. Rank on 1d12, 1-4: 1; 5-10: 2; 11-12: 3"),

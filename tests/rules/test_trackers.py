@@ -59,13 +59,6 @@ def test_a_bayonet_acts_in_melee_order():
     assert table.row(1).startswith("9 |")
 
 
-def test_a_launcher_is_loaded_with_the_grenade_that_is_chosen():
-    grenades = carries("Smoke Grenade"), carries("Explosive Grenade", quantity=2)
-    table = Table(CAR_WARS, pedestrian(wields("Grenade Launcher", spent=5), *grenades), made("jones"))
-    table.do(1, "Reload Grenade Launcher with Explosive")
-    assert "Grenade Launcher (2), Explosive Grenade" in table.row(1)
-
-
 def test_another_action_loses_the_aim():
     table = Table(TWILIGHT, made("sergeant"), soldier())
     table.do(1, "Aim")

@@ -13,7 +13,7 @@ from tests.cast import soldier, wields
 def first_shot(attack, **figures):
     firer = soldier(wields("M249"), skills=dict.fromkeys(GUN_SKILLS, 10))
     (gun,) = firer.inventory.stacks
-    return fire.shots(firer, replace(gun, item=replace(gun.item, **figures)), attack)[0]
+    return fire.shots(firer, replace(gun, listed=replace(gun.item, **figures)), attack)[0]
 
 
 @pytest.mark.parametrize("skill", GUN_SKILLS)

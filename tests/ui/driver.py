@@ -205,10 +205,21 @@ class Driver:
         QApplication.sendEvent(widget, QDropEvent(QPointF(point), action, data, LEFT, PLAIN))
         self.settle()
 
-    def drag(self, name, source, target):
-        self.pick(name, source)
-        rows, point = self.where(name, target)
-        self._drop(rows.viewport(), point, rows.dragged())
+    def drag(self, name, source, target, onto=None):
+        """With no `source`, it is what is selected. `onto` names another list."""
+        if source:
+            self.pick(name, source)
+        rows, point = self.where(onto or name, target)
+        self._drop(rows.viewport(), point, self.find(name).dragged())
+
+    def tick(self, name, *texts):
+        """Click lines in a list of ticks."""
+        ticks = self.find(name)
+        for text in texts:
+            (line,) = ticks.findItems(text, Qt.MatchFlag.MatchContains)
+            ticks.scrollToItem(line)
+            QTest.mouseClick(ticks.viewport(), LEFT, PLAIN, ticks.visualItemRect(line).center())
+        self.settle()
 
     def drop(self, *paths):
         data = QMimeData()

@@ -80,6 +80,8 @@ def faults_in(top):
             continue
         if (_is_control(widget) or isinstance(widget, QLabel)) and _is_out_of_reach(widget):
             found.append(f"out of reach: {_name(widget)}")
+        if isinstance(widget, QScrollArea) and widget.horizontalScrollBar().maximum():
+            found.append(f"scrolls sideways by {widget.horizontalScrollBar().maximum()}: {_name(widget.widget())}")
         if _is_clipped(widget):
             found.append(f"clipped: {_name(widget)}")
         if _is_control(widget) and _is_unnamed(widget):

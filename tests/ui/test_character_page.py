@@ -91,10 +91,10 @@ def test_each_aisle_has_its_own_figures_and_this_characters_roll(dog_boy):
     app.find("Shop").sort_by(2)
     chances = [int(row[2].rstrip("%")) for row in app.cells("Shop")]
     assert chances == sorted(chances) != sorted(chances, reverse=True)
-    app.type("Search the shop", "armor")
+    app.type("Search the shop", "body armor")
     assert titles(app) == ["Item", "Stops", "Works on", "lb", "Cost"]
     app.type("Search the shop", "ma")
-    assert titles(app) == ["Item", "Kind", "lb", "Cost"]
+    assert titles(app) == ["Item", "Kind", "What it does", "lb", "Cost"]
 
 
 def test_a_guns_roll_in_the_shop_follows_the_distance_and_the_skill(app):
@@ -180,7 +180,7 @@ def test_f1_opens_the_manual_at_a_heading_for_each_tab(app, game):
             found[name] = heading_shown(app)
             app.click("Close")
         app.menu("Campaign", "Open the campaign")
-    assert found["Gear"] == ("getting-started.md", "Gear")
+    assert found["Gear"] == ("gear.md", "Buying")
     assert found["House rules"][0] == {"Car Wars": "car-wars.md", "Twilight": "twilight-2000.md"}[game]
     assert game == "Car Wars" or found["The day"] == ("twilight-2000.md", "The day (H)")
     assert [name for name, (_, heading) in found.items() if heading == "Getting started"] == []
@@ -234,7 +234,7 @@ def test_armor_is_repaired_from_the_page_and_the_party_shows_the_damage_until_th
     app.click("Body Armor point 3")
     app.click("Damage point 3")
     app.menu("Campaign", "Open the campaign")
-    assert app.cells("Party")[0][4:6] == ["Wounded", "Body Armor: 2 of 3 DP; stops a melee hit on 1-4 on 1d"]
+    assert app.cells("Party")[0][2] == "Wounded\n2/3 DP Body Armor"
     app.open("Deputy Okafor")
     app.click("Repair")
     app.click("Repair")

@@ -6,6 +6,7 @@ reaches fails the test.
 
 import importlib
 import pkgutil
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,14 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFileDialog, QPushButton, QTabBar
 
 import haversack.ui
+from haversack.library import stores
+from haversack.rules.characters import trade
+from haversack.rules.characters.stores import Store
 from haversack.rules.games.registry import GAMES
+from haversack.rules.gear.stack import Stack
 from haversack.rules.values.errors import Refused
 from haversack.ui.fighting.dice_panel import DiceDialog
+from haversack.ui.gear.lighten import Lighten
 from haversack.ui.look import fonts
 from haversack.ui.look.theme import apply_theme
 from haversack.ui.parts.commands import Command
@@ -116,6 +122,7 @@ def test_every_tab_and_dialog_fits(app, game):
     if app.top is not window:
         app.click("Roll")
         app.click("Apply")
+    stock_up(app)
     tour.tabs("Campaign")
     app.session.open(min(each.id for each in app.session.roster))
     app.settle()
@@ -137,7 +144,18 @@ def test_every_tab_and_dialog_fits(app, game):
         app.tab(name)
         tour.look(f"Empty, with an alert: {name}")
     assert not tour.faults, "\n".join(tour.faults)
-    assert kinds_of_dialog(game) - tour.seen == set()
+    assert kinds_of_dialog(game) - tour.seen == (set() if app.session.load.gauge else {Lighten})
+
+
+def stock_up(app):
+    """A stash, and someone with too much to carry."""
+    library, campaign = app.session.library, app.session.campaign
+    anvils = Stack(listed=campaign.game.item_type(name="Anvil", weight=Fraction(40)), quantity=4)
+    stores.add_store(library, campaign, Store(name="Cache"))
+    for each in app.session.roster:
+        library.edit(each.id, "", lambda character: trade.receive(character, anvils))
+    app.session.refresh()
+    app.settle()
 
 
 def dice_dialog(app):

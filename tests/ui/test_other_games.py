@@ -29,7 +29,9 @@ def test_twilight_from_a_new_character_to_a_pdf(app):
     assert [app.figure(each) for each in ("Money", "Load", "Age")] == ["$5,000", "33 kg", "21"]
     assert app.figure("Small Arms (Pistol) asset") == "12"
     app.tab("Gear")
-    app.shop(".357 Magnum")
+    app.shop(".357 Magnum", None)
+    app.click("Loaded")
+    app.click("Buy")
     app.shop(".357 Magnum Round", Quantity=10)
     app.pick("Inventory", ".357 Magnum")
     app.click("Reload")

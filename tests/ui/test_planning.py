@@ -60,6 +60,7 @@ def test_a_loadout_becomes_a_kit_and_a_packing_list(dog_boy):
     app = dog_boy
     app.tab("Loadouts")
     app.click("New")
+    app.choose("It starts as", "Nothing")
     app.type("Name", "Night job", then="Return")
     app.pick("Gear in this loadout", "Replica Sword")
     app.click("Wield")
@@ -99,4 +100,4 @@ def test_the_other_games_rank_what_is_affordable(app):
     app.fill(Budget=130, Shots_at=5)
     assert [row[0] for row in app.cells("Weapons")] == ["M1911A1", ".38 Revolver"]
     app.click("Make a loadout")
-    assert app.figure("2 items to buy") == "$200"
+    assert app.figure("2 items to buy") == "$202.10"  # the gun comes loaded

@@ -100,7 +100,7 @@ def test_a_sale_is_quoted_afresh_if_another_window_changes_the_item(dog_boy, lib
     app.pick("Inventory", "Replica Sword")
     app.click("Sell")
     assert "It brings $100." in app.words
-    change_elsewhere(library, app.session.character_id, sword.name, item=replace(sword.item, cost=sword.cost * 10))
+    change_elsewhere(library, app.session.character_id, sword.name, listed=replace(sword.item, cost=sword.cost * 10))
     app.click("Sell")
     assert ("It brings $1,000." in app.words, app.character.money) == (True, 522)
     app.click("Sell")

@@ -1,6 +1,6 @@
 """Each figure in docs/performance.md beside its baseline.
 
-Name parts to run only those: start, actions, laden, fight, crowd, dice, imports, rules, sheets.
+Name parts to run only those: start, actions, laden, fight, crowd, dice, imports, rules, share, sheets.
 """
 
 import os
@@ -31,6 +31,7 @@ with tempfile.TemporaryDirectory() as name:
         "dice": lambda: campaign.dice_record(Path(name)),
         "imports": lambda: window.imports(Path(name)),
         "rules": rules.duels_and_plans,
+        "share": rules.share_out,
         "sheets": rules.sheets,
     }
     for part in sys.argv[1:] or parts:

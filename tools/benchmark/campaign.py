@@ -30,7 +30,7 @@ FIGHTERS, LATE_TURN, MOVES = 40, 200, 500
 
 def _laden(character):
     for item in items(200):
-        character = trade.receive(character, Stack(item=item))
+        character = trade.receive(character, Stack(listed=item))
     while len(character.ledger.lines) < 5000:
         character = trade.add_to_ledger(character, Fraction(1), "Wages")
     return character

@@ -5,18 +5,21 @@ import random
 from fractions import Fraction
 from itertools import product
 
+from msgspec.structs import replace
 from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
 from haversack.rules.chance import dice, throws
+from haversack.rules.characters.stores import Store
 from haversack.rules.games.car_wars import blow, duel, turn
 from haversack.rules.games.car_wars.planner import Wishes, plan, slot
 from haversack.rules.gear.tech import most_lightening, tech_levels
+from haversack.rules.packing import sharing
 from haversack.rules.reports.sheet import character_page
 from haversack.sheets.lettering import REGULAR
 from haversack.sheets.pdf import render
 from tests import second_opinion
-from tests.cast import CAR_WARS, catalog, made, with_only
+from tests.cast import CAR_WARS, TWILIGHT, carries, catalog, made, soldier, with_only
 from tools.benchmark.report import at_most, faster, line, medians, shown, timed
 
 RULES, BUDGET, SAMPLE = CAR_WARS.settings_type(), Fraction(1000), 2000
@@ -90,3 +93,20 @@ def sheets():
 
     at_most("A one-page sheet, against its text on a bare page", *medians(31, ours, bare), 3)
     at_most("100 sheets, against 10", *medians(5, lambda: ours(100), lambda: ours(10)), 11)
+
+
+def share_out():
+    rules = TWILIGHT.settings_type()
+    squad = [
+        replace(soldier(carries("Kit", cost=0, weight=12 + 2 * n), attributes={"STR": 3 + n}), id=str(n))
+        for n in range(8)
+    ]
+    things = (carries(f"Thing {n}", cost=1, weight=round(0.05 + n * 37 % 200 / 130, 3)) for n in range(200))
+    truck = Store(id="truck", name="Truck", inventory=soldier(*things).inventory)
+
+    def work():
+        portions = sharing.by_load(TWILIGHT, rules, truck, list(truck.inventory.by_id), squad)
+        assert not sharing.shared_out(TWILIGHT, truck, portions, squad)["truck"].inventory.stacks
+
+    (taken,) = medians(5, work)
+    line("Share out, 200 things among eight people", shown(taken), "", "", "under 1 s", taken < 1)

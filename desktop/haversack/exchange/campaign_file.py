@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from haversack.exchange.character_file import character_data, read_character
 from haversack.exchange.file_shape import as_list, check_keys, game_of
-from haversack.exchange.upgrades.chain import VERSION, upgraded
+from haversack.exchange.upgrades.chain import VERSION, upgraded, upgraded_records
 from haversack.exchange.whole_records import read_record, record_data
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.settings import Settings
+from haversack.rules.characters.stores import Store
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
 from haversack.rules.interface.game import Game
@@ -81,6 +82,10 @@ def read_campaign(
     with about("records"):
         for kind_name, entry in codec.convert(data.get("records", []), list[tuple[str, Json]]):
             kind = game.record_kinds[one_of("kind of record", kind_name, game.record_kinds)]
-            record = read_record(kind, current(kind.name, entry))
-            records.append(record._replace(value=checked_record(game, record.value, settings)))
+            for name_of_kind, document in upgraded_records(kind.name, game.id, entry, version):
+                record = read_record(game.record_kinds[name_of_kind], document)
+                records.append(record._replace(value=checked_record(game, record.value, settings)))
+        stores = [record.value for record in records if isinstance(record.value, Store)]
+        if len({each.id for each in stores}) < len(stores):
+            raise Refused('two stores have the same "id".')
     return Bundle(name, game, settings, items, characters, records)

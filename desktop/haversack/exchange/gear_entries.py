@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from haversack.exchange.file_shape import as_list, check_keys
 from haversack.exchange.upgrades.chain import upgraded
 from haversack.rules.characters.settings import Settings
+from haversack.rules.gear import rounds
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.inventory import (
     MOST_DEPTH,
@@ -36,7 +37,7 @@ from haversack.rules.values.fields import fields_of
 from haversack.rules.values.ids import Id, new_id
 from haversack.rules.values.names import one_of, quote
 
-_STACK_KEYS = Stack.__struct_fields__
+_STACK_KEYS = Stack.__struct_encode_fields__
 _PLACE_KEYS = Place.__struct_fields__
 
 
@@ -52,14 +53,24 @@ def _place(entry: Json) -> Place:
     return codec.convert({"use": use, "inside": entry.get("inside")}, Place)
 
 
+def _names_in(entries: Json, depth: int = 0) -> list[str]:
+    found = []
+    for entry in entries if isinstance(entries, list) and depth <= MOST_DEPTH else ():
+        if isinstance(entry, dict) and isinstance(entry.get("item"), str):
+            found += [entry["item"], *_names_in(entry.get("contents"), depth + 1)]
+    return found
+
+
 class InventoryReader:
     def __init__(self, game: Game, catalog: Catalog, settings: Settings, version: int) -> None:
         self.game, self.catalog, self.settings, self.version = game, catalog, settings, version
         self.keys = (*_STACK_KEYS, *_PLACE_KEYS, "contents", "figures", "order", *game.own_item_keys)
         self._order = 0
+        self._named: list[str] = []  # the items in the file
 
     def read(self, data: Json) -> Inventory:
         """From the whole file."""
+        self._named = _names_in(data.get("gear"))
         owned = self._entries(data.get("gear", []), "gear")
         with about("loadouts"):
             loadouts = [self._loadout(entry) for entry in as_list(data.get("loadouts", []), "loadouts")]
@@ -123,30 +134,45 @@ class InventoryReader:
             contents = entry.get("contents", [])
             yield from self._walk(contents, f"contents of {stack.name}", stack.id, depth + 1, stored or place == STORED)
 
-    def _figures(self, figures: Json) -> Json:
-        return upgraded("item", self.game.id, figures, self.version)
-
-    def _item(self, entry: Json) -> Item:
+    def _figures(self, entry: Json) -> Json:
         if "figures" in entry:
             if not isinstance(entry["figures"], dict):
                 raise Refused("figures: this must be a group in { }.")
-            figures = self._figures({**entry["figures"], "name": entry["item"]})
+            figures = {**entry["figures"], "name": entry["item"]}
         elif self.catalog.get(entry["item"]) is None and "cost" in entry and "weight" in entry:
             figures = {"name": entry["item"], "kind": "container" if entry.get("contents") else "gear"}
         else:
             item = self.catalog.find(entry["item"], 'For an item of your own, give its "cost" and "weight".')
             figures = codec.as_data(replace(item, hidden=False))
-        own = {key: entry[key] for key in self.game.own_item_keys if key in entry}
-        return codec.convert(figures | own, self.game.item_type)
+        return figures | {key: entry[key] for key in self.game.own_item_keys if key in entry}
+
+    def _part(self, given: Json) -> Json:
+        """A round, a variant or a gun: its name in the catalog, or all its figures."""
+        return replace(self.catalog.find(given), hidden=False) if isinstance(given, str) else given
+
+    def _usual_round(self, gun: Item) -> Item | None:
+        """The ordinary one. A launcher has none, and holds the first of the file's grenades that fits."""
+        kinds = [kind for kind in rounds.kinds_on_sale(self.catalog, gun) if kind]
+        named = (self.catalog.get(name) for name in self._named)
+        grenades = (item for item in named if item in kinds and item and item.kind == "grenade")
+        return next(grenades, None) or next(iter(kinds), None)
 
     def _stack(self, entry: Json) -> Stack:
         given = {key: value for key, value in entry.items() if key in _STACK_KEYS}
-        given = {"id": new_id(), **given, "item": self._item(entry)}
-        if isinstance(loaded := given.get("ammunition"), str):
-            given["ammunition"] = self.catalog.find(loaded)
-        elif loaded is not None:
-            given["ammunition"] = self._figures(loaded)
-        stack = checked_stack(self.game, codec.convert(given, self.game.stack_type))
+        given = {"id": new_id(), **given, "item": self._figures(entry)}
+        if "figures" in entry:
+            given = upgraded("stack", self.game.id, given, self.version)
+        given["item"] = codec.convert(given["item"], self.game.item_type)
+        given |= {key: self._part(given[key]) for key in ("ammunition", "made_for") if key in given}
+        given["variants"] = [self._part(each) for each in as_list(given.get("variants", []), "variants")]
+        stack: Stack = codec.convert(given, self.game.stack_type)
+        if "figures" not in entry:
+            if stack.made_for and stack.listed.loads and not stack.listed.disposable:
+                rounds.made_for(stack, stack.made_for)  # refuses a gun that it doesn't fit
+            rounds.check_takes(stack, stack.ammunition)
+            if stack.rounds and not stack.ammunition and rounds.gun_of(stack).calibre:
+                stack = replace(stack, ammunition=self._usual_round(rounds.gun_of(stack)))
+        stack = checked_stack(self.game, stack)
         varies = bool(tech_levels(stack.item, 0))
         if "figures" not in entry and (varies or stack.tech_level is not None):
             level = level_on_sale(stack.item, stack.tech_level, self.settings.tech_level)
@@ -156,7 +182,10 @@ class InventoryReader:
 
 def typed_entry(stack: Stack, use: Use) -> dict[str, Json]:
     """Only what a person would type."""
-    return {key: value for key, value in _entry(stack, Place(use=use)).items() if key not in ("id", "figures")}
+    entry = _entry(replace(stack.bare, receipt=None), Place(use=use))
+    entry |= {key: entry[key]["name"] for key in ("ammunition", "made_for") if key in entry}
+    entry |= {"variants": [each.name for each in stack.variants]} if stack.variants else {}
+    return {key: value for key, value in entry.items() if key not in ("id", "figures")}
 
 
 def _entry(stack: Stack, place: Place) -> dict[str, Json]:

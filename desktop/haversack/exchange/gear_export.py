@@ -13,6 +13,7 @@ from haversack.exchange.tables import FORMULA_STARTS, Cell, Grid
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.inventory import Inventory, Place, new_inventory
 from haversack.rules.gear.item import Item
+from haversack.rules.gear.rounds import gun_of, ordinary_round
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import Game
 from haversack.rules.interface.validation import checked_inventory, checked_stack
@@ -31,7 +32,8 @@ _OWNED: dict[str, Field] = {
     "id": Whole("Line", 1),
     "inside": Whole("Inside line", 1, optional=True),
 }
-_LOADED = "Loaded with"
+_PARTS = ("Loaded with", "Made for", "Variants")  # each names items of the catalog
+_LATER = ("essential", "dropped")  # the first release's inventories haven't these columns
 
 
 def _cell(field: Field, value: Json, usual: object, applies: bool = True) -> Cell:
@@ -60,20 +62,24 @@ def catalog_rows(game: Game, items: Iterable[Item]) -> list[list[Cell]]:
 def inventory_rows(game: Game, inventory: Inventory) -> list[list[Cell]]:
     name, *rest = _headings(game)
     totals = ("Adjusted total cost", "Adjusted total weight")
-    rows: list[list[Cell]] = [[name, *totals, *(field.label for field in _OWNED.values()), _LOADED, *rest]]
+    rows: list[list[Cell]] = [[name, *totals, *(field.label for field in _OWNED.values()), *_PARTS, *rest]]
     usual = defaults_of(Stack) | {"use": None, "inside": None}
     lines: dict[Id | None, int] = {stack.id: line for line, (_, stack) in enumerate(inventory.tree(), 1)}
     for _, gear in inventory.tree():
         place = inventory.place(gear)
         values = asdict(gear) | {"id": lines[gear.id], "use": place.use, "inside": lines.get(place.inside)}
-        name, *rest = _item_cells(gear.item)
+        name, *rest = _item_cells(gear.listed)
         owned = (_cell(field, values[key], usual[key]) for key, field in _OWNED.items())
-        rows.append([name, gear.cost, gear.weight, *owned, gear.ammunition.name if gear.ammunition else "", *rest])
+        parts = [each.name if each else "" for each in (gear.ammunition, gear.made_for)]
+        parts.append("; ".join(each.name for each in gear.variants))
+        rows.append([name, gear.cost, gear.weight, *owned, *parts, *rest])
     return rows
 
 
 def is_inventory(grid: Grid) -> bool:
-    return bool(grid.rows) and {field.label for field in _OWNED.values()} <= set(grid.rows[0])
+    return bool(grid.rows) and {field.label for name, field in _OWNED.items() if name not in _LATER} <= set(
+        grid.rows[0]
+    )
 
 
 def read_inventory(grid: Grid, game: Game, catalog: Catalog) -> Inventory:
@@ -82,7 +88,11 @@ def read_inventory(grid: Grid, game: Game, catalog: Catalog) -> Inventory:
         n: (name, ColumnReader(fields[name], game, headings[n], grid.mark or "."))
         for n, name in match_headings(headings, game).items()
     }
-    owned = {headings.index(field.label): (name, ColumnReader(field, game)) for name, field in _OWNED.items()}
+    owned = {
+        headings.index(field.label): (name, ColumnReader(field, game))
+        for name, field in _OWNED.items()
+        if field.label in headings
+    }
 
     def read(row: Sequence[Cell], readers: dict[int, tuple[str, ColumnReader]]) -> dict[str, Json]:
         values = {}
@@ -95,13 +105,17 @@ def read_inventory(grid: Grid, game: Game, catalog: Catalog) -> Inventory:
     for number, row in enumerate(grid.rows[1:], 2):
         if row:
             with about(f"Row {number}"):
-                loaded = shown(dict(zip(headings, row, strict=False)).get(_LOADED, ""))
+                cells = dict(zip(headings, row, strict=False))
+                loaded, gun, variants = (shown(cells.get(heading, "")) for heading in _PARTS)
                 item = replace(game.item_type(name=""), **read(row, figures))
                 given: dict[str, Json] = {"id": 10**6 + number} | read(row, owned)
                 places[given["id"]] = Place(use=given.pop("use", "carried"), inside=given.pop("inside", None))
-                stacks.append(
-                    checked_stack(game, Stack(item=item, ammunition=catalog.find(loaded) if loaded else None, **given))
-                )
+                given["made_for"] = catalog.find(gun) if gun else None
+                given["variants"] = tuple(catalog.find(name) for name in variants.split(";") if name.strip())
+                stack = Stack(listed=item, ammunition=catalog.find(loaded) if loaded else None, **given)
+                if stack.rounds and not loaded:
+                    stack = replace(stack, ammunition=ordinary_round(catalog, gun_of(stack)))
+                stacks.append(checked_stack(game, stack))
     return checked_inventory(game, new_inventory(stacks, places))
 
 

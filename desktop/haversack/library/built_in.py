@@ -12,6 +12,7 @@ from haversack.rules.gear.item import Item
 from haversack.rules.gear.kits import Kit, loose_kit
 from haversack.rules.gear.tech import is_on_sale
 from haversack.rules.interface.game import Game
+from haversack.rules.packing.outfitting import loaded
 from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
 from haversack_resources import FOLDER
@@ -44,7 +45,7 @@ def kits(game: Game, settings: Settings, on_sale: Catalog) -> list[KitOnOffer]:
         for name, use in entry["gear"].items():
             item = on_sale.find(name)
             if is_on_sale(item, settings.tech_level):
-                gear.append((game.new_stack(item, settings), use))
+                gear.append((loaded(game.new_stack(item, settings), on_sale), use))
             else:
                 unsold.append(item.name)
         found.append(KitOnOffer(loose_kit(entry["name"], gear), unsold=unsold))

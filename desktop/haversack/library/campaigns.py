@@ -6,13 +6,11 @@ from msgspec.structs import replace
 
 from haversack.library.library import Campaign, Library, Listing
 from haversack.library.rows import document_of, new_key
-from haversack.rules.characters import trade
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.settings import Settings
 from haversack.rules.interface.game import Game
 from haversack.rules.values.errors import Progress, Refused, about, quietly
 from haversack.rules.values.fields import Text, checked
-from haversack.rules.values.ids import Id
 from haversack.rules.values.names import FreeNames, fold, listed, match, quote, unknown, unused
 
 
@@ -90,15 +88,3 @@ def named_character(library: Library, name: str, campaign: Campaign | None = Non
         where = listed(quote(library.campaign(each.campaign_id).name) for each in found)
         raise Refused(f"There is a {quote(name)} in each of {where}. Choose one with --campaign.")
     return found[0]
-
-
-def give(library: Library, giver_id: str, taker_id: str, gear_id: Id, quantity: int) -> None:
-    with library.action("Give") as action:
-        campaign, theirs = library.campaign_of(giver_id), library.campaign_of(taker_id)
-        if giver_id == taker_id or campaign.game is not theirs.game:
-            raise Refused("Gear can be given only to another character of the same game.")
-        before = library.character(giver_id), library.character(taker_id)
-        action.label = f"Give {before[0].owned(gear_id).name} to {before[1].name}"
-        giver, taker = trade.give(*before, gear_id, quantity)
-        library.put_character(campaign, giver)
-        library.put_character(theirs, taker)

@@ -77,9 +77,9 @@ def accept_figures(library: Library, character_id: str, gear_ids: Collection[Id]
                 continue
             with about(gear.name):
                 level = gear.tech_level if item.tech_rule != "none" else None
-                changed = replace(
-                    gear, item=replace(item, hidden=False), tech_level=level, spent=min(gear.spent, item.shots)
-                )
+                made_for = gear.made_for if item.loads else None
+                changed = replace(gear, listed=replace(item, hidden=False), tech_level=level, made_for=made_for)
+                changed = changed.holding(gear.rounds if changed.usual_load else 0, gear.ammunition)
                 character = character.having(
                     arranging.refigure(character.inventory, checked_stack(campaign.game, changed))
                 )

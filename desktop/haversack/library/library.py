@@ -65,7 +65,11 @@ class Library(History):
         self.known_items: dict[tuple[str, str], Item] = {}  # by game and document, so that each is decoded once
         # By id and stamp. Recent versions are kept too, so that undo needn't decode anything.
         self._characters: Recent[tuple[str, str], Character] = Recent(200)
-        self._records: Recent[tuple[type, str], Value] = Recent(8)  # by document
+        self._records: Recent[tuple[type, str], Value] = Recent(32)  # by document
+
+    def today(self) -> str:
+        """As a ledger dates its lines."""
+        return date.today().isoformat()
 
     def close(self) -> None:
         self.file.close()
@@ -171,7 +175,7 @@ class Library(History):
 
     def _write_character(self, campaign: Campaign, character: Character, before: Character | None) -> None:
         old_ledger = before.ledger if before else Ledger()
-        ledger = character.ledger.dated(date.today().isoformat(), character.ledger.shared_with(old_ledger))
+        ledger = character.ledger.dated(self.today(), character.ledger.shared_with(old_ledger))
         character = replace(character, ledger=ledger)
         row = character_row(campaign.id, character)
         self.put("character", {character.id: row})

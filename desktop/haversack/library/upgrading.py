@@ -6,9 +6,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
-from haversack.exchange.upgrades.chain import VERSION, upgraded
+from haversack.exchange.upgrades.chain import VERSION, upgraded, upgraded_records
 from haversack.exchange.whole_records import read_record
-from haversack.library.rows import character_row, document_of, ledger_rows, log_rows
+from haversack.library.rows import character_row, document_of, ledger_rows, log_rows, new_key
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.games.registry import GAMES, game_named
 from haversack.rules.interface.validation import checked_inventory
@@ -52,8 +52,13 @@ class _Upgrader:
 
     def _record(self, row: Row) -> None:
         kind = self.game.record_kinds[one_of("kind of record", row["kind"], self.game.record_kinds)]
-        record = read_record(kind, self._current(row, kind.name))
+        (_, own), *others = upgraded_records(kind.name, self.game.id, codec.parse(row["document"]), row["version"])
+        record = read_record(kind, own)
         self._change("record", row, document_of(record.value))
+        for name, document in others:
+            value = read_record(self.game.record_kinds[name], document).value
+            listed = {"campaign_id": row["campaign_id"], "kind": name, "name": document["name"]}
+            self._add("record", {new_key(): {**listed, **document_of(value)}})
         for log, entries in record.logs.items():
             self._add("log_entry", log_rows(row["id"], log, entries))
 

@@ -16,6 +16,7 @@ from haversack.rules.gear.item import ItemT
 from haversack.rules.gear.kits import loose_kit, take_up
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.glance import SkillHelp
+from haversack.rules.packing.outfitting import loaded
 from haversack.rules.values.fields import Text, fields_of
 from haversack.ui.parts.clashes import reconciled
 from haversack.ui.parts.commands import guarded
@@ -97,7 +98,7 @@ class CharacterView(CampaignView[S, ItemT], Generic[C, S, ItemT]):
 
     def make_loadout(self, name: str, stacks: Iterable[Stack]) -> None:
         """Add a loadout that uses these things, and turn to it."""
-        kit = loose_kit(name, ((stack, self.game.usual_use(stack)) for stack in stacks))
+        kit = loose_kit(name, ((loaded(stack, self.catalog), self.game.usual_use(stack)) for stack in stacks))
         self.rearrange(f"Make the loadout {name}", lambda inventory: take_up(inventory, kit))
         self.session.show_loadout.emit(self.character.inventory.loadouts[-1].id)
 

@@ -13,7 +13,7 @@ _STEPS = {1: from_1.STEPS}
 
 
 def upgraded(kind: str, game_id: str, document: Json, version: int) -> Json:
-    """`kind` is settings, item, character, or a kind of record."""
+    """`kind` is settings, item, stack, character, or a kind of record."""
     try:
         for old in range(version, VERSION):
             if step := _STEPS[old].get(kind):
@@ -21,3 +21,12 @@ def upgraded(kind: str, game_id: str, document: Json, version: int) -> Json:
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         raise Refused(f"It isn't laid out as a {kind} of format {version} is.") from None
     return document
+
+
+def upgraded_records(kind: str, game_id: str, document: Json, version: int) -> list[tuple[str, Json]]:
+    """A record in today's format, followed by any that were once a part of it. Each is a kind and a document."""
+    current = upgraded(kind, game_id, document, version)
+    try:
+        return [(kind, current), *(from_1.new_records(kind, current) if version == 1 else ())]
+    except KeyError:
+        raise Refused(f"It isn't laid out as a {kind} of format {version} is.") from None

@@ -5,6 +5,7 @@ Ids that format 1 gave to gear and fighters are kept. They are small, and new id
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 
 from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
@@ -22,8 +23,40 @@ def _without(document: Json, *keys: str) -> Json:
     return {key: value for key, value in document.items() if key not in keys}
 
 
-def _stacks(gear: Json) -> Json:
-    return [_without(entry, "use", "inside") for entry in gear]
+@cache
+def _new_figures(game_id: str) -> Json:
+    """What format 2 knows of format 1's built-in items, by name, and each calibre's ordinary round."""
+    return codec.parse((FOLDER / "formats" / "items-1.json").read_text("utf-8"))[game_id]
+
+
+def _item(old: Json, game_id: str) -> Json:
+    """A built-in item gains its new figures, so that an old clip holds shots. Those that it had are kept."""
+    gains = _new_figures(game_id)["items"].get(old.get("name"))
+    if gains is None or old.get("source", "custom") == "custom" or old.get("kind", "gear") != gains["was"]:
+        return old
+    new = gains["figures"] | old
+    if "kind" in gains["figures"]:
+        new["kind"] = gains["figures"]["kind"]
+    if old.get("category") and old["category"] == gains.get("old_category"):
+        new["category"] = gains["figures"]["category"]
+    if sources := [*old.get("sources", []), *gains["figures"].get("sources", [])]:
+        new["sources"] = sources
+    return new
+
+
+def _stack(old: Json, game_id: str) -> Json:
+    """Format 1 could have a gun full of rounds that had no kind, and so weighed nothing."""
+    item = _item(old["item"], game_id)
+    new = old | {"item": item}
+    if isinstance(old.get("ammunition"), dict):
+        return new | {"ammunition": _item(old["ammunition"], game_id)}
+    ordinary = _new_figures(game_id)["rounds"].get(item.get("calibre"))
+    is_loaded = old.get("spent", 0) < item.get("shots", 0)
+    return new | {"ammunition": ordinary} if ordinary and is_loaded and old.get("ammunition") is None else new
+
+
+def _stacks(gear: Json, game_id: str) -> Json:
+    return [_stack(_without(entry, "use", "inside"), game_id) for entry in gear]
 
 
 def _places(entries: Json, key: str) -> Json:
@@ -45,16 +78,16 @@ def _character(old: Json, game_id: str) -> Json:
         else:
             places = _places(each.get("places", []), "gear")
         places |= _places(wanted, "id")
-        loadouts.append({"id": loadout_id, "name": each["name"], "places": places, "wanted": _stacks(wanted)})
+        loadouts.append({"id": loadout_id, "name": each["name"], "places": places, "wanted": _stacks(wanted, game_id)})
     return _without(old, "gear", "loadouts", "active_loadout") | {
-        "inventory": {"stacks": _stacks(gear), "loadouts": loadouts, "active_id": active_id},
+        "inventory": {"stacks": _stacks(gear, game_id), "loadouts": loadouts, "active_id": active_id},
         "ledger": {"lines": [{"id": new_id()} | line for line in old.get("ledger", [])]},
     }
 
 
 def _kit(old: Json, game_id: str) -> Json:
     gear = old.get("gear", [])
-    return _without(old, "gear") | {"stacks": _stacks(gear), "places": _places(gear, "id")}
+    return _without(old, "gear") | {"stacks": _stacks(gear, game_id), "places": _places(gear, "id")}
 
 
 def _attacks_a_turn(character: Json) -> int:
@@ -112,11 +145,22 @@ def _diary(old: Json, game_id: str) -> Json:
     logs = [
         log | {"sections": [[title, _events(lines)] for title, lines in log["sections"]]} for log in old.get("logs", [])
     ]
-    return old | {"logs": logs}
+    vehicles = [each | {"store": f"vehicle-{nth}"} for nth, each in enumerate(old.get("vehicles", []), 1)]
+    return old | {"logs": logs, "vehicles": vehicles}
+
+
+def new_records(kind: str, new: Json) -> list[tuple[str, Json]]:
+    """Each vehicle in a diary becomes a store, too."""
+    return [
+        ("store", {"id": each["store"], "name": each["name"], "kind": "vehicle", "upkeep": each.get("needs", 4)})
+        for each in (new["vehicles"] if kind == "diary" else ())
+    ]
 
 
 STEPS: Mapping[str, Callable[[Json, str], Json]] = {
     "settings": _settings,
+    "item": _item,
+    "stack": _stack,
     "character": _character,
     "kit": _kit,
     "fight": _fight,

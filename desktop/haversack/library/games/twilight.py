@@ -5,12 +5,15 @@ from contextlib import contextmanager
 from itertools import takewhile
 from typing import TypeVar, cast
 
-from haversack.library import logs
+from msgspec.structs import replace
+
+from haversack.library import logs, stores
 from haversack.library.fights import record_roll
 from haversack.library.library import Campaign, Library
 from haversack.rules.chance.throws import NarratedDice
+from haversack.rules.characters.stores import Store
 from haversack.rules.games.twilight.day import WILD_FOOD, Day
-from haversack.rules.games.twilight.diary import DAY_LOGS, DIARY, TASK_ROLLS, WEEK, DayLog, Diary, TaskRoll
+from haversack.rules.games.twilight.diary import DAY_LOGS, DIARY, TASK_ROLLS, WEEK, DayLog, Diary, TaskRoll, Vehicle
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightItem
 from haversack.rules.interface.records import LogKind
 from haversack.rules.values.errors import Refused
@@ -20,7 +23,30 @@ Dated = TypeVar("Dated", TaskRoll, DayLog)
 
 def diary(library: Library, campaign: Campaign) -> tuple[str | None, Diary]:
     """The diary and its record's id, which it hasn't until something is written in it."""
+    record_id, written = _written(library, campaign)
+    done = {each.store: each.done for each in written.vehicles}
+    vehicles = (
+        Vehicle(name=each.name, needs=each.upkeep, done=done.get(each.id, 0), store=each.id)
+        for each in stores.stores(library, campaign)
+        if each.kind == "vehicle"
+    )
+    return record_id, replace(written, vehicles=(*vehicles, *(each for each in written.vehicles if not each.store)))
+
+
+def _written(library: Library, campaign: Campaign) -> tuple[str | None, Diary]:
     return next(iter(library.records(campaign, DIARY).items()), (None, Diary()))
+
+
+def _save_vehicles(library: Library, campaign: Campaign, before: Diary, after: Diary) -> Diary:
+    """Each of the diary's vehicles is one of the campaign's stores."""
+    for gone in {each.store for each in before.vehicles if each.store} - {each.store for each in after.vehicles}:
+        stores.remove_store(library, campaign, gone)
+    vehicles = []
+    for each in after.vehicles:
+        store = stores.owner(library, campaign, each.store) if each.store else Store(name="", kind="vehicle")
+        store_id = stores.add_store(library, campaign, replace(cast(Store, store), name=each.name, upkeep=each.needs))
+        vehicles.append(replace(each, store=store_id))
+    return replace(after, vehicles=tuple(vehicles))
 
 
 def party(library: Library, campaign: Campaign) -> list[Soldier]:
@@ -60,11 +86,14 @@ def changing_day(
         soldiers = {soldier.id: soldier for soldier in party(library, campaign)}
         food = cast(TwilightItem, library.catalog(campaign).find(WILD_FOOD))
         day = Day(before, soldiers, food, cast(RefereeRules, campaign.settings), rolls.values(), day_logs.values())
+        names = {each.store: each.name for each in before.vehicles if each.store}
+        for old in _written(library, campaign)[1].vehicles:
+            day.rename_vehicle(old.name, names.get(old.store, old.name))
         yield day
         for character_id, soldier in day.party.items():
             if soldier != soldiers[character_id]:
                 library.put_character(campaign, soldier)
-        record_id = library.put_record(campaign, DIARY, day.diary, record_id)
+        record_id = library.put_record(campaign, DIARY, _save_vehicles(library, campaign, before, day.diary), record_id)
         _save(library, record_id, TASK_ROLLS, rolls, day.rolls)
         _save(library, record_id, DAY_LOGS, day_logs, day.logs)
         if dice:

@@ -1,100 +1,266 @@
-"""Firing and reloading."""
+"""Firing, loading and unloading. Rounds only ever move from one holder to another, unless they are bought or fired."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
 from haversack.rules.characters import trade
-from haversack.rules.characters.character import C, Character
-from haversack.rules.gear import arranging
+from haversack.rules.characters.owner import O, Owner
+from haversack.rules.gear import arranging, rounds
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.item import Item
 from haversack.rules.gear.stack import Stack
-from haversack.rules.values.amounts import counted
+from haversack.rules.values.amounts import ZERO, counted, exact_sum
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import fold
+
+Shortfall = Literal["leave", "buy", "free"]  # what is done about rounds that aren't owned
 
 
 def check_loaded(gun: Stack, needed: int = 1) -> None:
-    if gun.item.shots and gun.rounds < needed:
+    if gun.usual_load and gun.rounds < needed:
         has = f"only {counted(gun.rounds, 'round')} and this needs {needed}" if gun.rounds else "no ammunition"
         raise Refused(f"{gun.name} has {has}. Reload it first.")
 
 
-def _one_of(character: C, gun_id: Id) -> C:
-    """Guns in one stack are alike, so the one that is fired or loaded leaves the stack first."""
-    return character.having(arranging.split(character.inventory, gun_id, 1))
+def _check_reloadable(holder: Stack) -> None:
+    if not holder.usual_load:
+        blank = holder.listed.loads
+        raise Refused(f"{holder.name} isn't made for any gun yet." if blank else f"{holder.name} takes no ammunition.")
+    if not rounds.is_reloadable(holder):
+        raise Refused(f"{holder.name} is used once, so it can't be loaded or unloaded.")
 
 
-def fire(character: C, gun_id: Id, rounds: int) -> C:
-    gun = character.owned(gun_id)
-    if not gun.item.shots:
-        return character
-    check_loaded(gun, rounds)
-    return _one_of(character, gun_id).with_stack(replace(gun, quantity=1, spent=gun.spent + rounds))
+def _set(owner: O, stack_id: Id, quantity: int, count: int, kind: Item | None) -> O:
+    """Have that many of a stack hold `count` rounds each. They keep its id, and magazines join others like them."""
+    owner = owner.having(arranging.split(owner.inventory, stack_id, quantity))
+    changed = owner.owned(stack_id).holding(count, kind)
+    if changed.listed.disposable and not count:
+        return owner.having(arranging.remove(owner.inventory, stack_id, quantity))
+    owner = owner.with_stack(changed)
+    return owner if rounds.is_gun(changed) else owner.having(arranging.join(owner.inventory, stack_id))
 
 
-def reload(character: C, gun_id: Id, kind: str = "") -> C:
-    """Fill a gun or magazine from carried magazines and loose rounds, or pay for shots that are sold that way."""
-    gun = character.owned(gun_id)
-    if not gun.item.shots:
-        raise Refused(f"{gun.name} takes no ammunition.")
-    if not gun.spent:
+def fire(owner: O, gun_id: Id, count: int) -> O:
+    gun = owner.owned(gun_id)
+    if not gun.usual_load:
+        return owner
+    check_loaded(gun, count)
+    return _set(owner, gun_id, 1, gun.rounds - count, gun.ammunition)
+
+
+def _take(owner: O, supply: Stack, most: int) -> tuple[O, int]:
+    """Take up to `most` rounds from a supply. It gives whole magazines' worth, or else a part of one."""
+    if not supply.usual_load:
+        taken = min(most, supply.quantity)
+        return owner.having(arranging.remove(owner.inventory, supply.id, taken)), taken
+    if emptied := min(supply.quantity, most // supply.rounds):
+        return _set(owner, supply.id, emptied, 0, None), emptied * supply.rounds
+    return _set(owner, supply.id, 1, supply.rounds - most, supply.ammunition), most
+
+
+def _mixes(holder: Stack, supply: Stack) -> bool:
+    """One load is all of one kind. Rounds of no recorded kind go with any."""
+    kinds = {rounds.kind_in(holder), rounds.kind_in(supply)}
+    return not holder.rounds or len(kinds - {""} if holder.item.calibre else kinds) < 2
+
+
+def _room(holder: Stack, supply: Stack) -> int:
+    """A gun takes the whole of a clip that was made for it, even one larger than its own."""
+    is_larger_clip = rounds.is_gun(holder) and supply.made_for and not rounds.is_loose(supply)
+    return max(holder.room, supply.usual_load - holder.rounds) if is_larger_clip else holder.room
+
+
+def load_from(owner: O, holder_id: Id, supply_id: Id) -> O:
+    """Load one gun or magazine from one supply. A blank clip is made to suit the gun."""
+    holder, supply = owner.owned(holder_id), owner.owned(supply_id)
+    _check_reloadable(holder)
+    if supply.listed.loads and not supply.made_for:
+        return owner.with_stack(rounds.made_for(supply, rounds.gun_of(holder)))
+    if not rounds.feeds(supply, holder):
+        takes = holder.item.calibre or "only its own shots"
+        raise Refused(f"{supply.name} can't go in {holder.name}, which takes {takes}.")
+    if not (rounds.is_gun(holder) or rounds.is_loose(supply)):
+        raise Refused(f"A magazine is filled from loose rounds. Unload {supply.name} first.")
+    if not rounds.count_in(supply):
+        raise Refused(f"{supply.name} is empty.")
+    if not _mixes(holder, supply):
+        raise Refused(f"{holder.name} is part full of {rounds.kind_in(holder) or 'ordinary shots'}. Unload it first.")
+    if not _room(holder, supply):
+        raise Refused(f"{holder.name} is already full.")
+    kind = rounds.round_in(supply) or (holder.ammunition if holder.item.calibre else None)
+    owner, taken = _take(owner, supply, _room(holder, supply))
+    return _set(owner, holder_id, 1, holder.rounds + taken, kind)
+
+
+def _usable(stacks: Iterable[Stack], gun: Stack, kind: str = "") -> list[Stack]:
+    found = [each for each in rounds.supplies(stacks, gun) if _mixes(gun, each)]
+    found = found if rounds.is_gun(gun) else list(filter(rounds.is_loose, found))
+    return [each for each in found if not kind or rounds.kind_in(each) in (kind, "")]
+
+
+def _at_hand(owner: Owner, gun: Stack, in_a_fight: bool) -> Sequence[Stack]:
+    if in_a_fight:
+        return [each for each in owner.inventory.in_a_fight.carried if each.listed.feeds_in_a_fight(gun.listed)]
+    carried = owner.inventory.carried
+    return carried if any(each.id == gun.id for each in carried) else owner.inventory.stacks
+
+
+def _reloaded(owner: O, gun_id: Id, kind: str, in_a_fight: bool) -> O:
+    gun = owner.owned(gun_id)
+    _check_reloadable(gun)
+    if not gun.room:
         raise Refused(f"{gun.name} is already full.")
-    character = _one_of(character, gun_id)
-    if gun.item.calibre:
-        return _from_supplies(character, gun_id, kind)
-    if gun.item.shot_cost is None:
-        raise Refused(f"{gun.name} is used up and can't be reloaded.")
-    missing = gun.item.shots - gun.rounds
-    character = trade.add_to_ledger(
-        character, -missing * gun.item.shot_cost, f"Bought {counted(missing, 'shot')} for {gun.name}"
-    )
-    return character.with_stack(replace(gun, quantity=1, spent=0))
+    before = owner
+
+    def next_supply() -> Stack | None:
+        found = _usable(_at_hand(owner, gun, in_a_fight), gun, kind)
+        return (
+            min(found, key=lambda each: rounds.kind_in(each) != kind, default=None) if kind else next(iter(found), None)
+        )
+
+    while gun.room and (supply := next_supply()):
+        owner = load_from(owner, gun_id, supply.id)
+        gun = owner.owned(gun_id)
+    if owner is not before:
+        return owner
+    if gun.rounds and gun.ammunition:
+        raise Refused(f"{gun.name} is part full of {gun.ammunition.name}, and {owner.name} has no more at hand.")
+    advice = "Nobody buys anything in a fight." if in_a_fight else "Buy some."
+    lacking = "loaded clip or shots" if not gun.listed.load_counts and in_a_fight else f"{gun.item.calibre} ammunition"
+    raise Refused(f"{owner.name} carries no {lacking.strip()} for {gun.name}. {advice}")
 
 
-def _kind(supply: Stack) -> str:
-    rounds = supply.ammunition if supply.item.shots else supply.item
-    return rounds.name if rounds else ""
+def reload(owner: O, gun_id: Id, kind: str = "") -> O:
+    """Fill a gun from carried magazines, and then from loose rounds."""
+    return _reloaded(owner, gun_id, kind, in_a_fight=False)
 
 
-def _supplies(character: Character, gun: Stack, kind: str = "") -> list[Stack]:
-    """Magazines come before loose rounds. One load is all of one kind."""
-    kind = gun.ammunition.name if gun.rounds and gun.ammunition else kind
-    found = []
-    carried = character.inventory.carried
-    for stack in carried if gun in carried else character.inventory.stacks:
-        if stack.id == gun.id or stack.item.kind == "gun" or fold(stack.item.calibre) != fold(gun.item.calibre):
-            continue
-        if stack.item.shots and (gun.item.kind != "gun" or not stack.rounds):
-            continue
-        if not kind or _kind(stack) in (kind, ""):
-            found.append(stack)
-    return sorted(found, key=lambda stack: -stack.rounds)
+def reload_in_a_fight(owner: O, gun_id: Id, kind: str = "") -> O:
+    return _reloaded(owner, gun_id, kind, in_a_fight=True)
 
 
-def spare_rounds(character: Character, gun: Stack) -> int:
-    """Those carried that it could be reloaded from."""
-    supplies = _supplies(character, gun) if gun.item.calibre else ()
-    return sum(stack.quantity * (stack.rounds if stack.item.shots else 1) for stack in supplies)
+def kinds_for(owner: Owner, gun: Stack, in_a_fight: bool = False) -> list[str]:
+    """The kinds of round that it could be reloaded with now."""
+    return list(dict.fromkeys(map(rounds.kind_in, _usable(_at_hand(owner, gun, in_a_fight), gun))))
 
 
-def kinds_for(character: Character, gun: Stack) -> list[str]:
-    """The kinds of ammunition that it could be reloaded with now."""
-    return list(dict.fromkeys(filter(None, map(_kind, _supplies(character, gun))))) if gun.item.calibre else []
+def unload(owner: O, holder_id: Id, catalog: Catalog) -> O:
+    """Empty a whole stack of guns or magazines. The rounds are left loose beside it."""
+    holder = owner.owned(holder_id)
+    _check_reloadable(holder)
+    if not holder.rounds or holder.listed.disposable:
+        raise Refused(f"There is nothing to unload from {holder.name}.")
+    kind = holder.ammunition or rounds.ordinary_round(catalog, rounds.gun_of(holder))
+    inventory = owner.inventory
+    around, carried = inventory.holder(holder), any(each.id == holder_id for each in inventory.carried)
+    inside = around.id if around and around.is_container else None
+    for stack in rounds.loose(catalog, holder, rounds.count_in(holder), kind):
+        inventory = arranging.add(inventory, stack, "carried" if carried or inside else "stored", inside)
+    return _set(owner.having(inventory), holder_id, holder.quantity, 0, kind)
 
 
-def _from_supplies(character: C, gun_id: Id, kind: str) -> C:
-    gun = character.owned(gun_id)
-    if not _supplies(character, gun, kind):
-        if gun.rounds and gun.ammunition:
-            raise Refused(f"{gun.name} is part full of {gun.ammunition.name}, and {character.name} carries no more.")
-        raise Refused(f"{character.name} carries no {gun.item.calibre} ammunition for {gun.name}. Buy some.")
-    while gun.spent and (supply := next(iter(_supplies(character, gun, kind)), None)):
-        missing = gun.item.shots - gun.rounds
-        if supply.item.shots:
-            moved, rounds = min(missing, supply.rounds), supply.ammunition
-            character = fire(character, supply.id, moved)
-        else:
-            moved, rounds = min(missing, supply.quantity), supply.item
-            character = character.having(arranging.remove(character.inventory, supply.id, moved))
-        gun = replace(gun, spent=missing - moved, ammunition=rounds or gun.ammunition)
-        character = character.with_stack(gun)
-    return character
+def get_rounds(owner: O, holder: Stack, count: int, kind: Item | None, catalog: Catalog, free: bool) -> O:
+    """Buy loose rounds for a gun or magazine, or be issued them."""
+    stacks = rounds.loose(catalog, holder, count, kind)
+    trade.check_can_buy(owner, () if free else stacks)
+    what = trade.shots_words(holder.holding(1, kind), count)
+    price = ZERO if free else exact_sum(stack.price for stack in stacks)
+    owner = trade.add_to_ledger(owner, -price, f"{'Received' if free else 'Bought'} {what}")
+    for stack in stacks:
+        owner = owner.having(arranging.add(owner.inventory, stack))
+    return owner
+
+
+def _loose_for(owner: Owner, holder: Stack) -> list[Stack]:
+    """Those carried come before those at home, and odd shots before a whole load."""
+    carried = {each.id for each in owner.inventory.carried}
+    found = filter(rounds.is_loose, rounds.supplies(owner.inventory.stacks, holder))
+    return sorted(found, key=lambda each: (each.id not in carried, each.rounds))
+
+
+def usual_kind(owner: Owner, holder: Stack, catalog: Catalog) -> Item | None:
+    """What is in it, or else what there is loose, or else the ordinary round."""
+    ordinary = rounds.ordinary_round(catalog, rounds.gun_of(holder))
+    if holder.rounds and (holder.ammunition or not holder.item.calibre):
+        return holder.ammunition
+    return next(map(rounds.round_in, _loose_for(owner, holder)), holder.ammunition or ordinary)
+
+
+def fill(owner: O, holder_id: Id, kind: Item | None, catalog: Catalog, shortfall: Shortfall = "leave") -> O:
+    """Fill a whole stack of guns or magazines from loose rounds of one kind. Any other kind is unloaded first."""
+    holder, name = owner.owned(holder_id), kind.name if kind else ""
+    _check_reloadable(holder)
+    rounds.check_takes(holder, kind)
+    if holder.rounds and rounds.kind_in(holder) != name and (holder.ammunition or not holder.item.calibre):
+        owner = unload(owner, holder_id, catalog)
+        holder = owner.owned(holder_id)
+
+    def of_the_kind() -> list[Stack]:
+        return [each for each in _loose_for(owner, holder) if rounds.kind_in(each) == name]
+
+    room, got = holder.room * holder.quantity, 0
+    missing = room - sum(map(rounds.count_in, of_the_kind()))
+    if missing > 0 and shortfall != "leave":
+        owner = get_rounds(owner, holder, missing, kind, catalog, free=shortfall == "free")
+    while got < room and (found := of_the_kind()):
+        owner, taken = _take(owner, found[0], room - got)
+        got += taken
+    if not got:
+        return owner
+    full, rest = divmod(got, holder.room)
+    if full and rest:  # one more gets what is left, so it leaves the stack first
+        known = owner.inventory.by_id.keys()
+        owner = owner.having(arranging.split(owner.inventory, holder_id, full))
+        (others,) = owner.inventory.by_id.keys() - known
+        owner = _set(owner, others, 1, holder.rounds + rest, kind)
+    return _set(owner, holder_id, full or 1, holder.rounds + (holder.room if full else rest), kind)
+
+
+def top_up(owner: O, gun_id: Id, catalog: Catalog) -> O:
+    """Fill one gun with the kind that it has, buying what is needed. Spare clips stay full."""
+    gun = owner.owned(gun_id)
+    _check_reloadable(gun)
+    if not gun.room:
+        raise Refused(f"{gun.name} is already full.")
+    owner = owner.having(arranging.split(owner.inventory, gun_id, 1))
+    return fill(owner, gun_id, usual_kind(owner, gun, catalog), catalog, "buy")
+
+
+def _unfilled(owner: Owner) -> list[Stack]:
+    """Guns first, and then the fullest magazines."""
+    found = (each for each in owner.inventory.carried if rounds.is_reloadable(each) and not each.listed.disposable)
+    return sorted((each for each in found if each.room), key=lambda each: (not rounds.is_gun(each), each.room))
+
+
+def _blank_clips(owner: Owner) -> list[tuple[Stack, Stack]]:
+    """Each with the first carried gun that it could be made for."""
+    clips = [each for each in owner.inventory.carried if each.listed.loads and not each.made_for]
+    guns = [gun for gun, _ in rounds.by_weapon(owner.inventory)] if clips else []
+    pairs = ((clip, next((gun for gun in guns if clip.listed.suits(gun.listed)), None)) for clip in clips)
+    return [(clip, gun) for clip, gun in pairs if gun]
+
+
+def has_unfilled(owner: Owner) -> bool:
+    return bool(_unfilled(owner) or _blank_clips(owner))
+
+
+def fill_all(owner: O, catalog: Catalog, shortfall: Shortfall = "leave", only: Stack | None = None) -> O:
+    """Fill every gun and magazine that is carried, or `only` those of one kind of gun."""
+    for clip, gun in _blank_clips(owner):
+        owner = owner.with_stack(rounds.made_for(clip, gun.listed))
+    for holder in _unfilled(owner):
+        is_chosen = only is None or holder.name == only.name or rounds.feeds(holder, only)
+        if is_chosen and holder.id in owner.inventory.by_id:
+            kind = usual_kind(owner, holder, catalog)
+            unsold = holder.item.calibre and (kind is None or kind.cost is None)
+            owner = fill(owner, holder.id, kind, catalog, "leave" if unsold else shortfall)
+    return owner
+
+
+def set_shots_fired(gun: Stack, spent: int, catalog: Catalog) -> Stack:
+    """A correction. Rounds that it adds are of the ordinary kind, so that they weigh and cost something."""
+    if spent > gun.usual_load:
+        return replace(gun, spent=spent)  # for the gate to refuse
+    return gun.holding(gun.usual_load - spent, gun.ammunition or rounds.ordinary_round(catalog, rounds.gun_of(gun)))

@@ -1,104 +1,167 @@
 """Buying, selling and giving. Each leaves a line in the ledger."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from haversack.rules.characters.character import C, Character
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.characters.owner import O, Owner
 from haversack.rules.gear import arranging, loadouts
 from haversack.rules.gear.inventory import Inventory, Use
-from haversack.rules.gear.stack import Stack
-from haversack.rules.values.amounts import ZERO, counted, money, number
+from haversack.rules.gear.stack import Receipt, Stack
+from haversack.rules.values.amounts import LARGEST, ZERO, counted, exact_sum, money, number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import quote
+from haversack.rules.values.names import listed, quote
 from haversack.rules.values.working import Amount
 
-
-def check_affordable(character: Character, price: Amount) -> None:
-    if price > 0 and price > character.money:
-        short = money(price - character.money)
-        raise Refused(f"{character.name} has {money(character.money)} and this costs {money(price)}: {short} short.")
+Taker = TypeVar("Taker", bound=Owner)
 
 
-def add_to_ledger(character: C, amount: Fraction, what: str) -> C:
-    check_affordable(character, -amount)
-    return replace(character, ledger=character.ledger.plus(amount, what))
+def check_affordable(owner: Owner, price: Amount) -> None:
+    if price > 0 and price > owner.money:
+        short = money(price - owner.money)
+        raise Refused(f"{owner.name} has {money(owner.money)} and this costs {money(price)}: {short} short.")
 
 
-def check_can_buy(character: Character, stack: Stack) -> None:
-    if stack.item.cost is None:
-        raise Refused(f"{stack.name} has no price. Receive it free, or give it a price in the catalog.")
-    check_affordable(character, stack.cost + stack.shots_cost)
+def add_to_ledger(owner: O, amount: Fraction, what: str) -> O:
+    check_affordable(owner, -amount)
+    return replace(owner, ledger=owner.ledger.plus(amount, what))
 
 
-def _paid_for(character: C, stack: Stack) -> C:
-    check_can_buy(character, checked(stack))
-    character = add_to_ledger(character, -stack.cost, f"Bought {stack.described}")
+def check_can_buy(owner: Owner, stacks: Sequence[Stack]) -> None:
+    for stack in stacks:
+        if stack.listed.cost is None:
+            raise Refused(f"{stack.name} has no price. Receive it free, or give it a price in the catalog.")
+    check_affordable(owner, exact_sum(stack.price for stack in stacks))
+
+
+def _paid_for(owner: O, stack: Stack) -> O:
+    check_can_buy(owner, [checked(stack)])
+    owner = add_to_ledger(owner, stack.shots_cost - stack.price, f"Bought {_in_full(stack)}")
     if stack.shots_cost:
-        shots = stack.quantity * stack.rounds
-        character = add_to_ledger(character, -stack.shots_cost, f"Bought {shots} shots for {stack.name}")
-    return character
+        owner = add_to_ledger(owner, -stack.shots_cost, f"Bought {shots_words(stack, stack.quantity * stack.rounds)}")
+    return owner
 
 
-def buy(character: C, stack: Stack, use: Use = "carried") -> C:
-    return _paid_for(character, stack).having(arranging.add(character.inventory, stack, use))
+def _in_full(stack: Stack) -> str:
+    """With the rounds that its price includes."""
+    if stack.rounds and stack.ammunition and not stack.shots_cost:
+        return f"{stack.described} with {number(stack.quantity * stack.rounds)} × {stack.ammunition.name}"
+    return stack.described
 
 
-def buy_all(character: C, loadout_id: Id) -> C:
-    """Buy a loadout's shopping list. In the other loadouts the new gear is stored."""
-    inventory = character.inventory
+def shots_words(holder: Stack, count: int) -> str:
+    if holder.ammunition:
+        return f"{number(count)} × {holder.ammunition.name}"
+    return f"{counted(count, 'shot')} for {holder.made_for.name if holder.made_for else holder.name}"
+
+
+def _with_receipt(stack: Stack) -> Stack:
+    return replace(stack, receipt=Receipt(quantity=stack.quantity, each=stack.price / stack.quantity))
+
+
+def buy(owner: O, stack: Stack, use: Use = "carried", inside: Id | None = None) -> O:
+    return _paid_for(owner, stack).having(arranging.add(owner.inventory, _with_receipt(stack), use, inside))
+
+
+def buy_all(owner: O, loadout_id: Id, free: bool = False) -> O:
+    """Buy a loadout's shopping list, or be issued it `free`. In the other loadouts the new gear is stored."""
+    inventory = owner.inventory
     loadout = inventory.loadout(loadout_id)
     if not loadout.wanted:
         raise Refused(f"There is nothing to buy for {quote(loadout.name)}.")
-    check_affordable(character, loadouts.shopping_total(loadout).value)
-    for stack in loadout.wanted:
-        character = _paid_for(character, stack)
-    return character.having(loadouts.activate(loadouts.as_equipped(inventory, loadout_id), inventory.active_id))
+    if free:
+        owner = add_to_ledger(owner, ZERO, f"Received {listed(stack.described for stack in loadout.wanted)}")
+    else:
+        check_can_buy(owner, loadout.wanted)
+        for stack in loadout.wanted:
+            owner = _paid_for(owner, stack)
+        inventory = inventory.with_loadout(replace(loadout, wanted=tuple(map(_with_receipt, loadout.wanted))))
+    return owner.having(loadouts.activate(loadouts.as_equipped(inventory, loadout_id), inventory.active_id))
 
 
-def receive(character: C, stack: Stack, use: Use = "carried") -> C:
-    character = character.having(arranging.add(character.inventory, stack, use))
-    return add_to_ledger(character, ZERO, f"Received {stack.described}")
+def receive(owner: O, stack: Stack, use: Use = "carried", inside: Id | None = None) -> O:
+    owner = owner.having(arranging.add(owner.inventory, stack, use, inside))
+    return add_to_ledger(owner, ZERO, f"Received {_in_full(stack)}")
 
 
-def receive_all(character: C, gear: Inventory, source: str) -> C:
+def receive_all(owner: O, gear: Inventory, source: str) -> O:
     """Everything in another inventory, such as one from a file, placed as it was there."""
-    character = character.having(arranging.add_apart(character.inventory, gear.stacks, gear.active.places))
-    return add_to_ledger(character, ZERO, f"Received {counted(len(gear.stacks), 'item')} from {source}")
+    owner = owner.having(arranging.add_apart(owner.inventory, gear.stacks, gear.active.places))
+    return add_to_ledger(owner, ZERO, f"Received {counted(len(gear.stacks), 'item')} from {source}")
 
 
 def sale_value(stack: Stack, quantity: int, rate: Amount) -> Fraction:
     """Worn-down armor sells for the share of it that is left, and what is loaded sells with its gun."""
     if rate < 0:
         raise Refused("The selling rate can't be negative.")
-    each_round = (stack.ammunition.cost if stack.ammunition else stack.item.shot_cost) or ZERO
-    return (stack.unit_cost * stack.soundness + stack.rounds * each_round) * quantity * rate / 100
+    return (stack.bare.unit_cost * stack.soundness + stack.rounds * stack.round_price) * quantity * rate / 100
 
 
-def _parted_with(character: C, stack_id: Id, quantity: int) -> tuple[C, Stack]:
-    share = replace(character.owned(stack_id), quantity=quantity)
-    return character.having(arranging.remove(character.inventory, stack_id, quantity)), share
+def _parted_with(owner: O, stack_id: Id, quantity: int) -> tuple[O, Stack]:
+    share = replace(owner.owned(stack_id), quantity=quantity)
+    return owner.having(arranging.remove(owner.inventory, stack_id, quantity)), share
 
 
-def sell(character: C, stack_id: Id, quantity: int, rate: Amount) -> C:
-    character, sold = _parted_with(character, stack_id, quantity)
-    return add_to_ledger(character, sale_value(sold, quantity, rate), f"Sold {sold.described} at {number(rate)}%")
+def sell(owner: O, stack_id: Id, quantity: int, rate: Amount) -> O:
+    owner, sold = _parted_with(owner, stack_id, quantity)
+    return add_to_ledger(owner, sale_value(sold, quantity, rate), f"Sold {sold.described} at {number(rate)}%")
 
 
-def discard(character: C, stack_id: Id, quantity: int) -> C:
-    character, discarded = _parted_with(character, stack_id, quantity)
-    return add_to_ledger(character, ZERO, f"Discarded {discarded.described}")
+def discard(owner: O, stack_id: Id, quantity: int) -> O:
+    owner, discarded = _parted_with(owner, stack_id, quantity)
+    return add_to_ledger(owner, ZERO, f"Discarded {discarded.described}")
 
 
-def give(giver: C, taker: C, stack_id: Id, quantity: int) -> tuple[C, C]:
-    """A container goes with everything in it."""
+def refund(stack: Stack, quantity: int) -> Fraction:
+    if stack.receipt is None:
+        raise Refused(f"{stack.name} can't be returned: it has been used or altered, or it wasn't bought here.")
+    if quantity > stack.receipt.quantity:
+        raise Refused(f"Only {number(stack.receipt.quantity)} of the {stack.label} can be returned.")
+    return stack.receipt.each * quantity
+
+
+def take_back(owner: O, stack_id: Id, quantity: int) -> O:
+    """Return an unused purchase, for what was paid."""
+    stack = owner.owned(stack_id)
+    paid = refund(stack, quantity)
+    left = stack.receipt.quantity - quantity if stack.receipt else 0
+    owner, returned = _parted_with(owner, stack_id, quantity)
+    if stack_id in owner.inventory.by_id:
+        receipt = replace(stack.receipt, quantity=left) if stack.receipt and left else None
+        owner = owner.with_stack(replace(owner.owned(stack_id), receipt=receipt))
+    return add_to_ledger(owner, paid, f"Returned {_in_full(returned)}")
+
+
+def give(giver: O, taker: Taker, stack_id: Id, quantity: int, inside: Id | None = None) -> tuple[O, Taker]:
+    """A container goes with everything in it, and a gun with its attachments."""
     what = replace(giver.owned(stack_id), quantity=quantity).described
     if giver.inventory.contents(stack_id):
         what += " with its contents"
-    left, received = arranging.transfer(giver.inventory, taker.inventory, stack_id, quantity)
+    left, received = arranging.transfer(giver.inventory, taker.inventory, stack_id, quantity, inside)
     return (
         add_to_ledger(giver.having(left), ZERO, f"Gave {what} to {taker.name}"),
         add_to_ledger(taker.having(received), ZERO, f"Received {what} from {giver.name}"),
     )
+
+
+def pay(payer: O, payee: Taker, amount: Fraction, what: str = "") -> tuple[O, Taker]:
+    if amount <= 0:
+        raise Refused("The amount must be more than $0.")
+    if amount > payer.money:
+        raise Refused(f"{payer.name} has {money(payer.money)}, which is {money(amount - payer.money)} short.")
+    reason = f": {what}" if what else ""
+    return (
+        add_to_ledger(payer, -amount, f"To {payee.name}{reason}"),
+        add_to_ledger(payee, amount, f"From {payer.name}{reason}"),
+    )
+
+
+def price_of(owner: O, change: Callable[[O], O]) -> Fraction:
+    """What a change would cost them, whether or not they could pay."""
+    rich = replace(owner, ledger=Ledger().plus(Fraction(LARGEST), ""))
+    return rich.money - change(rich).money

@@ -1,5 +1,6 @@
 """Repairing and refitting owned gear, for a price."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil
 
@@ -8,8 +9,10 @@ from msgspec.structs import replace
 from haversack.rules.characters.character import C
 from haversack.rules.characters.trade import add_to_ledger
 from haversack.rules.gear import arranging
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.item import VARIANT, Item, ItemT
 from haversack.rules.gear.stack import Stack
-from haversack.rules.gear.tech import check_options, level_on_sale
+from haversack.rules.gear.tech import check_invented, check_options, level_on_sale
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
 
@@ -20,13 +23,13 @@ def needs_repair(stack: Stack) -> bool:
 
 def repair_price(stack: Stack) -> Fraction:
     """For one: its price in proportion to the damage, up to the next cent. The referee prices a break."""
-    return Fraction(ceil(stack.unit_cost * (1 - stack.soundness) * 100), 100)
+    return Fraction(ceil(stack.bare.unit_cost * (1 - stack.soundness) * 100), 100)
 
 
 def _with_one(character: C, changed: Stack) -> C:
     """The rest of its stack stay as they were."""
     return character.having(arranging.split(character.inventory, changed.id, 1)).with_stack(
-        replace(changed, quantity=1)
+        replace(changed, quantity=1, receipt=None)
     )
 
 
@@ -37,24 +40,43 @@ def repair(character: C, stack_id: Id, price: Fraction) -> C:
     return add_to_ledger(_with_one(character, replace(stack, wear=0, broken=False)), -price, f"Repaired {stack.name}")
 
 
-def can_refit(stack: Stack) -> bool:
-    return stack.item.tech_rule != "none" or stack.item.lighten_cost is not None
+def variants_for(catalog: Catalog[ItemT], item: Item) -> dict[str, list[ItemT]]:
+    """Those that it comes in, by slot."""
+    found: dict[str, list[ItemT]] = {}
+    for variant in catalog.of_kind(VARIANT):
+        if variant.suits(item):
+            found.setdefault(variant.slot, []).append(variant)
+    return found
 
 
-def refitted(stack: Stack, level: int | None, lighten: int, highest: int) -> Stack:
-    """One of the stack, at another tech level or weight. `highest` is the campaign's tech level."""
-    if stack.item.tech_rule == "none":
+def can_refit(stack: Stack, catalog: Catalog) -> bool:
+    item = stack.listed
+    return (
+        item.tech_rule != "none" or item.lighten_cost is not None or bool(stack.variants or variants_for(catalog, item))
+    )
+
+
+def refitted(
+    stack: Stack, level: int | None, lighten: int, highest: int, variants: Iterable[Item] | None = None
+) -> Stack:
+    """One of the stack, at another tech level or weight, or in other variants. `highest` is the campaign's level."""
+    if stack.listed.tech_rule == "none":
         level = stack.tech_level
     elif level != stack.tech_level:
-        level = level_on_sale(stack.item, level, highest)
-    check_options(stack.item, level, lighten)
-    return replace(stack, quantity=1, tech_level=level, lighten=lighten)
+        level = level_on_sale(stack.listed, level, highest)
+    check_options(stack.listed, level, lighten)
+    chosen = stack.variants if variants is None else tuple(sorted(variants, key=lambda each: each.name))
+    for variant in set(chosen) - set(stack.variants):
+        check_invented(variant, highest)
+    return replace(stack.bare, quantity=1, tech_level=level, lighten=lighten, variants=chosen)
 
 
-def refit(character: C, stack_id: Id, level: int | None, lighten: int, highest: int) -> C:
+def refit(
+    character: C, stack_id: Id, level: int | None, lighten: int, highest: int, variants: Iterable[Item] | None = None
+) -> C:
     """The difference in price is charged or refunded."""
-    before = character.owned(stack_id)
-    after = refitted(before, level, lighten, highest)
+    before = character.owned(stack_id).bare
+    after = refitted(before, level, lighten, highest, variants)
     if after.options == before.options:
         raise Refused(f"{before.name} is like that already.")
     what = f"Refitted {after.described}"

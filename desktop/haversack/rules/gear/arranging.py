@@ -3,24 +3,25 @@
 Moves are made in the active loadout. The other loadouts keep the same things in the same places.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from haversack.rules.gear.inventory import CARRIED, MOST_DEPTH, MOST_STACKS, STORED, Inventory, Loadout, Place, Use
 from haversack.rules.gear.item import I
+from haversack.rules.gear.nesting import crowded, misfit
 from haversack.rules.gear.stack import MOST_QUANTITY, Stack
 from haversack.rules.values.amounts import number
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked
-from haversack.rules.values.ids import Id, new_id
+from haversack.rules.values.ids import NO_ID, Id, new_id
 from haversack.rules.values.names import quote
 
 
 def _with_stacks(inventory: Inventory[I], added: Sequence[Stack]) -> Inventory[I]:
     if len(inventory.stacks) + len(added) > MOST_STACKS:
         raise Refused(f"An inventory holds at most {number(MOST_STACKS)} different things.")
-    return replace(inventory, stacks=(*inventory.stacks, *added))
+    return replace(inventory, stacks=(*inventory.stacks, *(stack.bare for stack in added)))
 
 
 def _placed(inventory: Inventory[I], places: Mapping[Id, Place]) -> Inventory[I]:
@@ -28,26 +29,34 @@ def _placed(inventory: Inventory[I], places: Mapping[Id, Place]) -> Inventory[I]
 
 
 def _with_stack(inventory: Inventory[I], changed: Stack) -> Inventory[I]:
-    old = inventory.stack(changed.id)
-    return replace(inventory, stacks=tuple(changed if stack is old else stack for stack in inventory.stacks))
+    old = inventory.by_id[changed.id]
+    return replace(inventory, stacks=tuple(changed.bare if stack is old else stack for stack in inventory.stacks))
 
 
 def _where(inventory: Inventory, loadout: Loadout) -> str:
     return "" if loadout.id == inventory.active_id else f" in the loadout {quote(loadout.name)}"
 
 
+def _state(stack: Stack[I]) -> Stack[I]:
+    """What one of them is like, apart from how its owner has marked it."""
+    return replace(stack.bare, id=NO_ID, quantity=1, receipt=None, essential=False, dropped=False)
+
+
 def update(inventory: Inventory[I], changed: Stack) -> Inventory[I]:
-    """Replace the stack that has this one's id."""
-    changed = checked(changed)
-    if changed.quantity > inventory.stack(changed.id).quantity:
+    """Replace the stack that has this one's id. Once it is used or altered it can't be returned."""
+    changed, old = checked(changed.bare), inventory.stack(changed.id).bare
+    if changed.receipt and (changed.quantity < changed.receipt.quantity or _state(changed) != _state(old)):
+        changed = replace(changed, receipt=None)
+    if changed.quantity > old.quantity:
         for loadout in inventory.loadouts:
             if loadout.held_by(changed.id):
                 raise Refused(
                     f"{changed.name} has things in it{_where(inventory, loadout)}, so its quantity must be 1."
                 )
             inside = loadout.place(changed.id).inside
-            if inside is not None and not inventory.stack(inside).is_container:
-                raise Refused(f"{inventory.stack(inside).name} takes only one bayonet{_where(inventory, loadout)}.")
+            if inside is not None and inventory.stack(inside).takes(changed):
+                holder, slot = inventory.stack(inside).name, changed.listed.slot
+                raise Refused(f"{holder} takes only one {slot}{_where(inventory, loadout)}.")
     return _with_stack(inventory, changed)
 
 
@@ -58,7 +67,8 @@ def refigure(inventory: Inventory[I], changed: Stack) -> Inventory[I]:
     def come_apart(loadout: Loadout[I]) -> Loadout[I]:
         stacks = {**inventory.by_id, **{stack.id: stack for stack in loadout.wanted}}
         inner = ((stack_id, place.inside) for stack_id, place in loadout.places.items() if place.inside is not None)
-        return loadout.moved({each: CARRIED for each, holder in inner if not stacks[holder].can_hold(stacks[each])})
+        loadout = loadout.moved({each: CARRIED for each, held in inner if not stacks[held].can_hold(stacks[each])})
+        return loadout.moved(dict.fromkeys(crowded(stacks, loadout.places), CARRIED))
 
     return replace(inventory, loadouts=tuple(map(come_apart, inventory.loadouts)))
 
@@ -68,12 +78,11 @@ def _twin(inventory: Inventory[I], stack: Stack) -> Stack[I] | None:
     if inventory.place(stack).use in ("wielded", "worn") or stack.is_container:
         return None
     for other in inventory.stacks:
-        if other.item.name != stack.item.name or other.id == stack.id:
+        if other.listed.name != stack.listed.name or other.id == stack.id:
             continue
-        if (
-            other != replace(stack, id=other.id, quantity=other.quantity)
-            or other.quantity + stack.quantity > MOST_QUANTITY
-        ):
+        if _state(other) != _state(stack) or other.quantity + stack.quantity > MOST_QUANTITY:
+            continue
+        if other.receipt and stack.receipt and other.receipt.each != stack.receipt.each:
             continue
         if all(_side_by_side(loadout, stack.id, other.id) for loadout in inventory.loadouts):
             return other
@@ -84,9 +93,18 @@ def _side_by_side(loadout: Loadout, one: Id, other: Id) -> bool:
     return loadout.place(one) == loadout.place(other) and not loadout.held_by(one) and not loadout.held_by(other)
 
 
-def _joined(inventory: Inventory[I], kept: Stack, gone: Stack) -> Inventory[I]:
-    inventory = remove(inventory, gone.id, gone.quantity)
-    return _with_stack(inventory, replace(kept, quantity=kept.quantity + gone.quantity))
+def _together(kept: Stack[I], gone: Stack) -> Stack[I]:
+    receipts = [each.receipt for each in (kept, gone) if each.receipt]
+    receipt = replace(receipts[0], quantity=sum(each.quantity for each in receipts)) if receipts else None
+    essential = kept.essential or gone.essential
+    return replace(kept, quantity=kept.quantity + gone.quantity, receipt=receipt, essential=essential)
+
+
+def join(inventory: Inventory[I], stack_id: Id) -> Inventory[I]:
+    """Take in another stack of the same, if there is one in the same place."""
+    stack = inventory.stack(stack_id)
+    twin = None if inventory.is_fitted(stack) else _twin(inventory, stack)
+    return _with_stack(remove(inventory, twin.id, twin.quantity), _together(stack, twin)) if twin else inventory
 
 
 def add_apart(inventory: Inventory[I], stacks: Sequence[Stack], places: Mapping[Id, Place]) -> Inventory[I]:
@@ -102,15 +120,17 @@ def with_new_ids(stacks: Sequence[Stack[I]], places: Mapping[Id, Place]) -> tupl
     for stack in stacks:
         place = places.get(stack.id, STORED)
         moved[ids[stack.id]] = place if place.inside is None else Place(inside=ids.get(place.inside, place.inside))
-    return [replace(stack, id=ids[stack.id]) for stack in stacks], moved
+    return [replace(stack.bare, id=ids[stack.id]) for stack in stacks], moved
 
 
-def add(inventory: Inventory[I], stack: Stack, use: Use = "carried") -> Inventory[I]:
+def add(inventory: Inventory[I], stack: Stack, use: Use = "carried", inside: Id | None = None) -> Inventory[I]:
     """It joins a stack of the same if it can. The other loadouts have it stored."""
-    stack = checked(replace(stack, id=new_id()))
-    placed = _placed(inventory, {stack.id: Place(use=use)})
+    stack = checked(replace(stack.bare, id=new_id()))
+    if inside is not None and (inventory.stack(inside).takes(stack) or not inventory.stack(inside).is_container):
+        return pack(_with_stacks(_placed(inventory, {stack.id: CARRIED}), [stack]), stack.id, inside)
+    placed = _placed(inventory, {stack.id: Place(use=use, inside=inside)})
     if twin := _twin(placed, stack):
-        return _with_stack(inventory, replace(twin, quantity=twin.quantity + stack.quantity))
+        return _with_stack(inventory, _together(twin, stack))
     return _with_stacks(placed, [stack])
 
 
@@ -125,8 +145,8 @@ def split(inventory: Inventory[I], stack_id: Id, quantity: int) -> Inventory[I]:
     check_share(stack, quantity)
     if quantity == stack.quantity:
         return inventory
-    rest = replace(stack, id=new_id(), quantity=stack.quantity - quantity)
-    inventory = _with_stacks(_with_stack(inventory, replace(stack, quantity=quantity)), [rest])
+    rest = replace(stack.without(quantity), id=new_id())
+    inventory = _with_stacks(_with_stack(inventory, stack.share(quantity)), [rest])
     loadouts = tuple(loadout.moved({rest.id: loadout.place(stack_id)}) for loadout in inventory.loadouts)
     return replace(inventory, loadouts=loadouts)
 
@@ -142,36 +162,36 @@ def remove(inventory: Inventory[I], stack_id: Id, quantity: int) -> Inventory[I]
     stack = inventory.stack(stack_id)
     check_share(stack, quantity)
     if quantity < stack.quantity:
-        return _with_stack(inventory, replace(stack, quantity=stack.quantity - quantity))
+        return _with_stack(inventory, stack.without(quantity))
     return replace(
         inventory,
-        stacks=tuple(each for each in inventory.stacks if each is not stack),
+        stacks=tuple(each for each in inventory.stacks if each.id != stack_id),
         loadouts=tuple(spilled(loadout, stack_id) for loadout in inventory.loadouts),
     )
 
 
 def transfer(
-    source: Inventory[I], target: Inventory[I], stack_id: Id, quantity: int
+    source: Inventory[I], target: Inventory[I], stack_id: Id, quantity: int, inside: Id | None = None
 ) -> tuple[Inventory[I], Inventory[I]]:
-    """Move some of a stack to another inventory. A container goes with everything in it."""
+    """Move some of a stack to another inventory. A container goes with everything in it.
+
+    Otherwise it may go `inside` one of the target's. Only whoever bought a thing can return it.
+    """
     stack = source.stack(stack_id)
     check_share(stack, quantity)
-    moved, contents = replace(stack, quantity=quantity), [each for _, each in source.tree(stack_id)]
+    moved = replace(stack, quantity=quantity, receipt=None, essential=False)
+    contents = [replace(each, receipt=None, essential=False) for _, each in source.tree(stack_id)]
     if contents:
         target = add_apart(target, [moved, *contents], source.active.places | {stack_id: CARRIED})
     else:
-        target = add(target, moved)
+        target = add(target, moved, inside=inside)
     for each in reversed(contents):
         source = remove(source, each.id, each.quantity)
     return remove(source, stack_id, quantity), target
 
 
 def _moved(inventory: Inventory[I], stack_id: Id, place: Place) -> Inventory[I]:
-    stack = inventory.stack(stack_id)
-    inventory = _placed(inventory, {stack_id: place})
-    holder = inventory.holder(stack)
-    twin = _twin(inventory, stack) if holder is None or holder.is_container else None
-    return _joined(inventory, stack, twin) if twin else inventory
+    return join(_placed(inventory, {inventory.stack(stack_id).id: place}), stack_id)
 
 
 def put(inventory: Inventory[I], stack_id: Id, use: Use) -> Inventory[I]:
@@ -187,26 +207,45 @@ def put_away(inventory: Inventory[I], stacks: Iterable[Stack], use: Use) -> Inve
 
 
 def check_fits(inventory: Inventory, stack: Stack, holder: Stack) -> None:
-    """Refuse to put a stack in a container, or on a gun, that can't take it."""
+    """Refuse to put a stack in a container, or on an item, that can't take it."""
     within = list(inventory.tree(stack.id))
     if holder.id == stack.id or any(each.id == holder.id for _, each in within):
         raise Refused(f"{stack.name} can't go inside itself.")
     if not holder.can_hold(stack):
-        raise Refused(f"{holder.name} isn't a container, so {stack.name} can't go in it.")
+        raise Refused(misfit(stack, holder))
     depth = next(depth for depth, each in inventory.tree() if each.id == holder.id)
     if depth + 1 + max((inner + 1 for inner, _ in within), default=0) > MOST_DEPTH:
         raise Refused(f"Containers can be nested at most {MOST_DEPTH} deep.")
-    if not holder.is_container:
-        for other in inventory.active.held_by(holder.id):
-            if other != stack.id:
-                where = "fixed" if other in inventory.by_id else "on the shopping list"
-                raise Refused(f"{holder.name} already has a bayonet {where}.")
+    if holder.takes(stack):
+        wanted = [each for each in inventory.active.wanted if inventory.place(each).inside == holder.id]
+        for other in (*inventory.contents(holder.id), *wanted):
+            if other.id != stack.id and holder.takes(other) and other.listed.slot == stack.listed.slot:
+                where = "on the shopping list" if other in wanted else "fitted"
+                raise Refused(
+                    f"{holder.name} takes only one {other.listed.slot}, and already has {other.name} {where}."
+                )
 
 
 def pack(inventory: Inventory[I], stack_id: Id, holder_id: Id) -> Inventory[I]:
-    """Put a stack in a container, or fix a bayonet to a gun."""
+    """Put a stack in a container, or fit it to what it is made for."""
     holder = inventory.stack(holder_id)
     check_fits(inventory, inventory.stack(stack_id), holder)
-    if not holder.is_container:
+    if holder.takes(inventory.stack(stack_id)):
         inventory = split(inventory, stack_id, 1)
     return _moved(split(inventory, holder_id, 1), stack_id, Place(inside=holder_id))
+
+
+def outermost(inventory: Inventory[I], stack_ids: Collection[Id]) -> list[Stack[I]]:
+    """These stacks, but for those inside another of them, which go wherever it goes."""
+    inner = {each.id for stack_id in stack_ids for _, each in inventory.tree(stack_id)}
+    return [inventory.stack(stack_id) for stack_id in stack_ids if stack_id not in inner]
+
+
+def each_of(
+    inventory: Inventory[I], stack_ids: Collection[Id], move: Callable[[Inventory[I], Id], Inventory[I]]
+) -> Inventory[I]:
+    """Move several stacks. One may be taken into another on the way."""
+    for stack in outermost(inventory, stack_ids):
+        if stack.id in inventory.by_id:
+            inventory = move(inventory, stack.id)
+    return inventory

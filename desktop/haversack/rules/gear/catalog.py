@@ -68,6 +68,17 @@ class Catalog(Generic[ItemT]):
             self._newer[id(owned)] = owned, item if item and item != owned and differences(owned, item) else None
         return self._newer[id(owned)][1]
 
+    @cached_property
+    def _by_kind(self) -> dict[str, list[ItemT]]:
+        found: dict[str, list[ItemT]] = {}
+        for item in self.on_sale:
+            found.setdefault(item.kind, []).append(item)
+        return found
+
+    def of_kind(self, *kinds: str) -> list[ItemT]:
+        """Those on sale."""
+        return [item for kind in kinds for item in self._by_kind.get(kind, ())]
+
     def status(self, name: str) -> str:
         key = fold(name)
         if self.entries[key].hidden:
@@ -100,4 +111,4 @@ def revised(old: ItemT, new: ItemT) -> ItemT:
 
 def outdated(inventory: Inventory[ItemT], catalog: Catalog[ItemT]) -> list[tuple[Stack[ItemT], ItemT]]:
     """Owned gear whose figures are no longer the catalog's, each with the catalog's item."""
-    return [(stack, item) for stack in inventory.stacks if (item := catalog.newer(stack.item))]
+    return [(stack, item) for stack in inventory.stacks if (item := catalog.newer(stack.listed))]

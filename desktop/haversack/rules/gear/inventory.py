@@ -10,8 +10,8 @@ from typing import Annotated, Generic, Literal, Self
 
 from msgspec.structs import replace
 
-from haversack.rules.gear.item import I
-from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.item import WORN_AID, I
+from haversack.rules.gear.stack import Stack, fitted
 from haversack.rules.values.amounts import exact_sum
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Text, Value
@@ -26,7 +26,7 @@ MOST_LOADOUTS = 1_000
 
 class Place(Value, frozen=True, kw_only=True):
     use: Annotated[Use, Choice("Use", USES)] = "carried"  # always carried, while it is inside something
-    inside: Id | None = None  # the container, or the gun that a bayonet is fixed to
+    inside: Id | None = None  # the container, or the item that it is fitted to
 
 
 CARRIED, STORED = Place(), Place(use="stored")
@@ -56,7 +56,10 @@ class Loadout(Value, Generic[I], frozen=True, kw_only=True):
 
 
 class Inventory(Value, Generic[I], frozen=True, kw_only=True, dict=True):
-    """Every question about places is answered for the active loadout."""
+    """Every question about places is answered for the active loadout.
+
+    `stacks` and `by_id` are as stored. Every other way to a stack gives it with its attachments counted.
+    """
 
     stacks: tuple[Stack[I], ...] = ()
     loadouts: tuple[Loadout[I], ...]
@@ -73,7 +76,33 @@ class Inventory(Value, Generic[I], frozen=True, kw_only=True, dict=True):
     def stack(self, stack_id: Id) -> Stack[I]:
         if stack_id not in self.by_id:
             raise Refused("That item is no longer there.")
-        return self.by_id[stack_id]
+        return self._fitted.get(stack_id) or self.by_id[stack_id]
+
+    @cached_property
+    def _fitted(self) -> Mapping[Id, Stack[I]]:
+        """The stacks whose figures an attachment, or something worn, changes."""
+        changers = [stack for stack in self.stacks if stack.listed.figure_changes and not stack.broken]
+        modifiers: dict[Id, list[I]] = {}
+        worn: dict[str, I] = {}  # by slot
+        for stack in sorted(changers, key=lambda stack: stack.listed.name):
+            place = self.place(stack)
+            if place.inside and place.inside in self.by_id and self.is_fitted(stack):
+                modifiers.setdefault(place.inside, []).append(stack.listed)
+            elif place.use == "worn" and stack.listed.kind == WORN_AID:
+                worn.setdefault(stack.listed.slot, stack.listed)
+        for aid in worn.values():
+            for stack in self.stacks:
+                if aid.suits(stack.listed):
+                    modifiers.setdefault(stack.id, []).append(aid)
+        return {stack_id: fitted(self.by_id[stack_id], items) for stack_id, items in modifiers.items()}
+
+    def is_fitted(self, stack: Stack) -> bool:
+        """On something, and not merely packed in it."""
+        inside = self.place(stack).inside
+        return inside is not None and self.by_id[inside].takes(stack)
+
+    def attachments(self, holder: Stack) -> list[Stack[I]]:
+        return [stack for stack in self.contents(holder.id) if holder.takes(stack)]
 
     def loadout(self, loadout_id: Id) -> Loadout[I]:
         for loadout in self.loadouts:
@@ -94,9 +123,9 @@ class Inventory(Value, Generic[I], frozen=True, kw_only=True, dict=True):
     @cached_property
     def _children(self) -> Mapping[Id | None, Sequence[Stack[I]]]:
         children: dict[Id | None, list[Stack[I]]] = {}
-        places = self.active.places
+        places, in_force = self.active.places, self._fitted
         for stack in self.stacks:
-            children.setdefault(places.get(stack.id, STORED).inside, []).append(stack)
+            children.setdefault(places.get(stack.id, STORED).inside, []).append(in_force.get(stack.id, stack))
         return children
 
     @cached_property
@@ -133,6 +162,18 @@ class Inventory(Value, Generic[I], frozen=True, kw_only=True, dict=True):
             if not stored:
                 found.append(stack)
         return found
+
+    @cached_property
+    def dropped(self) -> Sequence[Stack[I]]:
+        """The packs that are put down when a fight starts."""
+        return [stack for stack in self.carried if stack.dropped]
+
+    @property
+    def in_a_fight(self) -> Self:
+        """With those packs put down. It is for looking at, and isn't stored."""
+        if not self.dropped:
+            return self
+        return self.with_loadout(self.active.moved({stack.id: STORED for stack in self.dropped}))
 
     def contents_weight(self, holder: Stack) -> Fraction:
         return exact_sum(stack.weight for _, stack in self.tree(holder.id))

@@ -5,20 +5,50 @@ from typing import Annotated, ClassVar
 
 from typing_extensions import TypeVar
 
+from haversack.rules.gear.changes import Change, Changes
 from haversack.rules.values.amounts import ZERO
 from haversack.rules.values.fields import SOURCES, Choice, Flag, Names, Number, Pairs, Text, Value, Whole
+from haversack.rules.values.names import fold, match
 
 HIGHEST_TECH_LEVEL = 20
 _TECH = "Tech level and lightening"
 _RULES = {"none": "No change", "fixed": "A fixed amount a level", "percent": "A percentage a level"}
 _ANY = 10**9
-LOADED_KINDS = ("gun", "magazine")
+_FITTING = "Fitting"
+GUNS = ("gun", "launcher")
+LOADED_KINDS = (*GUNS, "magazine")
+# The kinds that every game has for changing other items.
+ATTACHMENT, VARIANT, WORN_AID = "attachment", "variant", "worn"
+VEHICLE = "vehicle"  # it belongs to the campaign, and holds cargo
+SHOT_KIND = "shots"  # a kind of round for guns whose shots are simply paid for
+MODIFIER_KINDS = (ATTACHMENT, VARIANT, WORN_AID, SHOT_KIND)
+# What says which item it is and what goes with it. No modifier changes these.
+FIXED_FIELDS = (
+    frozenset(
+        (
+            "name",
+            "kind",
+            "category",
+            "aliases",
+            "notes",
+            "source",
+            "sources",
+            "hidden",
+            "calibre",
+            "loads",
+            "disposable",
+        )
+    )
+    | frozenset(("fixes_to", "fits", "fitting_slot", "figure_changes", "earliest_level", "tech_level", "tech_rule"))
+    | frozenset(("cost_step", "weight_step", "lighten_cost", "least_weight"))
+)
 
 
 class Item(Value, frozen=True, kw_only=True):
     """What every game's items have. A game adds its combat figures in a subclass."""
 
     unit: ClassVar[str] = "lb"  # of weight
+    load_counts: ClassVar[bool] = True  # whether loaded rounds add to the weight and cost that are carried
 
     name: Annotated[
         str,
@@ -38,7 +68,9 @@ class Item(Value, frozen=True, kw_only=True):
         Number("Weight", unit="weight", optional=True, headers=("wt", "wgt", "mass", "lb", "lbs", "kg", "gewicht")),
     ] = None
     hands: Annotated[int, Whole("Hands", 0, 2, help="Hands needed to wield it.")] = 1
-    capacity: Annotated[Fraction | None, Number("Holds", unit="bulk", optional=True, kinds=("container",))] = None
+    capacity: Annotated[Fraction | None, Number("Holds", unit="bulk", optional=True, kinds=("container", VEHICLE))] = (
+        None
+    )
     shots: Annotated[int, Whole("Shots", 0, 10_000, kinds=LOADED_KINDS, headers=("magazine", "mag", "rounds"))] = 0
     calibre: Annotated[
         str,
@@ -63,8 +95,38 @@ class Item(Value, frozen=True, kw_only=True):
     fixes_to: Annotated[
         tuple[str, ...], Names("Fixes to", kinds=("melee", "gear"), help="The guns it is a bayonet for.")
     ] = ()
+    loads: Annotated[
+        int,
+        Whole("Gun loads held", 0, 10, kinds=("magazine",), help="For a clip that is made to suit any gun it fits."),
+    ] = 0
+    disposable: Annotated[bool, Flag("Gone once it is empty", kinds=("magazine",))] = False
     aliases: Annotated[tuple[str, ...], Names("Other names")] = ()
     notes: Annotated[str, Text("Notes", 20_000, lines=True, headers=("note", "comment", "comments", "remarks"))] = ""
+    fits: Annotated[
+        tuple[str, ...],
+        Names(
+            "Fits",
+            kinds=(*MODIFIER_KINDS, "magazine", "launcher"),
+            group=_FITTING,
+            help="Names of items, categories or kinds, such as gun.",
+        ),
+    ] = ()
+    fitting_slot: Annotated[
+        str,
+        Text(
+            "Slot taken",
+            kinds=(ATTACHMENT, VARIANT, WORN_AID, "launcher"),
+            group=_FITTING,
+            help="An item takes one thing in each slot, such as sight or material.",
+        ),
+    ] = ""
+    figure_changes: Annotated[
+        tuple[tuple[str, str], ...],
+        Changes("Changes to figures", kinds=(*MODIFIER_KINDS, "ammunition", "launcher"), group="What it changes"),
+    ] = ()
+    earliest_level: Annotated[
+        int, Whole("Earliest tech level", 0, HIGHEST_TECH_LEVEL, group=_TECH, help="It isn't on sale below this.")
+    ] = 0
     tech_level: Annotated[
         int | None,
         Whole(
@@ -104,6 +166,33 @@ class Item(Value, frozen=True, kw_only=True):
     def durability(self) -> int:
         """The damage that it can take, or 0 if damage doesn't wear it down."""
         return 0
+
+    @property
+    def days_of_food(self) -> Fraction:
+        """For how long one of it feeds a person."""
+        return ZERO
+
+    @property
+    def slot(self) -> str:
+        """With none named, it can't be doubled with itself."""
+        return fold(self.fitting_slot or ("bayonet" if self.fixes_to else self.name))
+
+    @property
+    def attaches(self) -> bool:
+        return self.kind == ATTACHMENT or bool(self.fixes_to) or (self.kind == "launcher" and bool(self.fits))
+
+    def suits(self, other: "Item") -> bool:
+        """Whether it is made for that item."""
+        names = {fold(each) for each in (other.name, other.category, other.kind)}
+        return any(fold(each) in names for each in self.fits) or bool(match(other.name, self.fixes_to))
+
+    def feeds_in_a_fight(self, gun: "Item") -> bool:
+        """Whether there is time in a fight to reload that gun from this, given that it has the right rounds."""
+        return True
+
+    def size_for(self, gun: "Item") -> tuple[Change, ...]:
+        """How a clip differs when it is made for that gun, apart from what it holds."""
+        return ()
 
     def source_of(self, field: str) -> str:
         return dict(self.sources).get(field, self.source)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from haversack.rules.gear import arranging, loadouts
 from haversack.rules.gear.inventory import STORED, Inventory, Place, Use, new_inventory
 from haversack.rules.gear.item import I
+from haversack.rules.gear.rounds import gun_of, is_gun, kind_in
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Text, Value, checked
@@ -23,18 +24,15 @@ class Kit(Value, Generic[I], frozen=True, kw_only=True):
 
 def loose_kit(name: str, gear: Iterable[tuple[Stack[I], Use]]) -> Kit[I]:
     """A kit in which nothing is inside anything else."""
-    placed = [(replace(stack, id=new_id()), Place(use=use)) for stack, use in gear]
+    placed = [(replace(stack.bare, id=new_id(), receipt=None), Place(use=use)) for stack, use in gear]
     places = {stack.id: place for stack, place in placed}
     return Kit(name=name[:190], stacks=tuple(stack for stack, _ in placed), places=places)
 
 
 def from_loadout(inventory: Inventory[I], loadout_id: Id, name: str) -> Kit[I]:
-    """What a loadout carries, as it would come new from the shop."""
+    """What a loadout carries, undamaged and loaded as it is."""
     equipped = loadouts.as_equipped(inventory, loadout_id)
-    stacks = tuple(
-        replace(stack, wear=0, broken=False, ammunition=None, spent=stack.item.shots if stack.item.calibre else 0)
-        for stack in equipped.carried
-    )
+    stacks = tuple(replace(stack.bare, wear=0, broken=False, receipt=None) for stack in equipped.carried)
     if not stacks:
         raise Refused(f"{quote(equipped.active.name)} has nothing in it to save.")
     return checked(Kit(name=name, stacks=stacks, places={stack.id: equipped.place(stack) for stack in stacks}))
@@ -66,8 +64,28 @@ def take_up(inventory: Inventory[I], kit: Kit) -> Inventory[I]:
     return inventory
 
 
+def unloaded_by(inventory: Inventory, kit: Kit) -> list[str]:
+    """Owned guns that would stand in for the kit's, and have fewer rounds in them."""
+    pairs = ((owned, stack) for stack in kit.stacks if is_gun(stack) for owned in inventory.stacks)
+    return [owned.name for owned, stack in pairs if _alike(owned, stack) and owned.rounds < stack.rounds]
+
+
 def _alike(owned: Stack, wanted: Stack) -> bool:
+    """Nobody wants a second gun because the first is empty, but an empty magazine is no use for a full one."""
+
     def build(stack: Stack) -> tuple[object, ...]:
-        return stack.item.name, stack.item.kind, stack.item.fixes_to, stack.lighten, stack.unit_cost, stack.wear
+        item, load = stack.listed, None if is_gun(stack) else (stack.rounds, kind_in(stack))
+        fits = item.fixes_to, item.fits, item.fitting_slot, item.category
+        return (
+            gun_of(stack).name,
+            item.name,
+            item.kind,
+            fits,
+            stack.lighten,
+            stack.variants,
+            stack.bare.unit_cost,
+            stack.wear,
+            load,
+        )
 
     return not owned.broken and build(owned) == build(wanted)

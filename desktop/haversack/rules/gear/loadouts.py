@@ -79,7 +79,7 @@ def pack(inventory: Inventory[I], loadout_id: Id, stack_id: Id, holder_id: Id) -
     stack, holder = equipped.stack(stack_id), equipped.stack(holder_id)
     if not _is_wanted(loadout, stack_id):
         raise Refused(f"Buy {holder.name} first: what is owned can't go in something that isn't yet.")
-    if holder.quantity > 1 or (stack.quantity > 1 and not holder.is_container):
+    if holder.quantity > 1 or (stack.quantity > 1 and holder.takes(stack)):
         raise Refused(f"Split the stack first, so that it is plain which {stack.name} goes with which {holder.name}.")
     arranging.check_fits(equipped, stack, holder)
     return inventory.with_loadout(loadout.moved({stack_id: Place(inside=holder_id)}))
@@ -87,7 +87,7 @@ def pack(inventory: Inventory[I], loadout_id: Id, stack_id: Id, holder_id: Id) -
 
 def want(inventory: Inventory[I], loadout_id: Id, stack: Stack, place: Place = CARRIED) -> Inventory[I]:
     """Put a stack last on a loadout's shopping list."""
-    loadout, stack = inventory.loadout(loadout_id), checked(replace(stack, id=new_id()))
+    loadout, stack = inventory.loadout(loadout_id), checked(replace(stack.bare, id=new_id(), receipt=None))
     return inventory.with_loadout(replace(loadout, wanted=(*loadout.wanted, stack)).moved({stack.id: place}))
 
 
@@ -102,7 +102,7 @@ def unwant(inventory: Inventory[I], loadout_id: Id, stack_id: Id) -> Inventory[I
 def shopping_total(loadout: Loadout) -> Figure:
     steps = []
     for stack in loadout.wanted:
-        steps.append(Step(stack.label, stack.cost))
+        steps.append(Step(stack.label, stack.price - stack.shots_cost))
         if stack.shots_cost:
             steps.append(Step(f"Shots for {stack.name}", stack.shots_cost))
     return total("To buy", steps, money, Better.LOWER)

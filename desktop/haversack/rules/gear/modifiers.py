@@ -1,33 +1,43 @@
 """Modifiers, and the one place where they change an item's figures.
 
-A modifier is data: a name, and changes to figures. Applying them in order keeps each step, so the shop, the
+A modifier is data: a name, and changes to figures. Replacements come first, then additions, then percentages, which
+are summed, and then multipliers, so the order of fitting never matters. Each step is kept, so the shop, the
 inventory, a fight and a sheet all show the same figure with the same working.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from math import floor
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
 
-from haversack.rules.gear.item import I, ItemT
+from haversack.rules.chance.dice import MOST_BONUS, MOST_DICE, Dice, read_dice
+from haversack.rules.chance.dice_fields import DiceText
+from haversack.rules.gear.changes import Change, How, read_change
+from haversack.rules.gear.item import FIXED_FIELDS, I, Item, ItemT
 from haversack.rules.values.amounts import ZERO, money
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Field, Number, Whole, fields_of
+from haversack.rules.values.names import fold, quote, unknown
 from haversack.rules.values.working import Amount, Better, Figure, Step, in_unit, total
 
-
-class Add(NamedTuple):
-    figure: str  # a field of the item
-    amount: Amount
-
-
-class Become(NamedTuple):
-    figure: str
-    value: Amount | str
+_ORDER: dict[How, int] = {"become": 0, "add": 1, "a die": 1, "percent": 2, "times": 3}
+_MOST_SHOWN = 600  # by all the dice together
 
 
 class Modifier(NamedTuple):
     name: str
-    changes: tuple[Add | Become, ...]
+    changes: tuple[Change, ...]
+
+
+def adds(figure: str, amount: Amount) -> Change:
+    return Change(figure, "add", amount)
+
+
+def becomes(figure: str, value: object) -> Change:
+    return Change(figure, "become", value=value)
 
 
 class Figures(NamedTuple, Generic[I]):
@@ -49,19 +59,146 @@ class Figures(NamedTuple, Generic[I]):
         name = self.listed.name if listed is not None else f"{self.listed.name} (no {noun} given)"
         return total(label, (Step(name, listed or ZERO), *self.steps.get(figure, ())), show, Better.LOWER)
 
+    def reasons(self, *figures: str) -> list[str]:
+        """What changed these figures, in words."""
+        return [
+            label if amount is None else f"{label}: {fields_of(type(self.item))[figure].label} {_signed(amount)}"
+            for figure in figures
+            for label, amount in self.steps.get(figure, ())
+        ]
+
+    def plus(self, name: str, **amounts: Amount) -> "Figures[I]":
+        """With amounts that no modifier touches, such as the weight of a load."""
+        amounts = {figure: amount for figure, amount in amounts.items() if amount}
+        values = {figure: (getattr(self.item, figure) or ZERO) + amount for figure, amount in amounts.items()}
+        steps = {figure: (*self.steps.get(figure, ()), Step(name, amount)) for figure, amount in amounts.items()}
+        return Figures(replace(self.item, **values), self.listed, {**self.steps, **steps})
+
+
+def _signed(amount: Amount) -> str:
+    return adds("", amount).written(shown=True)
+
+
+_Named = Sequence[tuple[str, Change]]
+
+
+def _changed_number(field: Number, value: Amount | None, changes: _Named) -> tuple[Amount | None, list[Step]]:
+    steps, added_up = [], value
+    for name, change in changes:
+        if value is None and change.how != "become" and change.figure not in ("cost", "weight"):
+            continue  # it hasn't this figure
+        before = value or ZERO
+        if change.how == "become":
+            value = added_up = change.value if isinstance(change.value, Fraction | int) else before
+        elif change.how == "add":
+            value = added_up = before + change.amount
+        elif change.how == "percent":
+            value = before + Fraction(added_up or 0) * change.amount / 100
+        else:
+            value = before * change.amount
+        label = f"{name}, {change.written(shown=True)}" if change.how in ("percent", "times") else name
+        steps.append(Step(label, value - before))
+    if value is None:
+        return None, steps
+    kept = max(field.low, min(field.high, floor(value) if isinstance(field, Whole) else value))
+    if kept != value:
+        steps.append(Step("Rounded down" if kept == floor(value) else "Kept within its range", kept - value))
+    return (int(kept) if isinstance(field, Whole) else Fraction(kept)), steps
+
+
+def _changed_dice(value: str, changes: _Named) -> tuple[str, list[Step]]:
+    """A share or a multiplier acts on the number of dice and on what is added to them."""
+    steps, share, times = [], ZERO, Fraction(1)
+    for _, change in changes:
+        if change.how == "become":
+            value = str(change.value)
+    if not value:
+        return value, []
+    dice = read_dice(value)
+    bonus = Fraction(dice.bonus)
+    for name, change in changes:
+        if change.how in ("add", "a die"):
+            bonus += change.amount * (dice.number if change.how == "a die" else 1)
+        share += change.amount if change.how == "percent" else 0
+        times *= change.amount if change.how == "times" else 1
+        steps.append(Step(f"{name}: {change.written(shown=True).removeprefix('=')}"))
+    scale = max(ZERO, 1 + share / 100) * times
+    count = min(MOST_DICE, _MOST_SHOWN // dice.sides, floor(dice.number * scale))
+    added = max(-MOST_BONUS if count else 0, min(MOST_BONUS, floor(bonus * scale)))
+    return str(Dice(count, dice.sides, added)), steps
+
 
 def modified(item: ItemT, modifiers: Iterable[Modifier]) -> Figures[ItemT]:
-    values: dict[str, Amount | str] = {}
-    steps: dict[str, tuple[Step, ...]] = {}
+    by_figure: dict[str, list[tuple[str, Change]]] = {}
     for modifier in modifiers:
         for change in modifier.changes:
-            before = values.get(change.figure, getattr(item, change.figure)) or ZERO
-            if isinstance(change, Add):
-                assert not isinstance(before, str), "only a number can be added to"
-                after: Amount | str = before + change.amount
-            else:
-                after = change.value
-            values[change.figure] = after
-            difference = None if isinstance(before, str) or isinstance(after, str) else after - before
-            steps[change.figure] = (*steps.get(change.figure, ()), Step(modifier.name, difference))
-    return Figures(replace(item, **values) if values else item, item, steps)
+            by_figure.setdefault(change.figure, []).append((modifier.name, change))
+    if not by_figure:
+        return Figures(item, item, {})
+    fields = fields_of(type(item))
+    values: dict[str, object] = {}
+    steps: dict[str, tuple[Step, ...]] = {}
+    for figure, changes in by_figure.items():
+        changes.sort(key=lambda named: _ORDER[named[1].how])
+        field, listed = fields[figure], getattr(item, figure)
+        if isinstance(field, Number):
+            values[figure], worked = _changed_number(field, listed, changes)
+        elif isinstance(field, DiceText):
+            values[figure], worked = _changed_dice(listed, changes)
+        else:
+            values[figure] = changes[-1][1].value
+            worked = [Step(f"{name}: {field.label} {field.show(change.value)}") for name, change in changes]
+        steps[figure] = tuple(worked)
+    return Figures(replace(item, **values), item, steps)
+
+
+def changeable(kind: type[Item]) -> dict[str, Field]:
+    """The figures that a modifier may change."""
+    return {name: field for name, field in fields_of(kind).items() if name not in FIXED_FIELDS}
+
+
+def _read(field: Field, figure: str, text: str) -> Change:
+    change = read_change(figure, text)
+    if change.how == "become":
+        return change._replace(value=field.read(str(change.value)))
+    if not isinstance(field, DiceText if change.how == "a die" else Number | DiceText):
+        can = "a number, so write +2, +50% or x2" if isinstance(field, Number) else "not a number, so write =its value"
+        raise Refused(f"{quote(text)} won't do: this figure is {can}.")
+    return change
+
+
+@lru_cache(maxsize=512)
+def modifier_of(item: Item) -> Modifier:
+    """What an attachment, a variant or a kind of round does to the item that it is on."""
+    fields = changeable(type(item))
+    return Modifier(item.name, tuple(_read(fields[name], name, text) for name, text in item.figure_changes))
+
+
+def checked_changes(item: ItemT) -> ItemT:
+    """With each changed figure under its key, though it may have been given by its label."""
+    fields = changeable(type(item))
+    keys = {fold(field.label): name for name, field in fields.items()} | {name: name for name in fields}
+    found = []
+    for typed, text in item.figure_changes:
+        if fold(typed) not in keys:
+            raise unknown("figure", typed, fields)
+        name = keys[fold(typed)]
+        with about(fields[name].label):
+            _read(fields[name], name, text)
+        found.append((name, text))
+    return item if tuple(found) == item.figure_changes else replace(item, figure_changes=tuple(found))
+
+
+def change_words(item: Item) -> str:
+    """What a modifier does, in a line."""
+    fields, words = fields_of(type(item)), []
+    for change in modifier_of(item).changes:
+        field = fields[change.figure]
+        label = field.label if field.label.isupper() else field.label.lower()
+        if change.how == "become":
+            words.append(label if change.value is True else f"{label} {field.show(change.value)}")
+            continue
+        unit = field.unit if isinstance(field, Number) and change.how == "add" else ""
+        unit = {"weight": item.unit, "bulk": "", "$": ""}.get(unit, unit)
+        words.append(f"{label} {change.written(shown=True)}{'' if unit in ('', '%') else ' '}{unit}")
+    return ", ".join(words)

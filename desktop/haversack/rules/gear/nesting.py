@@ -6,6 +6,7 @@ from haversack.rules.gear.inventory import MOST_DEPTH, STORED, Place
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
+from haversack.rules.values.names import listed
 
 
 def check_nesting(stacks: Mapping[Id, Stack], places: Mapping[Id, Place]) -> None:
@@ -16,6 +17,8 @@ def check_nesting(stacks: Mapping[Id, Stack], places: Mapping[Id, Place]) -> Non
         if place.inside is None:
             continue
         holder, stack = stacks.get(place.inside), stacks[stack_id]
+        if holder and stack.listed.attaches and not holder.can_hold(stack):
+            raise Refused(misfit(stack, holder))
         if holder is None or not holder.can_hold(stack):
             raise Refused(f"{stack.name} can't be inside {holder.name if holder else 'nothing'}: not a container.")
         outer: Id | None = place.inside
@@ -25,10 +28,18 @@ def check_nesting(stacks: Mapping[Id, Stack], places: Mapping[Id, Place]) -> Non
             raise Refused(f"Containers can be nested at most {MOST_DEPTH} deep.")
 
 
+def misfit(stack: Stack, holder: Stack) -> str:
+    """Why it can't go in or on the holder."""
+    if stack.listed.attaches:
+        made_for = listed((*stack.listed.fits, *stack.listed.fixes_to), "or") or "nothing yet"
+        return f"{stack.name} doesn't fit {holder.name}. It fits {made_for}."
+    return f"{holder.name} isn't a container, so {stack.name} can't go in it."
+
+
 def crowded(stacks: Mapping[Id, Stack], places: Mapping[Id, Place]) -> dict[Id, str]:
-    """Stacks in a holder that is one of several, or on a gun that has its bayonet, each with the reason."""
+    """Stacks in a holder that is one of several, or in a slot that is taken, each with the reason."""
     found: dict[Id, str] = {}
-    fixed: set[Id] = set()
+    taken: set[tuple[Id, str]] = set()
     for stack in stacks.values():
         inside = places.get(stack.id, STORED).inside
         if inside is None:
@@ -36,7 +47,8 @@ def crowded(stacks: Mapping[Id, Stack], places: Mapping[Id, Place]) -> dict[Id, 
         holder = stacks[inside]
         if holder.quantity > 1:
             found[stack.id] = f"{holder.name} has contents, so its quantity must be 1."
-        elif not holder.is_container and (stack.quantity > 1 or holder.id in fixed):
-            found[stack.id] = f"{holder.name} takes only one bayonet."
-        fixed.add(holder.id)
+        elif holder.takes(stack):
+            if stack.quantity > 1 or (inside, stack.listed.slot) in taken:
+                found[stack.id] = f"{holder.name} takes only one {stack.listed.slot}."
+            taken.add((inside, stack.listed.slot))
     return found

@@ -1,41 +1,55 @@
 """A stack: some number of one item, as bought and as worn down. Where it is belongs to the inventory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Generic
+from typing import Annotated, Generic, Self
 
-from msgspec import Raw
+from msgspec import Raw, field
+from msgspec.structs import replace
 
-from haversack.rules.gear.item import I
-from haversack.rules.gear.modifiers import Add, Figures, Modifier, modified
+from haversack.rules.gear.item import GUNS, I, Item
+from haversack.rules.gear.modifiers import Figures, Modifier, adds, becomes, modified, modifier_of
 from haversack.rules.gear.tech import lightening_modifier, tech_level_modifier
 from haversack.rules.values import codec
-from haversack.rules.values.amounts import ZERO, number
-from haversack.rules.values.fields import Flag, Text, Value, Whole
+from haversack.rules.values.amounts import LARGEST, ZERO, number
+from haversack.rules.values.fields import Flag, Number, Text, Value, Whole
 from haversack.rules.values.ids import NO_ID, Id
-from haversack.rules.values.names import match
 from haversack.rules.values.working import Step
 
 MOST_QUANTITY = 1_000_000
+MOST_ROUNDS = 10_000
+
+
+class Receipt(Value, frozen=True, kw_only=True):
+    """How many of a stack are unused purchases, and what was paid for each."""
+
+    quantity: Annotated[int, Whole("Quantity", 1, MOST_QUANTITY)] = 1
+    each: Annotated[Fraction, Number("Paid", 0, LARGEST, "$")]
 
 
 class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
     id: Id = NO_ID
-    item: I  # its own copy, so a change in the catalog doesn't alter what is owned
+    listed: I = field(name="item")  # its own copy, so a change in the catalog doesn't alter what is owned
     quantity: Annotated[int, Whole("Quantity", 1, MOST_QUANTITY)] = 1
     tech_level: int | None = None
     lighten: int = 0
+    variants: tuple[I, ...] = ()
+    made_for: I | None = None  # the gun, for a clip that could have suited several
     brand: Annotated[str, Text("Brand")] = ""
     material: Annotated[str, Text("Material")] = ""
-    spent: Annotated[int, Whole("Shots fired", 0, 10_000)] = 0
-    ammunition: I | None = None  # what was loaded, so that its weight stays on the character
+    spent: Annotated[int, Whole("Shots fired", -MOST_ROUNDS, MOST_ROUNDS)] = 0  # below 0 with more than its usual load
+    ammunition: I | None = None  # the kind of round that is loaded
     wear: Annotated[int, Whole("DP lost", 0, 1000)] = 0
     broken: Annotated[bool, Flag("Broken")] = False
+    essential: Annotated[bool, Flag("Essential")] = False  # never offered to be left behind
+    dropped: Annotated[bool, Flag("Dropped in a fight")] = False
+    receipt: Receipt | None = None
 
     @property
     def name(self) -> str:
-        return f"{self.item.name} “{self.brand}”" if self.brand else self.item.name
+        name = f"{self.listed.name} for {self.made_for.name}" if self.made_for else self.listed.name
+        return f"{name} “{self.brand}”" if self.brand else name
 
     @cached_property
     def label(self) -> str:
@@ -45,10 +59,11 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
     def options(self) -> list[str]:
         """How it differs from the catalog's, in words."""
         words = [self.material] if self.material else []
-        if self.tech_level not in (None, self.item.tech_level):
+        words += [each.name for each in self.variants]
+        if self.tech_level not in (None, self.listed.tech_level):
             words.append(f"tech level {self.tech_level}")
         if self.lighten:
-            words.append(f"lightened {self.lighten} {self.item.unit}")
+            words.append(f"lightened {self.lighten} {self.listed.unit}")
         return words
 
     @property
@@ -56,32 +71,97 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
         return f"{self.label} ({', '.join(self.options)})" if self.options else self.label
 
     @property
-    def rounds(self) -> int:
-        return max(0, self.item.shots - self.spent)
+    def bare(self) -> "Stack[I]":
+        """Without what its attachments do to it."""
+        return self
 
-    def figures(self, *more: Modifier) -> Figures[I]:
-        """The figures of one of them, under the stack's own modifiers and then `more`, such as house rules."""
-        own = []
-        if self.tech_level is not None and self.tech_level != self.item.tech_level:
-            own.append(tech_level_modifier(self.item, self.tech_level))
+    @property
+    def attached(self) -> tuple[I, ...]:
+        return ()
+
+    @property
+    def usual_load(self) -> int:
+        """What `spent` counts down from. No modifier changes it, so none can make or lose a round."""
+        return min(MOST_ROUNDS, self.made_for.shots * self.listed.loads) if self.made_for else self.listed.shots
+
+    @property
+    def rounds(self) -> int:
+        return max(0, self.usual_load - self.spent)
+
+    @property
+    def room(self) -> int:
+        """For more rounds."""
+        return max(0, self.item.shots - self.rounds) if self.usual_load else 0
+
+    def holding(self, rounds: int, ammunition: Item | None = None) -> Self:
+        """With this many rounds in each. An empty gun remembers its kind, and empty magazines are all alike."""
+        keeps = rounds or self.listed.kind in GUNS
+        return replace(self, spent=self.usual_load - rounds, ammunition=ammunition if keeps else None)
+
+    def _modifiers(self, house_rules: Iterable[Modifier]) -> Iterator[Modifier]:
+        listed, gun = self.listed, self.made_for
+        if self.tech_level is not None and self.tech_level != listed.tech_level:
+            yield tech_level_modifier(listed, self.tech_level)
         if self.lighten:
-            own.append(lightening_modifier(self.item, self.lighten))
-        if self.ammunition and self.ammunition.weight and self.rounds:
-            load = Add("weight", self.rounds * self.ammunition.weight)
-            own.append(Modifier(f"Loaded with {number(self.rounds)} × {self.ammunition.name}", (load,)))
-        return modified(self.item, (*own, *more))
+            yield lightening_modifier(listed, self.lighten)
+        yield from house_rules
+        if gun:
+            holds = becomes("shots", self.usual_load), becomes("shot_cost", gun.shot_cost)
+            yield Modifier(f"Made for {gun.name}", (*holds, *listed.size_for(gun)))
+        fitted = [modifier_of(each) for each in self.attached]
+        for variant in self.variants:
+            own = (adds(figure, getattr(variant, figure)) for figure in ("cost", "weight") if getattr(variant, figure))
+            fitted.append(Modifier(variant.name, (*own, *modifier_of(variant).changes)))
+        if self.ammunition and self.rounds:
+            name, changes = modifier_of(self.ammunition)
+            in_a_gun = listed.kind in GUNS
+            fitted.append(Modifier(name, tuple(each for each in changes if in_a_gun or each.figure == "shot_cost")))
+        yield from sorted(fitted, key=lambda modifier: modifier.name)
+
+    def figures(self, *house_rules: Modifier) -> Figures[I]:
+        """The figures of one of them, under its own modifiers and any house rules."""
+        figures, loaded = modified(self.listed, self._modifiers(house_rules)), self.ammunition
+        if not (loaded and self.rounds and self.listed.load_counts):
+            return figures
+        cost, weight = (self.rounds * (each or ZERO) for each in (loaded.cost, loaded.weight))
+        return figures.plus(f"Loaded with {number(self.rounds)} × {loaded.name}", cost=cost, weight=weight)
+
+    @cached_property
+    def item(self) -> I:
+        """With the figures in force."""
+        item = self.figures().item
+        calibre = self.made_for.calibre if self.made_for else ""
+        return replace(item, calibre=calibre) if calibre else item
+
+    @property
+    def round_price(self) -> Fraction:
+        """Of one of those that are loaded."""
+        item = self.bare.item
+        return (self.ammunition.cost if self.ammunition and item.calibre else item.shot_cost) or ZERO
 
     @cached_property
     def unit_cost(self) -> Fraction:
-        return self.figures().item.cost or ZERO
+        """Of one, with nothing loaded."""
+        return (self.holding(0) if self.ammunition else self).item.cost or ZERO
+
+    @cached_property
+    def price(self) -> Fraction:
+        """Of them all, new, with what is loaded."""
+        return (self.bare.unit_cost + self.rounds * self.round_price) * self.quantity
 
     @cached_property
     def cost(self) -> Fraction:
-        return self.unit_cost * self.quantity
+        """What they add to the cost that is carried."""
+        return (self.item.cost or ZERO) * self.quantity
+
+    @property
+    def shots_cost(self) -> Fraction:
+        """What is paid for their shots, in games that leave those out of the cost."""
+        return ZERO if self.listed.load_counts and self.ammunition else self.quantity * self.rounds * self.round_price
 
     @cached_property
     def weight(self) -> Fraction:
-        return (self.figures().item.weight or ZERO) * self.quantity
+        return (self.item.weight or ZERO) * self.quantity
 
     @cached_property
     def cost_step(self) -> Step:
@@ -98,11 +178,6 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
         return Raw(codec.encode(self))
 
     @property
-    def shots_cost(self) -> Fraction:
-        """What the shots in new guns cost."""
-        return self.quantity * self.rounds * (self.item.shot_cost or ZERO)
-
-    @property
     def soundness(self) -> Fraction:
         """The share of it that damage has left."""
         most = self.item.durability
@@ -110,11 +185,45 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
 
     @property
     def is_container(self) -> bool:
-        return self.item.kind == "container"
+        return self.listed.kind == "container"
+
+    def takes(self, other: "Stack") -> bool:
+        """As a rifle takes a scope or a bayonet."""
+        return other.listed.attaches and other.listed.suits(self.listed)
 
     def can_hold(self, other: "Stack") -> bool:
-        """As a container does, or as a rifle takes its bayonet."""
-        return self.is_container or bool(other.item.fixes_to and match(self.item.name, other.item.fixes_to))
+        return self.is_container or self.takes(other)
+
+    def share(self, quantity: int) -> Self:
+        """Some of them. Those that could be returned are the last to go."""
+        return self._with_receipt(quantity, quantity - self.quantity + (self.receipt.quantity if self.receipt else 0))
+
+    def without(self, quantity: int) -> Self:
+        """What is left after that `share`."""
+        left = self.quantity - quantity
+        return self._with_receipt(left, min(left, self.receipt.quantity if self.receipt else 0))
+
+    def _with_receipt(self, quantity: int, unused: int) -> Self:
+        receipt = replace(self.receipt, quantity=unused) if self.receipt and unused > 0 else None
+        return replace(self, quantity=quantity, receipt=receipt)
+
+
+class FittedStack(Stack[I], frozen=True, kw_only=True):
+    """A stack as it is in one loadout, changed by its attachments and by what its owner wears. It is never stored."""
+
+    modifiers: tuple[I, ...]
+
+    @property
+    def attached(self) -> tuple[I, ...]:
+        return self.modifiers
+
+    @cached_property
+    def bare(self) -> Stack[I]:
+        return Stack(**{name: getattr(self, name) for name in Stack.__struct_fields__})
+
+
+def fitted(stack: Stack[I], modifiers: Iterable[I]) -> Stack[I]:
+    return FittedStack(**{name: getattr(stack, name) for name in Stack.__struct_fields__}, modifiers=tuple(modifiers))
 
 
 def how_many(stacks: Iterable[Stack]) -> int:

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import floor
 
 from haversack.rules.gear.item import HIGHEST_TECH_LEVEL, Item
-from haversack.rules.gear.modifiers import Add, Modifier
+from haversack.rules.gear.modifiers import Modifier, adds
 from haversack.rules.values.amounts import ZERO, money, number
 from haversack.rules.values.errors import Refused
 
@@ -64,16 +64,28 @@ def level_on_sale(item: Item, level: int | None, highest: int) -> int | None:
 
 def tech_level_modifier(item: Item, level: int) -> Modifier:
     cost, weight = _at_level(item, level)
-    changes = Add("cost", cost - (item.cost or ZERO)), Add("weight", weight - (item.weight or ZERO))
+    changes = adds("cost", cost - (item.cost or ZERO)), adds("weight", weight - (item.weight or ZERO))
     return Modifier(f"Tech level {level}, not {item.tech_level}", changes)
 
 
 def lightening_modifier(item: Item, amount: int) -> Modifier:
     rate = item.lighten_cost or ZERO
-    changes = Add("cost", amount * rate), Add("weight", -amount)
+    changes = adds("cost", amount * rate), adds("weight", -amount)
     return Modifier(f"Lightened by {amount} {item.unit} at {money(rate)}", changes)
 
 
 def is_on_sale(item: Item, highest: int) -> bool:
     """Whether a campaign of this tech level sells it at all."""
-    return bool(tech_levels(item, highest)) or (item.tech_level or 0) <= highest
+    return lowest_level(item) <= highest
+
+
+def lowest_level(item: Item) -> int:
+    """That of the least advanced campaign that sells it."""
+    return max(item.earliest_level, 0 if tech_levels(item, 0) else item.tech_level or 0)
+
+
+def check_invented(item: Item, highest: int) -> None:
+    if item.earliest_level > highest:
+        raise Refused(
+            f"{item.name} isn't on sale below tech level {item.earliest_level}, and the campaign's is {highest}."
+        )

@@ -13,22 +13,24 @@ from msgspec.structs import replace
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters.character import C
 from haversack.rules.characters.settings import S
+from haversack.rules.characters.stores import Store
 from haversack.rules.fighting.attack import BARE_HANDS, A, Weapon
 from haversack.rules.fighting.fight import F, Fight, FightRules
 from haversack.rules.gear import arranging
 from haversack.rules.gear.inventory import Inventory, Use
-from haversack.rules.gear.item import ItemT
+from haversack.rules.gear.item import ATTACHMENT, VARIANT, WORN_AID, Item, ItemT
 from haversack.rules.gear.kits import Kit
-from haversack.rules.gear.modifiers import Modifier
+from haversack.rules.gear.modifiers import Modifier, change_words, checked_changes
 from haversack.rules.gear.stack import Stack
-from haversack.rules.gear.tech import check_options, level_on_sale, tech_levels
+from haversack.rules.gear.tech import check_invented, check_options, level_on_sale, tech_levels
 from haversack.rules.interface.glance import Glance
 from haversack.rules.interface.records import FIGHT_LOG, ROLLS, RecordKind
-from haversack.rules.values.blocks import Block, Cell, Column, Load, Odds
-from haversack.rules.values.errors import Progress, Refused, quietly
+from haversack.rules.values.amounts import exact_sum
+from haversack.rules.values.blocks import Bands, Block, Cell, Column, Load, Odds
+from haversack.rules.values.errors import Progress, Refused, about, quietly
 from haversack.rules.values.fields import checked
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import fold
+from haversack.rules.values.names import fold, listed, sentence
 from haversack.rules.values.working import Figure
 
 Role = Literal["", "weapon", "armor", "shield"]
@@ -40,6 +42,14 @@ class Kind(NamedTuple):
     role: Role = ""
     essentials: tuple[str, ...] = ()  # figures that an import warns of, if it must assume them
     words: tuple[str, ...] = ()  # in a name or category, they give away an imported item with combat figures
+    rolled: bool = True  # by the calculator and the tracker; otherwise a weapon has only its card
+
+
+MODIFIERS = {
+    ATTACHMENT: Kind("Attachments"),
+    WORN_AID: Kind("Worn aids", "worn"),
+    VARIANT: Kind("Variants"),
+}
 
 
 class Game(ABC, Generic[C, ItemT, S, A, F]):
@@ -55,6 +65,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     attack_type: type[A]
     fights: FightRules[F, S, A]
     glance: Glance[C, ItemT, S]
+    has_food = False
     has_tech_levels = False  # and lightening
     figure_words: Mapping[str, str] = {}  # for items' fields whose labels read badly in a sentence
     shot_range: tuple[Fraction, str] | None = None  # an ordinary one and its unit, in games where range matters
@@ -76,13 +87,18 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
         return RecordKind("kit", cast(type[Kit[ItemT]], GenericAlias(Kit, self.item_type)))
 
     @cached_property
+    def store_records(self) -> RecordKind[Store[ItemT]]:
+        return RecordKind("store", cast(type[Store[ItemT]], GenericAlias(Store, self.item_type)))
+
+    @cached_property
     def fight_records(self) -> RecordKind[Fight[F]]:
         return RecordKind("fight", cast(type[Fight[F]], GenericAlias(Fight, self.fights.fighter_type)), (FIGHT_LOG,))
 
     @cached_property
     def record_kinds(self) -> Mapping[str, RecordKind]:
         """What a campaign keeps besides characters, by name."""
-        return {kind.name: kind for kind in (self.kit_records, self.fight_records, ROLLS, *self.own_records)}
+        kinds = (self.kit_records, self.store_records, self.fight_records, ROLLS, *self.own_records)
+        return {kind.name: kind for kind in kinds}
 
     @abstractmethod
     def new_character(self, name: str, settings: S) -> C: ...
@@ -95,8 +111,13 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     def load(self, character: C, settings: S) -> Load: ...
 
     @abstractmethod
+    def own_figures(self, item: ItemT, settings: S) -> str: ...
+
     def describe(self, item: ItemT, settings: S) -> str:
         """An item's game figures in a line."""
+        fits = listed((self.kinds[each].label.lower() if each in self.kinds else each for each in item.fits), "or")
+        parts = (change_words(item), self.own_figures(item, settings), fits and f"for {fits}")
+        return ". ".join(sentence(part) for part in parts if part)
 
     @abstractmethod
     def protection(self, character: C) -> str: ...
@@ -137,6 +158,22 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     def contents_bulk(self, inventory: Inventory[ItemT], holder: Stack[ItemT]) -> Fraction:
         return inventory.contents_weight(holder)
 
+    def has_room(self, inventory: Inventory[ItemT], container: Stack[ItemT], stack: Stack[ItemT]) -> bool:
+        capacity = container.item.capacity
+        return capacity is not None and inventory.contents_weight(container) + stack.weight <= capacity
+
+    def bands(self, character: C, settings: S) -> Bands:
+        """The bands of encumbrance, for packing. A game with none shares out by weight alone."""
+        return Bands(exact_sum(stack.weight for stack in character.inventory.carried), (), (), self.unit)
+
+    def burden(self, inventory: Inventory[ItemT], stack: Stack[ItemT], settings: S) -> Fraction:
+        """What a stack and its contents add to someone's load, in the unit of `bands`, if it is carried loose."""
+        return stack.weight + inventory.contents_weight(stack)
+
+    def upkeep(self, vehicle: ItemT) -> int:
+        """Hours of maintenance a week."""
+        return 0
+
     def bulk_figures(self, inventory: Inventory[ItemT]) -> Mapping[Id, Fraction]:
         """What each stack adds in `bulk_unit`, where that isn't its weight."""
         return {}
@@ -155,6 +192,9 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
             raise Refused("Tech level: a tech-level rule needs the level that the cost and weight are for.")
         if item.least_weight is not None and item.least_weight > (item.weight or 0):
             raise Refused("Least weight: it can't be more than the weight.")
+        if item.figure_changes:
+            with about("Changes to figures"):
+                item = checked_changes(item)
         return item
 
     def guess_kind(self, given: Mapping[str, object]) -> str:
@@ -170,7 +210,9 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
         return {}
 
     def condition(self, gear: Stack[ItemT]) -> list[str]:
-        words = [f"{gear.rounds}/{gear.item.shots} shots"] if gear.item.shots else []
+        words = [f"{gear.rounds}/{max(gear.rounds, gear.item.shots)} shots"] if gear.usual_load else []
+        if gear.rounds and gear.ammunition and (gear.ammunition.figure_changes or gear.ammunition.kind == "grenade"):
+            words.append(gear.ammunition.name)
         return [*words, "broken"] if gear.broken else words
 
     def weapons(self, character: C) -> list[Weapon]:
@@ -178,7 +220,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
         inventory = character.inventory
         wielded, others = [], []
         for stack in inventory.carried:
-            if self.kinds[stack.item.kind].role != "weapon":
+            if not self.is_rolled(stack.item):
                 continue
             holder = inventory.holder(stack)
             if inventory.place(stack).use == "wielded":
@@ -192,17 +234,26 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     def role(self, item: ItemT) -> Role:
         return self.kinds[item.kind].role
 
+    def is_rolled(self, item: Item) -> bool:
+        """Whether it is a weapon that an attack can be worked out for."""
+        return self.kinds[item.kind].role == "weapon" and self.kinds[item.kind].rolled
+
     def category(self, item: ItemT) -> str:
         return item.category or self.kinds[item.kind].label
 
     def new_stack(
-        self, item: ItemT, settings: S, level: int | None = None, lighten: int = 0, **more: object
+        self, item: ItemT, settings: S, level: int | None = None, lighten: int = 0, found: bool = False, **more: object
     ) -> Stack[ItemT]:
-        """An item as it leaves the shop. `more` sets the stack's other fields."""
+        """An item as it leaves the shop. `more` sets the stack's other fields.
+
+        What is `found` and not bought may be ahead of the campaign's time.
+        """
+        if not found:
+            check_invented(item, settings.tech_level)
         level = level_on_sale(item, level, settings.tech_level)
         check_options(item, level, lighten)
         stack = Stack(
-            item=replace(item, hidden=False) if item.hidden else item,
+            listed=replace(item, hidden=False) if item.hidden else item,
             tech_level=level if tech_levels(item, settings.tech_level) else None,
             lighten=lighten,
             spent=item.shots if item.calibre else 0,
@@ -215,9 +266,9 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     def natural_use(self, character: C, stack: Stack[ItemT], settings: S) -> Use:
         """Wielded or worn, if that breaks no rule that carrying it wouldn't."""
         use, inventory = self.usual_use(stack), character.inventory
-        if use == "carried" or stack.quantity > 1:
+        if use == "carried" or stack.quantity > 1 or not self.kinds[stack.item.kind].rolled:
             return "carried"
-        roles = {self.kinds[each.item.kind].role for each in inventory.in_use(use)}
+        roles = {self.kinds[each.item.kind].role for each in inventory.in_use(use) if self.kinds[each.item.kind].rolled}
         if self.role(stack.item) == "weapon" and "weapon" in roles:
             return "carried"
 

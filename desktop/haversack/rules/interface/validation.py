@@ -13,6 +13,7 @@ from typing_extensions import TypeVar
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import MOST_LINES, Ledger
 from haversack.rules.characters.settings import Settings
+from haversack.rules.characters.stores import Store, check_room
 from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight
 from haversack.rules.gear.inventory import (
     CARRIED,
@@ -24,9 +25,10 @@ from haversack.rules.gear.inventory import (
     Place,
     new_inventory,
 )
+from haversack.rules.gear.item import VARIANT, Item
 from haversack.rules.gear.kits import Kit
 from haversack.rules.gear.nesting import check_nesting, crowded
-from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.stack import MOST_ROUNDS, Stack
 from haversack.rules.gear.tech import check_options
 from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import LARGEST, money, number
@@ -38,14 +40,37 @@ from haversack.rules.values.names import quote, spelled
 V = TypeVar("V", bound=Value)
 
 
+def _checked_variants(game: Game, item: Item, variants: Sequence[Item]) -> tuple[Item, ...]:
+    slots = set()
+    for variant in variants:
+        if variant.kind != VARIANT or not variant.suits(item):
+            raise Refused(f"{variant.name} isn't a variant that {item.name} comes in.")
+        if variant.slot in slots:
+            raise Refused(f"{item.name} can have only one {variant.slot}.")
+        slots.add(variant.slot)
+    return tuple(sorted(map(game.checked_item, variants), key=lambda variant: variant.name))
+
+
 def checked_stack(game: Game, stack: Stack) -> Stack:
-    item = game.checked_item(stack.item)
+    stack = stack.bare
+    item = game.checked_item(stack.listed)
     check_options(item, stack.tech_level, stack.lighten)
-    if stack.spent > item.shots:
-        raise Refused(f"Shots fired: {item.name} holds only {item.shots}.")
-    ammunition = stack.ammunition and game.checked_item(stack.ammunition)
-    if item is not stack.item or ammunition is not stack.ammunition:
-        stack = replace(stack, item=item, ammunition=ammunition)
+    if stack.made_for and not (item.loads and stack.made_for.shots):
+        raise Refused(f"{item.name} can't be made for {stack.made_for.name}.")
+    if stack.spent > stack.usual_load or (stack.spent and not stack.usual_load):
+        raise Refused(f"Shots fired: {item.name} holds only {stack.usual_load}.")
+    if stack.receipt and checked(stack.receipt).quantity > stack.quantity:
+        raise Refused("receipt: it is for more than there are.")
+    parts = {
+        "listed": item,
+        "ammunition": stack.ammunition and game.checked_item(stack.ammunition),
+        "made_for": stack.made_for and game.checked_item(stack.made_for),
+        "variants": _checked_variants(game, item, stack.variants),
+    }
+    if any(part != getattr(stack, name) for name, part in parts.items()):
+        stack = replace(stack, **parts)
+    if stack.rounds > MOST_ROUNDS:
+        raise Refused(f"Shots fired: nothing holds more than {number(MOST_ROUNDS)} rounds.")
     return checked(stack)
 
 
@@ -136,6 +161,19 @@ def _checked_kit(game: Game, kit: Kit) -> Kit:
     return replace(kit, stacks=inventory.stacks, places=inventory.active.places)
 
 
+def _checked_store(game: Game, store: Store, before: Store | None) -> Store:
+    if not store.id:
+        raise Refused('A store needs an "id".')
+    store = replace(
+        checked(store),
+        inventory=checked_inventory(game, store.inventory, before.inventory if before else None),
+        ledger=_checked_ledger(store.ledger, before.ledger if before else None),
+        model=store.model and game.checked_item(store.model),
+    )
+    check_room(store, before, game.unit)
+    return store
+
+
 def _checked_fight(game: Game, fight: Fight, settings: Settings, before: Fight | None) -> Fight:
     if len(fight.fighters) > MOST_FIGHTERS:
         raise Refused(f"A fight can have at most {MOST_FIGHTERS} fighters.")
@@ -160,9 +198,11 @@ def _checked_throughout(value: V) -> V:
 
 
 def checked_record(game: Game, record: V, settings: Settings, before: Value | None = None) -> V:
-    """A kit, a fight, or whatever else a campaign keeps."""
+    """A kit, a store, a fight, or whatever else a campaign keeps."""
     if isinstance(record, Kit):
         return cast(V, checked(_checked_kit(game, record)))
+    if isinstance(record, Store):
+        return cast(V, _checked_store(game, record, before if isinstance(before, Store) else None))
     if isinstance(record, Fight):
         return cast(V, checked(_checked_fight(game, record, settings, before if isinstance(before, Fight) else None)))
     return _checked_throughout(record)

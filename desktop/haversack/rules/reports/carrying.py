@@ -7,7 +7,7 @@ from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.item import I
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import money, number
-from haversack.rules.values.blocks import Problem
+from haversack.rules.values.blocks import Boxes, Cell, Problem
 from haversack.rules.values.names import listed
 from haversack.rules.values.working import Better, Figure, in_unit, total
 
@@ -19,11 +19,13 @@ def totals(inventory: Inventory, unit: str) -> tuple[Figure, Figure]:
     )
 
 
-def remarks(inventory: Inventory, *armor_kinds: str) -> list[str]:
+def remarks(inventory: Inventory, tech_level: int, *armor_kinds: str) -> list[str]:
     """What breaks no rule, but may not be what was meant."""
     notes = []
-    if unweighed := [stack.name for stack in inventory.carried if stack.item.weight is None]:
+    if unweighed := [stack.name for stack in inventory.carried if stack.listed.weight is None and not stack.weight]:
         notes.append(f"No weight is known for {listed(unweighed[:5])}, so it counts as 0.")
+    if early := [stack.name for stack in inventory.stacks if stack.listed.earliest_level > tech_level]:
+        notes.append(f"Ahead of the campaign's tech level of {tech_level}: {listed(early[:5])}.")
     for stack in inventory.in_use("wielded", *armor_kinds):
         notes.append(f"{stack.name} is in hand, and protects only when it is worn.")
     return notes
@@ -48,3 +50,10 @@ def overfull(inventory: Inventory[I], bulk_in: Callable[[Stack[I]], Fraction], u
             amounts = f"{number(held)} {unit} and has room for {number(stack.item.capacity)}"
             found.append(problem(f"{{}} is overfull: it holds {amounts}.", [stack]))
     return found
+
+
+def rounds_left(gun: Stack | None) -> Cell:
+    """A box to tick for each round that is in it."""
+    if gun is None or not gun.usual_load:
+        return ""
+    return Boxes(gun.rounds) if gun.rounds else "Empty"

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from haversack.rules.characters.character import C, Character
 from haversack.rules.characters.settings import Settings
 from haversack.rules.gear import arranging
@@ -47,7 +45,11 @@ def using(game: Game, character: C, stack: Stack) -> C:
     elif kind.role == "armor":
         rivals = [each for each in rivals if game.clash(each.item, stack.item)]
     inventory = arranging.put_away(inventory, rivals, "stored")
-    return character.having(arranging.add_apart(inventory, [replace(stack, spent=0)], {stack.id: Place(use=kind.use)}))
+    return character.having(
+        arranging.add_apart(
+            inventory, [stack.holding(stack.usual_load, stack.ammunition)], {stack.id: Place(use=kind.use)}
+        )
+    )
 
 
 def _usual_odds(
@@ -109,7 +111,7 @@ def rank(
     found = []
     for done, item in enumerate(items):
         progress(done, len(items))
-        if game.role(item) != role or item.cost is None:
+        if game.role(item) != role or item.cost is None or not game.kinds[item.kind].rolled:
             continue
         try:
             stack = game.new_stack(item, settings)

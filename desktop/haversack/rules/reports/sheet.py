@@ -9,6 +9,7 @@ from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import USES, Inventory
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import Game
+from haversack.rules.packing.supplies import fighting_load
 from haversack.rules.values.amounts import money, number
 from haversack.rules.values.blocks import Block, Boxes, Cell, Column, Prose, Table, Tiles
 from haversack.rules.values.ids import Id
@@ -31,7 +32,7 @@ def place_of(inventory: Inventory, stack: Stack) -> str:
     holder = inventory.holder(stack)
     if holder is None:
         return USES[inventory.place(stack).use]
-    return "Packed" if holder.is_container else "Fixed"
+    return "Fitted" if inventory.is_fitted(stack) else "Packed"
 
 
 def _gear_table(game: Game, character: Character, title: str, stored: bool) -> Table:
@@ -77,7 +78,12 @@ def character_page(game: Game, character: Character, settings: Settings, campaig
         campaign if campaign != game.title else "",
         character.player and f"played by {character.player}",
     )
-    figures = (load.weight, *load.figures, Figure("Money", character.money, show=money))
+    figures = (
+        load.weight,
+        *fighting_load(game, character, settings),
+        *load.figures,
+        Figure("Money", character.money, show=money),
+    )
     return Page(character.name, " · ".join(filter(None, about)), blocks, character.portrait, figures)
 
 
@@ -92,7 +98,7 @@ def packing_list(game: Game, character: Character, loadout_id: Id, settings: Set
             INDENT * depth + gear.described,
             place_of(ready.inventory, gear),
             number(gear.weight),
-            money(gear.cost + gear.shots_cost) if gear.id in wanted else "",
+            money(gear.price) if gear.id in wanted else "",
         ]
         for depth, gear in ready.inventory.tree()
         if gear.id in carried or gear.id in wanted

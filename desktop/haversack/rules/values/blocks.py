@@ -1,5 +1,6 @@
 """What a game tells the window, the command line and the printer, in shapes that suit them all."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -28,6 +29,21 @@ class Gauge(NamedTuple):
             if self.value <= edge and name != self.caption.lower():
                 return f"{brief(edge - self.value)} {self.unit} to {name}"
         return f"{brief(self.value - self.edges[-1])} {self.unit} too much"
+
+
+class Bands(NamedTuple):
+    """How much someone carries, and how much they could."""
+
+    carried: Fraction
+    tops: tuple[Fraction, ...]  # the most in each band; above the last they are overloaded
+    names: tuple[str, ...]
+    unit: str
+
+    def band_of(self, load: Amount) -> int:
+        return bisect_left(self.tops, load)
+
+    def name_of(self, load: Amount) -> str:
+        return (*self.names, "overloaded" if self.tops else "")[self.band_of(load)]
 
 
 class Load(NamedTuple):

@@ -41,7 +41,7 @@ class AisleBar(QTabBar):
 
     def tabSizeHint(self, index: int) -> QSize:
         return QSize(
-            text_width(text_font(CAPTION, "semibold"), self.tabText(index)) + px(14), px(24 if self._low else 44)
+            text_width(text_font(CAPTION, "semibold"), self.tabText(index)) + px(10), px(24 if self._low else 44)
         )
 
     def minimumTabSizeHint(self, index: int) -> QSize:

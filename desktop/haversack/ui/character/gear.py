@@ -1,28 +1,31 @@
 """The Gear tab: the shop beside what is owned."""
 
-from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
+from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from haversack.library import campaigns
-from haversack.library.library import Listing
-from haversack.rules.characters import trade, workshop
-from haversack.rules.gear import arranging, loadouts
+from haversack.rules.characters import ammunition, workshop
+from haversack.rules.characters.character import Character
+from haversack.rules.gear import arranging, loadouts, rounds
 from haversack.rules.gear.catalog import outdated
-from haversack.rules.gear.inventory import Inventory, Use
+from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.stack import Stack
-from haversack.rules.values.amounts import counted, money, number
-from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import Choice, Field, Number, Whole, fields_of, rebased
+from haversack.rules.packing.outfitting import goes_with
+from haversack.rules.values.amounts import brief, counted, exact_sum
+from haversack.rules.values.fields import Whole, fields_of, rebased
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import sentence
-from haversack.ui.character.gear_tree import NOTHING_SELECTED, GearTree
+from haversack.ui.character import loading
 from haversack.ui.character.shop import Shop
-from haversack.ui.character.weapons import reload_gun
+from haversack.ui.character.supplies_bar import SuppliesBar
 from haversack.ui.character.workshop import ask_refit, ask_repair
+from haversack.ui.gear.actions import named
+from haversack.ui.gear.moving import OwnedTree
+from haversack.ui.gear.trading import Trading
+from haversack.ui.gear.tree import NOTHING_SELECTED, ONE_ONLY
 from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command, menu_button
 from haversack.ui.parts.dialogs import Prompt
@@ -34,32 +37,47 @@ from haversack.ui.view import CharacterView
 
 
 class OwnedGear(CharacterView):
+    shop_for = Signal(object)  # the id of a stack whose attachments and ammunition are wanted
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tree = tree = GearTree("Inventory", self.game, self._put, self._pack)
+        self.tree = tree = OwnedTree("Inventory", self, lambda: self.character)
         tree.empty = "Nothing is owned yet. Choose something in the shop, and buy it."
-        self.sell = Command(tree, "Sell…", self._sell)
-        self.give = Command(tree, "Give…", self._give)
+        self.trading = trading = Trading(self, tree, lambda: self.character)
         self.reload = Command(tree, "Reload", self._reload, "R")
-        self.split = Command(tree, "Split the stack…", self._split)
+        self.load = Command(
+            tree, "Load with…", lambda: loading.ask_load(self, tree.stacks), hint="Another kind of round"
+        )
+        self.unload = Command(tree, "Unload", lambda: loading.unload(self, self._loaded()))
+        self.fitting = Command(
+            tree, "What fits", lambda: self.shop_for.emit(tree.require_gear().id), hint="In the shop"
+        )
+        self.essential = Command(
+            tree, "Essential", partial(self._mark, "essential"), hint="Never offered to be left behind"
+        )
+        self.dropped = Command(tree, "Dropped in a fight", partial(self._mark, "dropped"))
+        for mark in (self.essential, self.dropped):
+            mark.setCheckable(True)
         self.details = Command(tree, "Details…", self._details, hint="Correct its brand, shots fired or wear")
         self.figures = Command(tree, "Change its figures…", self._figures, hint="For this character's item alone")
-        self.discard = Command(tree, "Discard…", self._discard, QKeySequence.StandardKey.Delete)
         self.review = Command(self, "Review…", self._review, hint="Compare owned gear with the catalog")
         self.repair = Command(tree, "Repair…", lambda: ask_repair(self, tree.require_gear().id))
         self.refit = Command(
-            tree, "Refit…", lambda: ask_refit(self, tree.require_gear().id), hint="To another tech level or weight"
+            tree,
+            "Refit…",
+            lambda: ask_refit(self, tree.require_gear().id),
+            hint="To another tech level, weight or variant",
         )
-        more = (self.repair, self.refit, None, self.split, self.details, self.figures, None, self.discard)
-        tree.offer((*tree.moves.values(), tree.packing, None, self.sell, self.give, self.reload, *more))
+        more = [self.load, self.unload, None, trading.take_back, self.repair, self.refit, None]
+        more += (self.essential, self.dropped, None, trading.split, self.details, self.figures, None, trading.discard)
+        tree.offer((*tree.moves.values(), tree.packing, None, trading.sell, trading.give, self.reload, *more))
         tree.chosen.connect(self._follow)
         session.settled.connect(self._refresh_surroundings)
         tree.opened.connect(self.details.trigger)
         self.about, self.news = Line("", "caption"), Label("", "warning", wrap=True)
-        self.notice = holding(row((self.news, 1), Button(self.review)))
-        moves = tree.move_buttons()
-        trade = row(
-            *((Button(each), 1) for each in (self.sell, self.give, self.reload)),
+        self.notice, self.supplies = holding(row((self.news, 1), Button(self.review))), SuppliesBar(self)
+        usual = row(
+            *((Button(each), 1) for each in (trading.sell, trading.give, self.reload)),
             (menu_button("More", more), 1),
             spacing=4,
         )
@@ -68,12 +86,14 @@ class OwnedGear(CharacterView):
         self.loadout.activated.connect(Command(self.loadout, "", self._activate).trigger)
         top = row(Label("Inventory", "heading"), None, self.worth, self.loadout)
         top.addStrut(px(28))
-        self._buttons = holding(column(moves, trade, spacing=4))
-        self._known = set(self.character.inventory.by_id)
-        below = padded(column(self.about, self._buttons, spacing=4), 8, 6)
-        self.setLayout(
-            column(framed("card", column(padded(column(top, self.notice), 10, 7), (tree, 1), below, spacing=0)))
+        self._fits, self._buttons = (
+            Button(self.fitting, "quiet"),
+            holding(column(tree.move_buttons(), usual, spacing=4)),
         )
+        self._known = set(self.character.inventory.by_id)
+        above = padded(column(top, self.notice, self.supplies, spacing=4), 10, 7)
+        below = padded(column(row((self.about, 1), self._fits), self._buttons, spacing=4), 8, 6)
+        self.setLayout(column(framed("card", column(above, (tree, 1), below, spacing=0))))
 
     def _activate(self) -> None:
         chosen = self.character.inventory.loadout(self.loadout.require())
@@ -103,122 +123,70 @@ class OwnedGear(CharacterView):
         self.news.setText(f"The catalog has other figures for {counted(stale, 'item')}.")
         self.notice.setVisible(bool(stale))
         self.review.unless("" if stale else "All owned gear has the catalog's figures.")
+        self.supplies.show_supplies(self.character, self.session.load)
         self._follow()
 
-    def _takers(self) -> Iterator[Listing]:
-        campaigns = {each.id for each in self.session.campaigns if each.game is self.game}
-        return (each for each in self.session.roster if each.campaign_id in campaigns and each.id != self.character_id)
-
-    def _taker_names(self) -> dict[str, str]:
-        own, names = self._campaign.id, {each.id: each.name for each in self.session.campaigns}
-        return {
-            each.id: each.name if each.campaign_id == own else f"{each.name} ({names[each.campaign_id]})"
-            for each in sorted(self._takers(), key=lambda each: each.campaign_id != own)
-        }
+    def _loaded(self) -> list[Stack]:
+        return [
+            each
+            for each in self.tree.stacks
+            if each.rounds and rounds.is_reloadable(each) and not rounds.is_loose(each)
+        ]
 
     def _follow(self) -> None:
-        gear = self.tree.gear
-        self._buttons.setVisible(gear is not None)
-        for command in (self.sell, self.details, self.figures, self.discard):
-            command.unless("" if gear else NOTHING_SELECTED)
+        gear, stacks, lines = self.tree.gear, self.tree.stacks, self.tree.lines
+        self._buttons.setVisible(bool(stacks))
+        self.trading.follow()
+        self.essential.unless("" if stacks else NOTHING_SELECTED)
+        self.essential.setChecked(bool(stacks) and all(each.essential for each in stacks))
+        self.dropped.unless("" if stacks and all(each.is_container for each in stacks) else "Select a pack.")
+        self.dropped.setChecked(bool(stacks) and all(each.dropped for each in stacks))
+        self.unload.unless("" if self._loaded() else "Select a gun or magazine that has rounds in it.")
+        self._fits.setVisible(gear is not None and bool(goes_with(self.catalog, gear)))
+        for command in (self.details, self.figures, self.fitting, self.reload, self.load, self.repair, self.refit):
+            if gear is None:
+                command.unless(ONE_ONLY if stacks else NOTHING_SELECTED)
+            elif command in (self.details, self.figures, self.fitting):
+                command.unless("")
         if gear is None:
-            for command in (self.give, self.split, self.reload, self.repair, self.refit):
-                command.unless(NOTHING_SELECTED)
-            self.about.setText("Select something to wield, pack, sell or give it." if self.tree.items else "")
+            weight = f"{brief(exact_sum(each.weight for each in stacks))} {self.game.unit}"
+            hint = "Select something, or several things with Ctrl held." if self.tree.items else ""
+            self.about.setText(f"{counted(len(lines), 'thing')} selected, {weight}." if lines else hint)
             return
-        self.give.unless("" if any(self._takers()) else "There is no other character of this game to give it to.")
         self.repair.unless("" if workshop.needs_repair(gear) else "It needs no repair.")
-        self.refit.unless("" if workshop.can_refit(gear) else "It comes in only one tech level and weight.")
-        self.split.unless("There is only one." if gear.quantity == 1 else "")
-        if gear.item.shots:
-            self.reload.unless("" if gear.spent else "It is full.")
-        else:
-            self.reload.unless("It takes no ammunition.")
-        words = [self.game.describe(gear.item, self.settings), ", ".join(self.tree.details(gear))]
+        self.refit.unless("" if workshop.can_refit(gear, self.catalog) else "It comes in only one form.")
+        fixed = "" if rounds.is_reloadable(gear) and not gear.listed.disposable else "It can't be loaded."
+        self.load.unless(fixed)
+        self.reload.unless(fixed or ("" if any(each.room for each in stacks) else "It is full."))
+        words = [self.game.describe(gear.item, self.settings), ", ".join(self.tree.details(lines[0]))]
         self.about.setText(" ".join(f"{sentence(each)}." for each in words if each))
 
-    def _put(self, gear_id: Id, use: Use) -> None:
-        label = f"{self.tree.moves[use].text()} {self.character.owned(gear_id).name}"
-        self.rearrange(label, lambda inventory: arranging.put(inventory, gear_id, use))
-
-    def _pack(self, gear_id: Id, holder_id: Id) -> None:
-        label = f"Put {self.character.owned(gear_id).name} in {self.character.owned(holder_id).name}"
-        self.rearrange(label, lambda inventory: arranging.pack(inventory, gear_id, holder_id))
-
     def _reload(self) -> None:
-        reload_gun(self, self.tree.require_gear().id)
-
-    def _ask(
-        self,
-        verb: str,
-        work: Callable[..., object],
-        fields: Mapping[str, Field] | None = None,
-        start: Mapping[str, object] | None = None,
-        outcome: Callable[..., str] | None = None,
-    ) -> None:
-        """Ask about some of the selected stack. `outcome` is given the stack, and then the values."""
-        seen = self.tree.require_gear()
-        fields = {"quantity": Whole("Quantity", 1, seen.quantity, f"of {number(seen.quantity)}"), **(fields or {})}
-        start = {"quantity": seen.quantity, **(start or {})}
-
-        def confirmed(**values: object) -> None:
-            nonlocal seen
-            with self.session.changing() as library, library.action(f"{verb} {seen.name}"):
-                was, seen = seen, library.character(self.character_id).owned(seen.id)
-                if replace(was, quantity=seen.quantity) != seen:
-                    raise Refused(
-                        f"Another window has changed it: it is now {seen.described}. Choose “{verb}” again to go on."
-                    )
-                work(**values)
-
-        def quoted(**values: object) -> str:
-            return outcome(seen, **values) if outcome else ""
-
-        Prompt(self, f"{verb} {seen.name}", verb, fields, start, confirmed, seen.described, quoted)
-
-    def _sell(self) -> None:
         gear = self.tree.require_gear()
+        if rounds.is_gun(gear):
+            loading.reload_gun(self, gear.id)
+        else:
+            loading.ask_load(self, [each for each in self.tree.stacks if each.room])
 
-        def sell(quantity: int, rate: Fraction) -> None:
-            self.edit(f"Sell {gear.name}", lambda character: trade.sell(character, gear.id, quantity, rate))
+    def _mark(self, mark: str) -> None:
+        stacks = self.tree.stacks
+        marked = not all(getattr(each, mark) for each in stacks)
 
-        def outcome(now: Stack, quantity: int, rate: Fraction) -> str:
-            brings = trade.sale_value(now, quantity, rate)
-            return f"It brings {money(brings)}. New, it costs {money(now.unit_cost * quantity)}."
+        def change(character: Character) -> Character:
+            for stack in stacks:
+                character = character.with_stack(replace(character.owned(stack.id), **{mark: marked}))
+            return character
 
-        self._ask("Sell", sell, {"rate": Number("Rate", 0, 1000, "%")}, {"rate": self.settings.sell_rate}, outcome)
-
-    def _give(self) -> None:
-        gear = self.tree.require_gear()
-
-        def give(quantity: int, taker: str) -> None:
-            with self.session.changing() as library:
-                campaigns.give(library, self.character_id, taker, gear.id, quantity)
-
-        self._ask("Give", give, {"taker": Choice("To", self._taker_names())})
-
-    def _discard(self) -> None:
-        gear = self.tree.require_gear()
-
-        def discard(quantity: int) -> None:
-            self.edit(f"Discard {gear.name}", lambda character: trade.discard(character, gear.id, quantity))
-
-        self._ask("Discard", discard)
-
-    def _split(self) -> None:
-        gear = self.tree.require_gear()
-
-        def split(quantity: int) -> None:
-            self.rearrange(f"Split {gear.name}", lambda inventory: arranging.split(inventory, gear.id, quantity))
-
-        self._ask("Split", split, start={"quantity": gear.quantity // 2})
+        self.edit(f"{'Mark' if marked else 'Unmark'} {named(stacks)} as {mark}", change)
 
     def _refigure(self, seen: Stack, edited: Stack) -> None:
         """Only what was edited changes, so another window's work on the same stack stays."""
 
         def change(inventory: Inventory) -> Inventory:
             now = inventory.stack(seen.id)
-            changed = replace(rebased(seen, edited, now), item=rebased(seen.item, edited.item, now.item))
+            changed = replace(rebased(seen, edited, now), listed=rebased(seen.listed, edited.listed, now.listed))
+            if changed.spent != now.spent:
+                changed = ammunition.set_shots_fired(changed, changed.spent, self.catalog)
             return arranging.refigure(inventory, changed)
 
         self.rearrange(f"Change {seen.name}", change)
@@ -226,11 +194,13 @@ class OwnedGear(CharacterView):
     def _details(self) -> None:
         gear, own = self.tree.require_gear(), fields_of(Stack)
         names = ["quantity", "brand", "material"]
-        if gear.item.shots:
+        if gear.usual_load:
             names.append("spent")
         if gear.item.durability:
             names.append("wear")
         fields = {name: own[name] for name in (*names, "broken")}
+        if gear.usual_load:
+            fields["spent"] = Whole(own["spent"].label, min(0, gear.spent), gear.usual_load)
         start = {name: getattr(gear, name) for name in fields}
         words = "A correction: no money changes hands."
         Prompt(
@@ -250,8 +220,8 @@ class OwnedGear(CharacterView):
         ItemEditor(
             self,
             self.campaign,
-            gear.item,
-            lambda item: self._refigure(gear, replace(gear, item=item)),
+            gear.listed,
+            lambda item: self._refigure(gear, replace(gear, listed=item)),
             f"This {gear.name} alone",
         )
 
@@ -265,4 +235,5 @@ class GearTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.shop, self.inventory = Shop(session), OwnedGear(session)
+        self.inventory.shop_for.connect(self.shop.show_what_fits)
         self.setLayout(evenly(self.shop, self.inventory, shares=(17, 10)))

@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from haversack.rules.characters import trade
-from haversack.rules.characters.ledger import LedgerLine
+from haversack.rules.characters.ledger import Ledger, LedgerLine
 from haversack.rules.values.amounts import money
 from haversack.rules.values.fields import Field, Number, Text
 from haversack.ui.parts.commands import button
@@ -16,18 +16,27 @@ from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
 
+class LedgerRows(Rows[tuple[LedgerLine, Fraction]]):
+    """Newest first, each line with the balance after it."""
+
+    def __init__(self, empty: str) -> None:
+        columns: list[Col[tuple[LedgerLine, Fraction]]] = [
+            Col("Date", lambda line: line[0].date, 11, spare=2),
+            Col("What for", lambda line: line[0].what, least=120),
+            Col("Amount", lambda line: ("+" if line[0].amount > 0 else "") + money(line[0].amount), 10, right=True),
+            Col("Balance", lambda line: money(line[1]), 10, right=True, spare=1),
+        ]
+        super().__init__("Ledger", columns, lambda line: line[0].id, empty=empty)
+
+    def show_ledger(self, ledger: Ledger) -> None:
+        balances = accumulate(line.amount for line in ledger.lines)
+        self.show_items(list(zip(ledger.lines, balances, strict=True))[::-1])
+
+
 class LedgerTab(CharacterView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        columns: list[Col[tuple[LedgerLine, Fraction]]] = [
-            Col("Date", lambda line: line[0].date, 11),
-            Col("What for", lambda line: line[0].what),
-            Col("Amount", lambda line: ("+" if line[0].amount > 0 else "") + money(line[0].amount), 12, right=True),
-            Col("Balance", lambda line: money(line[1]), 12, right=True),
-        ]
-        self.rows = Rows(
-            "Ledger", columns, lambda line: line[0].id, empty="No money has come or gone yet. Add some below."
-        )
+        self.rows = LedgerRows("No money has come or gone yet. Add some below.")
         buttons = (
             button(self, "Add money…", lambda: self._ask(1)),
             button(self, "Spend money…", lambda: self._ask(-1)),
@@ -35,8 +44,7 @@ class LedgerTab(CharacterView):
         self.setLayout(column(self.rows, row(*buttons, None, Label("Newest first", "muted"))))
 
     def refresh(self) -> None:
-        ledger = self.character.ledger.lines
-        self.rows.show_items(list(zip(ledger, accumulate(entry.amount for entry in ledger), strict=True))[::-1])
+        self.rows.show_ledger(self.character.ledger)
 
     def _ask(self, way: int) -> None:
         verb = "Add" if way > 0 else "Spend"

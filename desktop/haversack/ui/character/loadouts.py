@@ -1,13 +1,17 @@
 """The Loadouts tab."""
 
 from collections.abc import Callable
+from functools import partial
 
 from haversack.library import catalogs
 from haversack.library.built_in import KitOnOffer
 from haversack.rules.characters import trade
 from haversack.rules.characters.character import Character
-from haversack.rules.gear import kits, loadouts
-from haversack.rules.gear.inventory import Loadout, Use
+from haversack.rules.gear import arranging, kits, loadouts
+from haversack.rules.gear.inventory import Inventory, Loadout, Use
+from haversack.rules.gear.tech import check_invented
+from haversack.rules.packing import supplies
+from haversack.rules.packing.outfitting import issue_kit
 from haversack.rules.reports import sheet
 from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import Refused
@@ -15,8 +19,9 @@ from haversack.rules.values.fields import Choice, Text
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import listed, unused
 from haversack.rules.values.working import Step, total
-from haversack.ui.character.gear_tree import GearTree
 from haversack.ui.character.shop import Shop
+from haversack.ui.gear.actions import named
+from haversack.ui.gear.tree import GearTree, loads
 from haversack.ui.parts.commands import Button, Command, button, menu_button
 from haversack.ui.parts.dialogs import Dialog, Prompt
 from haversack.ui.parts.figures import Tiles
@@ -39,12 +44,12 @@ class Loadouts(CharacterView):
         self.rows.opened.connect(self.activate.trigger)
         self.delete = Command(self, "Delete the loadout", self._delete)
         more = [
-            Command(self, "Copy the loadout…", lambda: self._new(self.loadout)),
             Command(self, "Rename the loadout…", self._rename),
             self.delete,
             None,
             Command(self, "Save as a kit…", self._save_kit, hint="For other characters of this campaign"),
             Command(self, "New from a kit…", lambda: self._with_kit("Use", self._use_kit)),
+            Command(self, "Be issued a kit…", lambda: self._with_kit("Issue", self._issue_kit), hint="All of it, free"),
             Command(self, "Delete a kit…", lambda: self._with_kit("Delete", self._delete_kit, saved_only=True)),
             None,
             Command(self, "Sheet with this loadout…", self._sheet),
@@ -57,20 +62,30 @@ class Loadouts(CharacterView):
         self.drop = Command(self.tree, "Take off the list", self._unwant, "Del")
         self.tree.offer((*self.tree.moves.values(), self.tree.packing, self.drop))
         self.buy = Command(self, "Buy it all", self._buy)
+        self.issue = Command(self, "Issue it free", partial(self._buy, free=True))
+        self.top_up = Command(self, "Top up…", self._top_up, hint="To so many days of food and rounds")
+        self.lighten = Command(self, "Lighten…", self._lighten, hint="The least that could be left behind")
+        self.supplies = Tiles(4)
         self.title, self.figures, self.shopping = Line("", "heading"), Tiles(3), Tiles(2)
         self.problems = note("problem")
+        self._list = card("Shopping list", self.shopping, row(Button(self.issue), (Button(self.buy, "primary"), 1)))
         left = column(
             row(Label("Loadouts", "heading"), None, button(self, "Compare…", self._compare)),
             (self.rows, 1),
             row(button(self, "New…", self._new), Button(self.activate), menu_button("More", more), spacing=4),
             self.figures,
             self.problems,
-            card("Shopping list", self.shopping, Button(self.buy, "primary")),
+            self._list,
             spacing=6,
         )
-        moves = self.tree.move_buttons()
+        moves, top = (
+            self.tree.move_buttons(),
+            row((self.title, 1), Button(self.top_up), Button(self.lighten), spacing=4),
+        )
         adding = row((button(self, "Add from the shop…", self._shop), 1), (Button(self.drop), 1), spacing=4)
-        self.setLayout(evenly(left, column(self.title, (self.tree, 1), moves, adding, spacing=6), shares=(2, 3)))
+        self.setLayout(
+            evenly(left, column(top, self.supplies, (self.tree, 1), moves, adding, spacing=6), shares=(2, 3))
+        )
 
     def _look(self, loadout: Loadout) -> Look:
         active = loadout.id == self.character.inventory.active_id
@@ -102,31 +117,52 @@ class Loadouts(CharacterView):
         self.shopping.show_figures((cost._replace(label=f"{counted(len(loadout.wanted), 'item')} to buy"), left))
         short = f"{character.name} is {money(-left.value)} short." if left.value < 0 else ""
         self.buy.unless(short if loadout.wanted else "Everything in this loadout is owned already.")
+        self.issue.unless("" if loadout.wanted else "Everything in this loadout is owned already.")
+        stock = supplies.figures(self.game, ready, self.settings)
+        self.supplies.show_figures(stock)
+        self.supplies.setVisible(bool(stock))
+        self.top_up.unless("" if stock else "It has no gun.")
+        self.lighten.unless(
+            "" if load.gauge and load.gauge.value >= load.gauge.edges[0] else "The load is light enough."
+        )
         self.activate.unless("It is active already." if loadout.id == character.inventory.active_id else "")
         self.delete.unless("A character needs at least one loadout." if len(self.rows.items) == 1 else "")
         self._follow()
 
     def _follow(self) -> None:
-        wanted = self.tree.gear and self.tree.gear.id in self.tree.wanted
+        wanted = self.tree.stacks and all(stack.id in self.tree.wanted for stack in self.tree.stacks)
         self.drop.unless(
             "" if wanted else "Select something that is still to buy. To leave owned gear behind, store it."
         )
 
-    def _put(self, stack_id: Id, use: Use) -> None:
-        loadout = self.loadout
-        self.rearrange(f"Arrange {loadout.name}", lambda inventory: loadouts.put(inventory, loadout.id, stack_id, use))
+    def _arrange(self, stack_ids: list[Id], move: Callable[[Inventory, Id, Id], Inventory]) -> None:
+        loadout, stacks = self.loadout, arranging.outermost(self.tree.inventory, stack_ids)
 
-    def _pack(self, stack_id: Id, holder_id: Id) -> None:
-        loadout = self.loadout
-        self.rearrange(
-            f"Arrange {loadout.name}", lambda inventory: loadouts.pack(inventory, loadout.id, stack_id, holder_id)
-        )
+        def change(inventory: Inventory) -> Inventory:
+            for stack in stacks:
+                if stack.id in inventory.by_id or stack.id in self.tree.wanted:  # or it has joined another
+                    inventory = move(inventory, loadout.id, stack.id)
+            return inventory
+
+        self.rearrange(f"Arrange {loadout.name}", change)
+
+    def _put(self, stack_ids: list[Id], use: Use) -> None:
+        self._arrange(stack_ids, partial(loadouts.put, use=use))
+
+    def _pack(self, stack_ids: list[Id], holder_id: Id) -> None:
+        if loads(self.tree.inventory.stack(holder_id), self.tree.inventory.stack(stack_ids[0])):
+            raise Refused("Guns and magazines are loaded on the Gear tab, and stay so in every loadout.")
+        self._arrange(stack_ids, partial(loadouts.pack, holder_id=holder_id))
 
     def _unwant(self) -> None:
-        stack, loadout = self.tree.require_gear(), self.loadout
-        self.rearrange(
-            f"Take {stack.name} off the list", lambda inventory: loadouts.unwant(inventory, loadout.id, stack.id)
-        )
+        stacks, loadout = self.tree.stacks, self.loadout
+
+        def change(inventory: Inventory) -> Inventory:
+            for stack in stacks:
+                inventory = loadouts.unwant(inventory, loadout.id, stack.id)
+            return inventory
+
+        self.rearrange(f"Take {named(stacks)} off the list", change)
 
     def _activate(self) -> None:
         loadout = self.loadout
@@ -136,16 +172,34 @@ class Loadouts(CharacterView):
         loadout = self.loadout
         self.rearrange(f"Delete the loadout {loadout.name}", lambda inventory: loadouts.delete(inventory, loadout.id))
 
-    def _buy(self) -> None:
+    def _top_up(self) -> None:
+        from haversack.ui.gear.top_up import ask_top_up
+
+        self._check_bought("topped up")
+        ask_top_up(self, [self.character_id], self.loadout.id)
+
+    def _lighten(self) -> None:
+        from haversack.ui.gear.lighten import Lighten
+
+        self._check_bought("lightened")
+        Lighten(self, self.character_id, self.loadout.id)
+
+    def _check_bought(self, done: str) -> None:
+        if self.loadout.wanted:
+            raise Refused(f"Buy or issue the shopping list first. Then {self.loadout.name} can be {done}.")
+
+    def _buy(self, free: bool = False) -> None:
         seen = self.loadout
 
         def buy(character: Character) -> Character:
             now = character.inventory.loadout(seen.id)
             if now.wanted != seen.wanted:
                 raise Refused(f"Another window has changed the list. It now costs {loadouts.shopping_total(now).text}.")
-            return trade.buy_all(character, seen.id)
+            for stack in () if free else now.wanted:
+                check_invented(stack.listed, self.settings.tech_level)
+            return trade.buy_all(character, seen.id, free)
 
-        self.edit(f"Buy everything for {seen.name}", buy)
+        self.edit(f"{'Issue' if free else 'Buy'} everything for {seen.name}", buy)
 
     def _ask_name(self, title: str, verb: str, start: str, work: Callable[[str], None]) -> None:
         Prompt(self, title, verb, {"name": Text("Name", required=True)}, {"name": start}, work)
@@ -153,14 +207,15 @@ class Loadouts(CharacterView):
     def _select_newest(self) -> None:
         self.rows.select(self.character.inventory.loadouts[-1].id)
 
-    def _new(self, original: Loadout | None = None) -> None:
-        def create(name: str) -> None:
-            copy_of = original.id if original else None
+    def _new(self) -> None:
+        def create(name: str, copy_of: Id | None) -> None:
             self.rearrange(f"Create the loadout {name}", lambda inventory: loadouts.create(inventory, name, copy_of))
             self._select_newest()
 
-        start = unused(original.name, (each.name for each in self.rows.items)) if original else ""
-        self._ask_name("New loadout", "Create", start, create)
+        starts: dict[Id | None, str] = {each.id: f"A copy of {each.name}" for each in self.rows.items}
+        fields = {"name": Text("Name", required=True), "copy_of": Choice("It starts as", starts | {None: "Nothing"})}
+        start = {"name": unused(self.loadout.name, (each.name for each in self.rows.items)), "copy_of": self.loadout.id}
+        Prompt(self, "New loadout", "Create", fields, start, create)
 
     def _rename(self) -> None:
         loadout = self.loadout
@@ -189,6 +244,8 @@ class Loadouts(CharacterView):
 
         def contents(place: int) -> str:
             words = ", ".join(stack.label for stack in offered[place].kit.stacks)[:600]
+            if emptier := kits.unloaded_by(self.character.inventory, offered[place].kit):
+                words += f". Your own {listed(emptier)} will stand in, and will need loading"
             if unsold := offered[place].unsold:
                 words += f". Left out, as above the campaign's tech level: {listed(unsold)}."
             return words
@@ -199,12 +256,17 @@ class Loadouts(CharacterView):
         self.rearrange(f"Take up the kit {chosen.kit.name}", lambda inventory: kits.take_up(inventory, chosen.kit))
         self._select_newest()
 
+    def _issue_kit(self, chosen: KitOnOffer) -> None:
+        self.edit(
+            f"Issue the kit {chosen.kit.name}", lambda each: issue_kit(self.game, each, chosen.kit, self.settings)
+        )
+
     def _delete_kit(self, chosen: KitOnOffer) -> None:
         with self.session.changing() as library:
             library.delete_record(chosen.record_id, f"Delete the kit {chosen.kit.name}")
 
     def _shop(self) -> None:
-        dialog, added = Dialog(self, f"Add to {self.loadout.name}", (720, 660)), Line("", "muted")
+        dialog, added = Dialog(self, f"Add to {self.loadout.name}", (760, 660)), Line("", "muted")
         self.session.said.connect(added.setText)
         dialog.lay_out((Shop(self.session, self.loadout.id), 1), buttons=((added, 1),))
         dialog.open()

@@ -35,7 +35,7 @@ class Review(Dialog):
     def _list(self) -> None:
         stale = outdated(self.view.character.inventory, self.view.catalog)
         self.rows.show_items(
-            [(gear, each) for gear, item in stale for each in differences(gear.item, item)], keep=False
+            [(gear, each) for gear, item in stale for each in differences(gear.listed, item)], keep=False
         )
         self._follow()
 

@@ -6,18 +6,21 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
 from haversack.library import built_in
-from haversack.rules.gear.item import Item
+from haversack.rules.gear.item import MODIFIER_KINDS, Item
 from haversack.rules.gear.stack import Stack
-from haversack.rules.gear.tech import is_on_sale
+from haversack.rules.gear.tech import is_on_sale, lowest_level
 from haversack.rules.interface.glance import ShopColumn, WeaponRoll
+from haversack.rules.packing.outfitting import goes_with
 from haversack.rules.values.amounts import ZERO, rough_percent
+from haversack.rules.values.ids import Id
 from haversack.ui.character.aisle_bar import AisleBar
 from haversack.ui.items.item_list import STAND_IN, ItemList, Listed, columns_for
 from haversack.ui.look.style import Aisle
 from haversack.ui.look.theme import style_in_use
+from haversack.ui.parts.commands import button
 from haversack.ui.parts.editors import Combo, same
 from haversack.ui.parts.figures import working
-from haversack.ui.parts.layout import Label, column, framed, padded, row
+from haversack.ui.parts.layout import Label, Line, column, framed, holding, padded, row
 from haversack.ui.parts.legend import Legend
 from haversack.ui.parts.row_contents import Col, Look, Sign
 from haversack.ui.parts.types import Sortable
@@ -50,15 +53,41 @@ class Shelves(CharacterView):
         self.distance.currentIndexChanged.connect(self.refresh)
         for signal in (self.affordable.toggled, self.category.currentIndexChanged):
             signal.connect(self.list.sift)
+        self.fitting: Id | None = None  # the stack whose attachments and ammunition are all that is listed
+        self._fit_names: set[str] = set()
+        self._fit_words = Line("", "strong")
+        whole = button(self, "The whole shop", self._leave_fitting, "quiet")
+        whole.command.listed = False
+        self._fit_bar = holding(row((self._fit_words, 1), whole))
+        self._fit_bar.hide()
+        self.aisles.tabBarClicked.connect(self._leave_fitting)
+        self.list.search.textEdited.connect(self._leave_fitting)
         self.legend = Legend([STAND_IN, _TOO_DEAR])
         top = row(
             Label("Shop", "heading"), (self.list.search, 1), self.category, self.distance, self.affordable, spacing=8
         )
-        inside = column(padded(column(top, self.aisles, spacing=5), 10, 6), self.list.rows, self.legend, spacing=0)
+        inside = column(
+            padded(column(top, self.aisles, self._fit_bar, spacing=5), 10, 6), self.list.rows, self.legend, spacing=0
+        )
         inside.setContentsMargins(0, 2, 0, 6)
         self.setLayout(column(framed("card", inside)))
 
+    def show_what_fits(self, stack_id: Id) -> None:
+        stack = self.character.owned(stack_id)
+        self.fitting, self._fit_names = stack_id, {item.name for item in goes_with(self.catalog, stack)}
+        self._fit_words.setText(f"What fits {stack.name}")
+        self._fit_bar.show()
+        self.list.search.clear()
+        self.list.sift()
+
+    def _leave_fitting(self) -> None:
+        if self.fitting is not None:
+            self.fitting = None
+            self._fit_bar.hide()
+            self.list.sift()
+
     def _enter_aisle(self) -> None:
+        self._leave_fitting()
         self._offer_categories()
         self.list.search.clear()
         self.list.sift()
@@ -72,7 +101,9 @@ class Shelves(CharacterView):
     def _narrowed(self, found: Sequence[Listed]) -> Sequence[Listed]:
         searching = bool(self.list.search.text().strip())
         aisle: Aisle | None = self.aisles.aisle
-        if not searching:
+        if self.fitting is not None:
+            searching, aisle, found = True, None, [each for each in found if each.item.name in self._fit_names]
+        elif not searching:
             kinds, category = self.aisles.aisle.kinds, self.category.value
             found = [each for each in found if each.item.kind in kinds and category in ("", each.category)]
         elif found:
@@ -95,18 +126,25 @@ class Shelves(CharacterView):
         if item.name not in self._rolls:
             distance = self.distance.value or 0
             self._rolls[item.name] = self.game.glance.weapon_roll(
-                self.character, Stack(item=item), self.settings, distance
+                self.character, Stack(listed=item), self.settings, distance
             )
         return self._rolls[item.name]
 
     def _columns(self, aisle: Aisle | None) -> list[Col[Listed]]:
         name, weight, cost = columns_for(self.game).values()
         cost = cost._replace(sign=self._too_dear, letters=8)
-        name, weight = name._replace(least=128), weight._replace(letters=4)
+        name, weight = (
+            name._replace(least=128),
+            weight._replace(letters=4 if aisle and "ammunition" not in aisle.kinds else 5),
+        )
+        does: Col[Listed] = Col("What it does", lambda each: self.game.describe(each.item, self.settings), least=150)
+        if aisle and aisle.kinds[0] in MODIFIER_KINDS:
+            return [name._replace(letters=24), does, weight, cost]
         if aisle is None:
             return [
                 name,
-                Col("Kind", lambda each: each.category, 14, order=lambda each: each.category, spare=1),
+                Col("Kind", lambda each: each.category, 14, order=lambda each: each.category, spare=2),
+                does._replace(spare=1),
                 weight,
                 cost,
             ]
@@ -169,7 +207,7 @@ class Shelves(CharacterView):
         item = listed.item
         icon, badge = self._style.icon_of(item), "Owned" if item.name in self._owned else ""
         if not is_on_sale(item, self._campaign.settings.tech_level):
-            return Look("muted", aside=f"tech level {item.tech_level}", icon=icon, badge=badge)
+            return Look("muted", aside=f"from tech level {lowest_level(item)}", icon=icon, badge=badge)
         return Look(aside=item.calibre if item.kind == "gun" else "", icon=icon, badge=badge)
 
     def _signs(self) -> list[tuple[bool, bool]]:
@@ -179,7 +217,7 @@ class Shelves(CharacterView):
     def refresh(self) -> None:
         self._campaign, catalog, character = self.campaign, self.catalog, self.character
         signs = self._signs()
-        self._owned = {stack.item.name for stack in character.inventory.stacks}
+        self._owned = {stack.listed.name for stack in character.inventory.stacks}
         self._purse, self._rough_purse = character.money, float(character.money)
         own = (replace(character, inventory=None, ledger=None), self.settings)
         rolls_for = (own, character.inventory.in_use("wielded"), catalog, self.distance.value)

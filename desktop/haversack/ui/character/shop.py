@@ -1,28 +1,32 @@
 """The shop: choose an item, see what it would cost and do to the load, and buy it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import Literal
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
+from haversack.library import stores
 from haversack.rules.characters import trade
 from haversack.rules.characters.character import Character
-from haversack.rules.gear import arranging, loadouts
-from haversack.rules.gear.inventory import Place, Use
-from haversack.rules.gear.item import HIGHEST_TECH_LEVEL, Item
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.gear import loadouts
+from haversack.rules.gear.item import VEHICLE, Item
 from haversack.rules.gear.stack import Stack
-from haversack.rules.gear.tech import most_lightening, tech_levels
+from haversack.rules.gear.tech import check_invented
+from haversack.rules.packing import outfitting
 from haversack.rules.values.amounts import counted, money, number, rough_percent
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import Field, Flag, Whole, fields_of
+from haversack.rules.values.fields import fields_of
 from haversack.rules.values.ids import NO_ID, Id
-from haversack.rules.values.names import sentence
-from haversack.rules.values.working import Better, Figure, Step, total
+from haversack.rules.values.names import listed, sentence
+from haversack.rules.values.working import Better, Figure, Step, stated, total
+from haversack.ui.character.order_form import OrderForm
 from haversack.ui.character.shelves import Shelves
 from haversack.ui.items.item_list import stand_in
 from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command
-from haversack.ui.parts.editors import Spin
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.form import LineForm
 from haversack.ui.parts.layout import Line, column, framed, note, padded, row
@@ -30,13 +34,23 @@ from haversack.ui.parts.speech import announce
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
-_MOST_CHANGES = 4
+_MOST_CHANGES, _MOST_VEHICLES = 4, 20
 Change = tuple[Figure | None, Figure]
 
 
-def _times(figure: Figure, quantity: int, *more: Step) -> Figure:
-    steps = [Step(f"{number(quantity - 1)} more of the same", figure.value * (quantity - 1))] if quantity > 1 else []
-    return total(figure.label, (*figure.steps, *steps, *(step for step in more if step.amount)), figure.show)
+def _with_spares(first: Stack, measure: Literal["cost", "weight"], others: Sequence[Step]) -> list[Step]:
+    """The working of one, and then the rest of the order."""
+    figure: Figure = getattr(first.figures(), measure)
+    more = [Step(f"{number(first.quantity - 1)} more of the same", figure.value * (first.quantity - 1))]
+    return [*figure.steps, *(step for step in (*more, *others) if step.amount)]
+
+
+def _price(order: Sequence[Stack]) -> Figure:
+    first = order[0]
+    shots = Step(counted(first.quantity * first.rounds, "shot"), first.shots_cost)
+    return total(
+        "Cost", _with_spares(first, "cost", [shots, *(Step(each.label, each.price) for each in order[1:])]), money
+    )
 
 
 class Shop(CharacterView):
@@ -49,23 +63,15 @@ class Shop(CharacterView):
         self.shelves = Shelves(session)
         self.list = self.shelves.list
         self.list.chosen.connect(self._follow_choice)
-        own = fields_of(Stack)
-        options: dict[str, Field] = {
-            "loaded": Flag("With a full load"),
-            "level": Whole("Tech level", 0, HIGHEST_TECH_LEVEL),
-            "lighten": Whole("Lighten by", 0, 999, self.game.unit),
-            "brand": own["brand"],
-            "material": own["material"],
-        }
-        self.quantity, self.form = LineForm({"quantity": own["quantity"]}), LineForm(options)
-        self._spin("quantity").setFixedWidth(px(58))
-        for form in (self.quantity, self.form):
-            form.edited.connect(self._quote)
-        self.item: Item | None = None
+        self.quantity, self.form = LineForm({"quantity": fields_of(Stack)["quantity"]}), OrderForm(self)
+        self.quantity.editors["quantity"].widget.setFixedWidth(px(58))
+        self.quantity.edited.connect(self._quote)
+        self.form.edited.connect(self._quote)
+        self.items: list[Item] = []
         self.name, self.about, self.changes = Line("", "heading"), Line("", "caption"), Tiles(_MOST_CHANGES)
         self.warning, self.problem = note("warning"), note("problem")
         self.take = Command(self, "Add to the loadout" if loadout else "Buy", self._want if loadout else self._buy)
-        self.receive = Command(self, "Receive free", lambda: self._acquire("Receive", trade.receive))
+        self.receive = Command(self, "Receive free", lambda: self._acquire(free=True))
         self.compare = Command(self, "Compare…", self._compare, hint="The selected items, side by side")
         self.list.rows.opened.connect(self._take)
         self.list.rows.offer((self.take, self.receive, self.compare) if not loadout else (self.take, self.compare))
@@ -87,6 +93,14 @@ class Shop(CharacterView):
     def refresh(self) -> None:
         self._chosen()
 
+    def show_what_fits(self, stack_id: Id) -> None:
+        self.shelves.show_what_fits(stack_id)
+        self.list.rows.setFocus()
+
+    @property
+    def _owner(self) -> Character:
+        return self.character.in_loadout(self.loadout) if self.loadout else self.character
+
     def _follow_choice(self) -> None:
         """While a search is being typed, the list comes first."""
         if self.list.search.hasFocus():
@@ -106,86 +120,99 @@ class Shop(CharacterView):
         item = chosen[0] if chosen else None
         self.compare.unless("" if 2 <= len(chosen) <= 4 else "Select two to four items, with Ctrl or Shift held.")
         self._comparing.setVisible(len(chosen) > 1)
-        self._free.setVisible(len(chosen) < 2 and not self.loadout)
-        if item != self.item:
-            self.item = item
-            self._present(item)
+        self._free.setVisible(not self.loadout)
+        if chosen != self.items:
+            self.items = chosen
+            self._present(item if len(chosen) == 1 else None)
+        self.form.follow(self._owner, self.shelves.fitting)
         self._quote()
 
     def _present(self, item: Item | None) -> None:
-        self.name.setText(item.name if item else "Choose an item")
-        described = self.game.describe(item, self.settings) if item else ""
-        words = [f"{described}." if described else "", item.notes[:120], stand_in(self.game, item)] if item else []
+        several = counted(len(self.items), "item") if self.items else "Choose an item"
+        self.name.setText(item.name if item else several)
+        described = self.game.describe(item, self.settings) if item else listed(each.name for each in self.items)
+        words = [f"{described}." if described else "", *((item.notes[:120], stand_in(self.game, item)) if item else ())]
         self.about.setText(" ".join(filter(None, words)))
-        shown: set[str] = set()
-        if item:
-            highest = self.settings.tech_level
-            self.quantity.set({"quantity": 1})
-            self.form.set({"loaded": True, "lighten": 0, "brand": "", "material": ""})
-            self.form.set({"level": min(item.tech_level or 0, highest)})
-            self._spin("level").high = highest
-            shown |= {"level"} if tech_levels(item, highest) else set()
-            shown |= {"lighten"} if item.lighten_cost is not None else set()
-            shown |= {"loaded"} if item.shots and item.shot_cost and not item.calibre else set()
-            shown |= {"brand", "material"} if self.game.role(item) == "armor" else set()
-        self.form.setVisible(self.form.only(shown))
+        self.quantity.set({"quantity": 1})
+        self.form.present(item)
 
-    def _spin(self, name: str) -> Spin:
-        spin = (self.quantity.editors | self.form.editors)[name].widget
-        assert isinstance(spin, Spin)
-        return spin
-
-    def stack(self) -> Stack:
-        """What is chosen, with its options."""
-        if self.item is None:
+    def order(self) -> Sequence[Stack]:
+        """What is chosen, with its options. Several items come as they usually do."""
+        if not self.items:
             raise Refused("Choose an item first.")
-        values = self.quantity.values() | self.form.values()
-        if not values.pop("loaded", True):
-            values["spent"] = self.item.shots
-        return self.game.new_stack(self.item, self.settings, **values)
+        for item in self.items:
+            outfitting.check_sold_alone(item)
+            if item.kind == VEHICLE and (len(self.items) > 1 or self.loadout):
+                raise Refused(f"{item.name} belongs to the whole party, so get it by itself on the Gear or Party tab.")
+        quantity = self.quantity.values()["quantity"]
+        if len(self.items) == 1:
+            return self.form.stacks(quantity)
+        stacks = (self.game.new_stack(item, self.settings, found=True, quantity=quantity) for item in self.items)
+        return [outfitting.loaded(stack, self.catalog) for stack in stacks]
 
-    def _price(self, stack: Stack) -> Figure:
-        shots = Step(counted(stack.quantity * stack.rounds, "shot"), stack.shots_cost)
-        return _times(stack.figures().cost, stack.quantity, shots)
+    def _got(self, owner: Character, order: Sequence[Stack], free: bool) -> Character:
+        host = self.form.host if len(self.items) == 1 else None
+        return outfitting.acquire(self.game, owner, order, self.settings, free, host)
 
-    def _weapon_changes(self, owner: Character, stack: Stack) -> list[Change]:
-        """Beside the weapon of the same kind that is in hand, if there is one."""
-        glance, distance = self.game.glance, self.shelves.distance.value or 0
-        held = next(iter(owner.inventory.in_use("wielded", stack.item.kind)), None)
+    def _to_hit(self, owner: Character, weapon: Stack) -> Figure:
+        needs, chance = self.game.glance.weapon_roll(owner, weapon, self.settings, self.shelves.distance.value or 0)
+        return Figure("To hit", chance, needs.steps, words=rough_percent(chance), better=Better.HIGHER)
 
-        def chance_with(weapon: Stack) -> Figure:
-            needs, chance = glance.weapon_roll(owner, weapon, self.settings, distance)
-            return Figure("To hit", chance, needs.steps, words=rough_percent(chance), better=Better.HIGHER)
-
-        return [(chance_with(held) if held else None, chance_with(stack))]
-
-    def _show_changes(self, stack: Stack) -> None:
-        owner = self.character.in_loadout(self.loadout) if self.loadout else self.character
-        use, price = self.game.natural_use(owner, stack, self.settings), self._price(stack)
-        before = self.game.load(owner, self.settings) if self.loadout else self.session.load
-        after = self.game.load(owner.having(arranging.add(owner.inventory, stack, use)), self.settings)
-        if self.loadout:
-            changes: list[Change] = [(None, price)]
-        else:
-            paid = (Step(label, -(amount or 0)) for label, amount in price.steps)
-            changes = [
-                (Figure("", owner.money, show=money), total("Money left", (Step("In hand", owner.money), *paid), money))
-            ]
-            self.take.setText("Buy" if stack.item.cost is None else f"Buy for {price.text}")
-        added = _times(stack.figures().weight, stack.quantity).steps
-        carried = total(f"Weight, {use}", (Step("Carried now", before.weight.value), *added), before.weight.show)
-        changes.append((before.weight, carried))
+    def _weapon_changes(self, owner: Character, after: Character, stack: Stack) -> list[Change]:
+        """A weapon beside the one of its kind that is in hand. An attachment by what it does to its host."""
         if self.game.role(stack.item) == "weapon":
-            changes += self._weapon_changes(owner, stack)
+            held = next(iter(owner.inventory.in_use("wielded", stack.item.kind)), None)
+            return [(self._to_hit(owner, held) if held else None, self._to_hit(owner, stack))]
+        if not self.form.host or len(self.items) > 1:
+            return []
+        was, now = owner.owned(self.form.host), after.owned(self.form.host)
+        changes: list[Change] = []
+        if self.game.role(was.item) == "weapon" and self._to_hit(owner, was).value != self._to_hit(after, now).value:
+            return [(self._to_hit(owner, was), self._to_hit(after, now))]
+        for name in (name for name, _ in stack.listed.figure_changes if name not in ("cost", "weight")):
+            field = fields_of(type(was.item))[name]
+            old, new = (stated(field.label, field.show(getattr(each.item, name))) for each in (was, now))
+            changes.append((old, new))
+        return changes[:1]
+
+    def _money_change(self, price: Figure) -> Change:
+        if self.loadout:
+            return None, price
+        paid, has = (Step(label, -(amount or 0)) for label, amount in price.steps), self.character.money
+        return Figure("", has, show=money), total("Money left", (Step("In hand", has), *paid), money)
+
+    def _show_changes(self, order: Sequence[Stack]) -> None:
+        first, price = order[0], _price(order)
+        if not self.loadout:
+            self.take.setText("Buy" if first.listed.cost is None else f"Buy for {price.text}")
+        changes = [self._money_change(price)]
+        if first.listed.kind == VEHICLE:
+            self.changes.show_changes(changes)
+            self.warning.say("It joins the party's stores, on the campaign's Party tab.")
+            return
+        owner = replace(self._owner, ledger=Ledger())
+        before = self.game.load(owner, self.settings) if self.loadout else self.session.load
+        laden = self._got(owner, order, free=True)
+        after = self.game.load(laden, self.settings)
+        steps = [Step("Carried now", before.weight.value)]
+        steps += _with_spares(first, "weight", [each.weight_step for each in order[1:]])
+        if rest := after.weight.value - total("", steps).value:
+            steps.append(Step("What it changes in other gear", rest))
+        changes.append((before.weight, total("Weight carried", steps, before.weight.show)))
+        changes += self._weapon_changes(owner, laden, first) if len(self.items) == 1 else []
         pairs = sorted(zip(before.figures, after.figures, strict=False), key=lambda pair: pair[1] not in after.quick)
         changes += [(old, new) for old, new in pairs if old.text != new.text]
         self.changes.show_changes(changes[:_MOST_CHANGES])
         known = {problem.sentence for problem in before.problems}
         self.warning.say(" ".join(f"⚠ {each.sentence}" for each in after.problems if each.sentence not in known))
 
-    def _why_not_buy(self, stack: Stack) -> str:
+    def _why_not_buy(self, order: Sequence[Stack]) -> str:
         try:
-            trade.check_can_buy(self.character, stack)
+            for stack in order:
+                for item in (stack.listed, *stack.variants):
+                    check_invented(item, self.settings.tech_level)
+            if not self.loadout:
+                trade.check_can_buy(self.character, order)
         except Refused as refusal:
             return str(refusal)
         return ""
@@ -193,43 +220,50 @@ class Shop(CharacterView):
     def _quote(self) -> None:
         fault = short = ""
         try:
-            if self.item is not None:
-                level = self._spin("level").value() if "level" in self.form.shown else None
-                self._spin("lighten").high = most_lightening(self.item, level)
-            stack = self.stack()
-            self._show_changes(stack)
-            short = "" if self.loadout else self._why_not_buy(stack)
+            order = self.order()
+            self._show_changes(order)
+            short = self._why_not_buy(order)
         except Refused as refusal:
             fault = sentence(str(refusal))
             self.warning.say("")
             if not self.loadout:
                 self.take.setText("Buy")
         self.changes.setVisible(not fault)
-        self.problem.say(fault or short if self.item else "")
+        self.problem.say(fault or short if self.items else "")
         self.take.unless(fault or short)
         self.receive.unless(fault)
 
-    def _acquire(self, verb: str, way: Callable[[Character, Stack, Use], Character]) -> None:
-        stack = self.stack()
-        self.edit(
-            f"{verb} {stack.label}", lambda owner: way(owner, stack, self.game.natural_use(owner, stack, self.settings))
-        )
+    def _acquire(self, free: bool) -> None:
+        order = self.order()
+        more = f" and {counted(len(order) - 1, 'other thing')}" if len(order) > 1 else ""
+        more = f" with {order[1].label}" if len(self.items) == 1 and len(order) == 2 else more
+        label = f"{'Receive' if free else 'Buy'} {order[0].label}{more}"
+        if order[0].listed.kind != VEHICLE:
+            self.edit(label, lambda owner: self._got(owner, order, free))
+            return
+        if order[0].quantity > _MOST_VEHICLES:
+            raise Refused(f"Get at most {_MOST_VEHICLES} vehicles at a time.")
+        with self.session.changing() as library, library.action(label):
+            for _ in range(order[0].quantity):
+                stores.add_vehicle(library, self.campaign, order[0].item, payer_id="" if free else self.character_id)
 
     def _buy(self) -> None:
-        self._acquire("Buy", trade.buy)
+        self._acquire(free=False)
 
     def _want(self) -> None:
-        stack, loadout = self.stack(), self.character.inventory.loadout(self.loadout or NO_ID)
+        order, loadout = self.order(), self.character.inventory.loadout(self.loadout or NO_ID)
+        host = self.form.host if len(self.items) == 1 else None
 
         def want(owner: Character) -> Character:
-            use = self.game.natural_use(owner.in_loadout(loadout.id), stack, self.settings)
-            return owner.having(loadouts.want(owner.inventory, loadout.id, stack, Place(use=use)))
+            for stack in order:
+                place = outfitting.place_for(self.game, owner.in_loadout(loadout.id), stack, self.settings, host)
+                owner = owner.having(loadouts.want(owner.inventory, loadout.id, stack, place))
+            return owner
 
-        self.edit(f"Add {stack.name} to {loadout.name}", want)
+        self.edit(f"Add {order[0].name} to {loadout.name}", want)
 
     def _compare(self) -> None:
         from haversack.ui.fighting.compare import compare_items
 
-        others = self.list.items[1:]
-        gear = [self.stack(), *(self.game.new_stack(item, self.settings) for item in others)]
-        compare_items(self, self.session, gear)
+        stacks = (self.game.new_stack(item, self.settings, found=True) for item in self.items)
+        compare_items(self, self.session, [outfitting.loaded(stack, self.catalog) for stack in stacks])

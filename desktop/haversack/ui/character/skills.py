@@ -37,8 +37,10 @@ class _SkillLine(QWidget):
             top = row((title, 1), *self.values, drop, spacing=2)
             inside = row(editor.widget, (column(top, self._changes, self._does, spacing=0), 1), spacing=8)
         else:
-            level = row(editor.widget, None, *self.values, spacing=2)
-            inside = column(row((title, 1), drop), self._changes, self._does, level, spacing=1)
+            level = row(editor.widget, None, *self.values[:1], spacing=2)
+            inside = column(
+                row((title, 1), *self.values[1:], drop, spacing=2), self._changes, self._does, level, spacing=1
+            )
         self.setLayout(column(divider(), inside, spacing=5))
 
     def show_help(self, told: SkillHelp) -> None:

@@ -1,5 +1,6 @@
 """Always in view under a character: money, load, the game's own figures, health, and broken rules."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from haversack.rules.characters.character import Character
 from haversack.rules.interface.glance import Condition, Health, Pips
+from haversack.rules.packing.supplies import fighting_load
 from haversack.rules.values.amounts import brief, counted, money
 from haversack.rules.values.blocks import Gauge
 from haversack.rules.values.working import Figure, Step, stated
@@ -67,6 +69,7 @@ class _Load(_Item):
     def __init__(self) -> None:
         super().__init__("weight")
         self.gauge: Gauge | None = None
+        self.fighting: Sequence[Figure] = ()  # the load with a pack dropped, if one is
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def spoken(self) -> str:
@@ -87,7 +90,8 @@ class _Load(_Item):
         top.adjust(text_width(text_font(VALUE, "bold"), amount) + px(6), 1, 0, 1)
         draw_text(painter, top, caption.lower(), small, self.colour("muted" if shade == "accent" else shade))
         top.adjust(text_width(small, caption) + px(6), 0, 0, 0)
-        draw_text(painter, top, self.gauge.margin, small, self.colour("text"), RIGHT)
+        margin = f"In a fight {self.fighting[0].text}" if self.fighting else self.gauge.margin
+        draw_text(painter, top, margin, small, self.colour("text"), RIGHT)
         wide, muted, amount_held = box.width() / len(edges), self.colour("muted"), float(value)
         for place, (low, high) in enumerate(pairwise((0, *edges))):
             band = QRectF(box.left() + place * wide, px(25), wide - px(3), px(15))
@@ -187,7 +191,9 @@ class StatusStrip(CharacterView):
         self.money.show_figure(purse(self.character))
         self.load.gauge = load.gauge
         self.load.more = [figure for figure in load.figures if load.gauge and figure not in load.quick]
-        self.load.show_figure(load.weight, load.gauge)
+        self.load.fighting = fighting_load(self.game, self.character, self.settings)
+        self.load.more = [*self.load.fighting, *self.load.more]
+        self.load.show_figure(load.weight, load.gauge, self.load.fighting)
         for item, figure in zip(self.quick, load.quick, strict=True):
             item.show_figure(figure)
         self.health.show_health(self.game.glance.health(self.character, self.settings))

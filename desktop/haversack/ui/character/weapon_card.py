@@ -7,9 +7,11 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from haversack.rules.gear.rounds import is_reloadable
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.glance import WeaponCard
 from haversack.rules.values.amounts import number, rough_percent
+from haversack.rules.values.names import listed
 from haversack.rules.values.working import Figure
 from haversack.ui.look.colours import Colour
 from haversack.ui.look.fonts import CAPTION, TABLE, VALUE, px, text_font
@@ -170,10 +172,10 @@ class WeaponCardView(QFrame):
             if place < len(figures):
                 band.show_band(figures[place], place == chosen and not card.chart)
 
-    def show_card(self, card: WeaponCard, stack: Stack | None, in_hand: bool, spare: str) -> None:
+    def show_card(self, card: WeaponCard, stack: Stack | None, in_hand: bool, spare: str, fittings: list[str]) -> None:
         self._card = card
         self._name.setText(stack.label if stack else "Bare hands")
-        self._about.setText(card.about)
+        self._about.setText("\n".join(filter(None, (card.about, f"With {listed(fittings)}" if fittings else ""))))
         if stack and stack.broken:
             self._badge.say("Broken", "harm", "harm_tint")
         else:
@@ -183,8 +185,9 @@ class WeaponCardView(QFrame):
             restyle(self)
         self._show_rolls()
         if self.large:
-            self._ammunition.setVisible(bool(stack and stack.item.shots))
-        if stack and stack.item.shots:
-            self._rounds.show_rounds(stack.rounds, stack.item.shots)
+            self._ammunition.setVisible(bool(stack and stack.usual_load))
+        if stack and stack.usual_load:
+            self._rounds.show_rounds(stack.rounds, stack.rounds + stack.room)
             self._spare.setText(spare)
-            self._reload.unless("" if stack.spent else "It is full.")
+            full = "" if stack.room else "It is full."
+            self._reload.unless(full if is_reloadable(stack) else "It is used once.")

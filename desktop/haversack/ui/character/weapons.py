@@ -2,37 +2,22 @@
 
 from functools import partial
 
-from haversack.rules.characters import ammunition
+from haversack.rules.gear import rounds
 from haversack.rules.gear.stack import Stack
-from haversack.rules.values.amounts import counted, money, number
-from haversack.rules.values.fields import Choice
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.ids import Id
+from haversack.ui.character.loading import reload_gun
 from haversack.ui.character.weapon_card import WeaponCardView
 from haversack.ui.look.theme import style_in_use
 from haversack.ui.parts.card_grid import CardGrid
 from haversack.ui.parts.chips import Chips
 from haversack.ui.parts.commands import button
-from haversack.ui.parts.dialogs import Prompt
-from haversack.ui.parts.editors import Combo, same
+from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.layout import Label, Line, card, column, note, row
 from haversack.ui.session import Session
 from haversack.ui.view import CharacterView
 
 MOST_CARDS, MOST_CHIPS = 12, 24
-
-
-def reload_gun(view: CharacterView, gun_id: Id) -> None:
-    """It asks which kind of round, if there is a choice."""
-    gun = view.character.owned(gun_id)
-    kinds = ammunition.kinds_for(view.character, gun)
-
-    def reload(kind: str = "") -> None:
-        view.edit(f"Reload {gun.name}", lambda each: ammunition.reload(each, gun_id, kind))
-
-    if len(kinds) > 1:
-        Prompt(view, f"Reload {gun.name}", "Reload", {"kind": Choice("With", same(kinds))}, {}, reload)
-    else:
-        reload()
 
 
 class Weapons(CharacterView):
@@ -50,11 +35,23 @@ class Weapons(CharacterView):
         self.setLayout(column(heading, self._large, self._small, also))
 
     def _spare(self, gun: Stack | None) -> str:
-        if gun is None or not gun.item.shots:
+        if gun is None or not gun.usual_load:
             return ""
-        if gun.item.calibre:
-            return f"{number(ammunition.spare_rounds(self.character, gun))} spare"
-        return f"{money(gun.item.shot_cost)} a shot" if gun.item.shot_cost else ""
+        return f"{rounds.in_all(self.character.inventory, gun).text} in all"
+
+    def _fittings(self, weapon: Stack | None) -> list[str]:
+        """Its attachments and variants, and any round that is out of the ordinary."""
+        if weapon is None:
+            return []
+        special = (
+            weapon.rounds and weapon.ammunition and (weapon.ammunition.figure_changes or not weapon.listed.load_counts)
+        )
+        parts = (
+            *self.character.inventory.attachments(weapon),
+            *weapon.variants,
+            weapon.ammunition if special else None,
+        )
+        return [each.name for each in parts if each]
 
     def _show_cards(self, weapons: list[Stack]) -> None:
         character, aim, views = self.character, self.aim.value or "", {}
@@ -69,7 +66,7 @@ class Weapons(CharacterView):
             key = (stack.id if stack else None, is_large)
             icon = style_in_use().icon_of(stack.item) if stack else "hand-back-right"
             views[key] = self._views.get(key) or WeaponCardView(icon, key[1], partial(reload_gun, self, key[0] or 0))
-            views[key].show_card(shown, stack, key[0] in held, self._spare(stack))
+            views[key].show_card(shown, stack, key[0] in held, self._spare(stack), self._fittings(stack))
         self._views = views
         self._large.show_cards([view for view in views.values() if view.large])
         self._small.show_cards([view for view in views.values() if not view.large])
@@ -78,13 +75,15 @@ class Weapons(CharacterView):
     def refresh(self) -> None:
         inventory, role = self.character.inventory, self.game.role
         weapons = [stack for stack in inventory.carried if role(stack.item) == "weapon"]
-        weapons = sorted(weapons, key=lambda stack: inventory.place(stack).use != "wielded")[:MOST_CARDS]
+        weapons = sorted(
+            weapons, key=lambda stack: (inventory.place(stack).use != "wielded", not self.game.is_rolled(stack.item))
+        )[:MOST_CARDS]
         self._show_cards(weapons)
         elsewhere = {stack.id for stack in weapons}
         for stack in inventory.in_use("worn") + inventory.in_use("wielded"):
             if role(stack.item) and self.game.usual_use(stack) == inventory.place(stack).use:
                 elsewhere.add(stack.id)
-        others = [stack for stack in inventory.carried if stack.id not in elsewhere]
+        others = [stack for stack in inventory.carried if stack.id not in elsewhere and not inventory.is_fitted(stack)]
         chips = [(style_in_use().icon_of(stack.item), stack.label) for stack in others[:MOST_CHIPS]]
         if len(others) > MOST_CHIPS:
             chips.append(("dots-horizontal", counted(len(others) - MOST_CHIPS, "other thing")))

@@ -15,6 +15,7 @@ from haversack.rules.gear import arranging
 from haversack.rules.gear.inventory import Use
 from haversack.rules.gear.tech import is_on_sale
 from haversack.rules.interface.game import Game
+from haversack.rules.packing.outfitting import loaded
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Number, Text
 from haversack.ui.parts.commands import button
@@ -35,7 +36,10 @@ def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Ca
     usable = [i for i in catalog.on_sale if is_on_sale(i, settings.tech_level)]
     slots = {"Weapon": "weapon", "Armor": "armor"} | ({"More armor": "armor"} if ui.armors > 1 else {})
     slots["Shield"] = "shield"
-    stock = {slot: [item.name for item in usable if game.role(item) == role] for slot, role in slots.items()}
+    stock = {
+        slot: [item.name for item in usable if game.role(item) == role and game.kinds[item.kind].rolled]
+        for slot, role in slots.items()
+    }
     fields: dict[str, Field] = {"name": Text("Name", required=True), **ui.opponent_fields}
     fields |= {slot: Choice(slot, {"": "None"} | {n: n for n in names}) for slot, names in stock.items() if names}
 
@@ -44,8 +48,9 @@ def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Ca
         character = ui.opponent(game.new_character(name, settings), **values)
         for item in chosen:
             use: Use = "worn" if game.role(item) == "armor" else "wielded"
+            stack = loaded(game.new_stack(item, settings), catalog)
             character = character.having(
-                arranging.add(character.inventory, game.new_stack(item, settings, spent=0), use)
+                arranging.add(character.inventory, stack.holding(stack.usual_load, stack.ammunition), use)
             )
         if problems := game.load(character, settings).problems:
             raise Refused(problems[0].sentence)

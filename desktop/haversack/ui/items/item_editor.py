@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from haversack.library.library import Campaign
-from haversack.rules.gear.item import Item
+from haversack.rules.gear.changes import Changes
+from haversack.rules.gear.item import MODIFIER_KINDS, VEHICLE, Item
+from haversack.rules.gear.modifiers import changeable
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import most_lightening
 from haversack.rules.values.errors import Refused
@@ -41,7 +43,8 @@ class ItemEditor(Dialog):
         self._tech_fields = {
             name for name, field in self.fields.items() if field.group == self.fields["tech_level"].group
         }
-        first, tech, *others = self._cards.values()
+        cards = dict(self._cards)
+        first, tech, others = cards.pop(""), cards.pop(self.fields["tech_level"].group), cards.values()
         self.summary = note()
         key = Label(MARKS_KEY if item.source != "custom" else "", "caption", wrap=True)
         self.ok = Command(self, "Save", self._finish)
@@ -54,12 +57,21 @@ class ItemEditor(Dialog):
     def _field(self, name: str, field: Field) -> Field:
         if name == "kind":
             return Choice("Kind", {kind: each.label for kind, each in self.game.kinds.items()})
+        if isinstance(field, Changes):
+            figures = tuple(
+                (key, each.label) for key, each in changeable(type(self.item)).items() if self._is_used(each)
+            )
+            return changed_field(field, figures=figures)
         if isinstance(field, Number) and field.unit in ("weight", "bulk"):
             field = changed_field(field, unit=self.game.unit if field.unit == "weight" else self.game.bulk_unit)
         marked = name in dict(self.item.sources) or name in ("cost", "weight") or field.group == "Combat"
         return (
             changed_field(field, source=self.item.source_of(name)) if marked and self.item.source != "custom" else field
         )
+
+    def _is_used(self, field: Field) -> bool:
+        """By any kind of item in this game."""
+        return not field.kinds or any(kind in self.game.kinds for kind in field.kinds)
 
     def _applies(self, name: str, kind: str) -> bool:
         kinds = self.fields[name].kinds
@@ -79,7 +91,14 @@ class ItemEditor(Dialog):
         shown = {name for name in editors if self._applies(name, editors["kind"].value())}
         shown -= set(_OF_THE_RULE) if editors["tech_rule"].value() == "none" else set()
         shown -= {"hands"} if self.game.kinds[editors["kind"].value()].use == "worn" else set()
-        if not (self.game.has_tech_levels or self.item.tech_level is not None or self.item.lighten_cost is not None):
+        if editors["kind"].value() in (*MODIFIER_KINDS, VEHICLE, "magazine"):
+            shown -= {"hands"}
+        if not (
+            self.game.has_tech_levels
+            or self.item.tech_level is not None
+            or self.item.lighten_cost is not None
+            or self.item.earliest_level
+        ):
             shown -= self._tech_fields
         for group, form in self.forms.items():
             self._cards[group].setVisible(form.only(shown))
@@ -97,7 +116,7 @@ class ItemEditor(Dialog):
         words = [self.game.describe(item, self.settings)]
         if item.tech_rule != "none":
             level = item.tech_level - 1 if item.tech_level else 1
-            figures = Stack(item=item, tech_level=level).figures()
+            figures = Stack(listed=item, tech_level=level).figures()
             words.append(f"At tech level {level} it is {figures.cost.text} and {figures.weight.text}")
         if item.lighten_cost is not None:
             words.append(f"It can be lightened by up to {most_lightening(item, None)} {self.game.unit}")

@@ -127,7 +127,7 @@ class ItemList(QObject):
         for item in items():
             cost, weight, category = item.cost, item.weight, campaign.game.category(item)
             if on_sale and item.tech_rule != "none" and (item.tech_level or 0) > highest:
-                lower = Stack(item=item, tech_level=highest)
+                lower = Stack(listed=item, tech_level=highest)
                 cost, weight = cost and lower.cost, weight and lower.weight
             words = fold(" ".join((item.name, *item.aliases, category, item.calibre)))
             found.append(Listed(item, category, words, cost, weight, _amount_order(cost)[0]))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from haversack.rules.gear.item import Item
+from haversack.rules.gear.item import ATTACHMENT, VARIANT, WORN_AID, Item
 from haversack.rules.values.names import fold
 
 Motif = Literal["", "stripes", "chevrons", "bars"]
@@ -28,6 +28,7 @@ class Aisle(NamedTuple):
     kinds: tuple[str, ...]
 
 
+ADD_ONS = Aisle("Add-ons", "telescope", (ATTACHMENT, WORN_AID, VARIANT))
 # Words in a name that say more than the kind does.
 _ICONS_BY_WORD = {
     "axe": "axe",

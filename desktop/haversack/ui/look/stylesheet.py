@@ -86,8 +86,16 @@ QComboBox QAbstractItemView { background: @card; selection-background-color: @ch
 QAbstractSpinBox::up-arrow { image: url(@up); width: 10u; height: 10u; }
 QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width: 16u; }
 QCheckBox { outline: none; padding: 2u 0; spacing: 6u; }
-QCheckBox::indicator { width: 14u; height: 14u; border: 1px solid @outline; border-radius: 4u; background: @card; }
-QCheckBox::indicator:checked { background: @light_accent; border-color: @accent; image: url(@tick); }
+QListView#ticks { background: @card; border: 1px solid @rule; border-radius: 6u; padding: 2u; outline: none; }
+QListView#ticks:focus { border-color: @accent; }
+QListView#ticks::item:selected { background: @card; color: @text; }
+QListView#ticks::item:focus { background: @chosen; }
+QCheckBox::indicator, QListView#ticks::indicator {
+    width: 14u; height: 14u; border: 1px solid @outline; border-radius: 4u; background: @card;
+}
+QCheckBox::indicator:checked, QListView#ticks::indicator:checked {
+    background: @light_accent; border-color: @accent; image: url(@tick);
+}
 QCheckBox::indicator:focus { border-color: @text; }
 QCheckBox:focus { color: @accent; }
 

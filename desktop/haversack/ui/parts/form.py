@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from haversack.library.errors import LibraryTrouble
 from haversack.rules.chance.dice_fields import ChartText
+from haversack.rules.gear.changes import Changes
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import MARKS, SOURCES, Choice, Field, Flag, Number, Pairs, Text, Whole
 from haversack.rules.values.names import sentence
@@ -16,15 +17,20 @@ from haversack.ui.parts import editors
 from haversack.ui.parts.clashes import Clash
 from haversack.ui.parts.editors import Editor, Spin
 from haversack.ui.parts.layout import CENTRE, Label, Piece, column, holding, note, row, tip
+from haversack.ui.parts.ticks import Several, SeveralEditor
 from haversack.ui.parts.types import FieldValue
 
 MARKS_KEY = "H: house rule.  B: base game.  D: a stand-in of ours, to check against your book."
 
 
 def editor_for(field: Field) -> Editor:
+    if isinstance(field, Several):
+        return SeveralEditor(field)
     if isinstance(field, Pairs | ChartText):
         from haversack.ui.parts import grids
 
+        if isinstance(field, Changes):
+            return grids.ChangesEditor(field)
         return grids.PairsEditor(field) if isinstance(field, Pairs) else grids.ChartEditor(field)
     if isinstance(field, Choice):
         return editors.ChoiceEditor(field, field.options)
@@ -221,6 +227,8 @@ class LineForm(Form):
         if isinstance(widget, QLineEdit) or isinstance(field, Flag):
             return widget
         unit = [Label(field.unit, "muted")] if isinstance(field, Number) and field.unit else []
+        if not field.label:
+            return widget
         return holding(row(Label(field.label, "muted"), widget, *unit, None, spacing=5))
 
     def _lay_out(self, name: str, editor: Editor, place: int) -> None:

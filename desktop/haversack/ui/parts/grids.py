@@ -16,7 +16,10 @@ from PySide6.QtWidgets import (
 
 from haversack.rules.chance.dice import read_chart
 from haversack.rules.chance.dice_fields import ChartText
+from haversack.rules.gear.changes import HOW_TO_WRITE, Changes, read_change
+from haversack.rules.values.amounts import decimal_mark
 from haversack.rules.values.fields import Pairs
+from haversack.rules.values.names import sentence
 from haversack.ui.parts.editors import Combo, Editor, same
 from haversack.ui.parts.layout import LEFT, Label, captioned, column, holding
 from haversack.ui.parts.rows import Index
@@ -44,7 +47,8 @@ class _Chooser(QStyledItemDelegate):
 class PairGrid(QTableWidget):
     """Always ends in an empty row."""
 
-    def __init__(self, name: str, titles: Sequence[str], allowed: Sequence[str]) -> None:
+    def __init__(self, name: str, titles: Sequence[str], allowed: Sequence[str], side: int = 1) -> None:
+        """The column on that `side` has only what is `allowed`, if anything is."""
         super().__init__(0, 2)
         self.setAccessibleName(name)
         self.setHorizontalHeaderLabels(list(titles))
@@ -54,7 +58,7 @@ class PairGrid(QTableWidget):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.setTabKeyNavigation(False)
         if allowed:
-            self.setItemDelegateForColumn(1, _Chooser(self, allowed))
+            self.setItemDelegateForColumn(side, _Chooser(self, allowed))
         self.itemChanged.connect(self._grow)
 
     def _text(self, row: int, side: int) -> str:
@@ -104,6 +108,28 @@ class PairsEditor(Editor):
 
     def _show(self, value: FieldValue) -> None:
         self.grid.show_pairs(value)
+
+
+class ChangesEditor(Editor):
+    field: Changes
+
+    def __init__(self, field: Changes) -> None:
+        self._labels = dict(field.figures)
+        self.grid = PairGrid(field.label, field.columns, sorted(self._labels.values()), side=0)
+        self.grid.clicked.connect(self.grid.edit)
+        hint = Label(f"{sentence(HOW_TO_WRITE)}. Delete removes a row.", "muted", wrap=True)
+        super().__init__(field, holding(column(self.grid, hint, spacing=4)))
+        self.grid.cellChanged.connect(self._picked)
+
+    def value(self) -> FieldValue:
+        keys = {label: key for key, label in self._labels.items()}
+        return tuple(
+            (keys.get(label, label), text) for label, text in self.field.checked(self.grid.pairs, decimal_mark())
+        )
+
+    def _show(self, value: FieldValue) -> None:
+        shown = ((key, read_change(key, text).written(shown=True)) for key, text in value)
+        self.grid.show_pairs((self._labels.get(key, key), text) for key, text in shown)
 
 
 class ChartEditor(Editor):

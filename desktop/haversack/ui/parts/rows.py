@@ -269,6 +269,11 @@ class Rows(QTableView, Generic[T]):
         flags = self.selectionModel().SelectionFlag
         self.selectionModel().setCurrentIndex(self._model.index(place, 0), flags.ClearAndSelect | flags.Rows)
 
+    def select_places(self, places: list[int]) -> None:
+        self.selectionModel().clearSelection()
+        if places:
+            self._reselect(places, scroll=False)
+
     def fit_height(self, most: int = 12) -> None:
         rows = min(most, max(1, len(self.items))) * self.verticalHeader().defaultSectionSize()
         sideways = px(10) if sum(map(self._width_of, self.columns)) > px(300) else 0  # room for a scroll bar

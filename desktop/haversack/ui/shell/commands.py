@@ -19,12 +19,12 @@ from haversack.ui.tabs import LazyTabs
 _KEY = QKeySequence.StandardKey
 _TOPICS = {
     "Character": "getting-started.md#the-character",
-    "Gear": "getting-started.md#gear",
+    "Gear": "gear.md#buying",
     "Loadouts": "getting-started.md#loadouts-and-plans",
     "Plan": "getting-started.md#loadouts-and-plans",
     "Ledger": "getting-started.md#money-and-notes",
     "Notes": "getting-started.md#money-and-notes",
-    "Party": "getting-started.md#the-campaign",
+    "Party": "gear.md#the-party",
     "House rules": "{game}",
     "Catalog": "own-gear.md",
     "Fights": "getting-started.md#fights",

@@ -17,6 +17,7 @@ from haversack_resources import MANUAL
 
 PAGES = {
     "getting-started.md": "Getting started",
+    "gear.md": "Gear and the party",
     "own-gear.md": "Your own gear",
     "car-wars.md": "Car Wars",
     "twilight-2000.md": "Twilight: 2000",

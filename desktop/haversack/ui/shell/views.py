@@ -42,7 +42,7 @@ def notes(session: Session) -> QWidget:
 
 
 def party(session: Session) -> QWidget:
-    from haversack.ui.campaign.party import Party
+    from haversack.ui.party.tab import Party
 
     return Party(session)
 

@@ -19,7 +19,7 @@ from haversack.rules.games.car_wars.model import (
 )
 from haversack.rules.games.car_wars.skills import WOUNDED, Martial, martial_arts, skill_step
 from haversack.rules.gear import arranging
-from haversack.rules.gear.modifiers import Become, Modifier
+from haversack.rules.gear.modifiers import Figures, Modifier, becomes
 from haversack.rules.values.working import Step
 
 BARE = CarWarsItem(name="Bare hands", kind="melee", to_hit=5, damage="1d-5", initiative=3, skill=MARTIAL_ARTS, hands=0)
@@ -32,6 +32,7 @@ _SWUNG_RIFLE = CarWarsItem(name="", kind="melee", to_hit=9, damage="1d-2", initi
 class Arm(NamedTuple):
     item: CarWarsItem  # the figures in force
     stack: Owned | None = None
+    figures: Figures[CarWarsItem] | None = None  # with what each modifier did
 
     @property
     def bare(self) -> bool:
@@ -67,21 +68,22 @@ FISTS = Arm(BARE)
 
 def combat_modifiers(stack: Owned, rules: HouseRules) -> Iterator[Modifier]:
     """What changes a weapon's figures in a fight."""
-    item = stack.item
+    item = stack.listed
     if rules.published_figures:
         published = {
             "to_hit": item.published_to_hit,
             "damage": item.published_damage,
             "charge_damage": item.published_charge,
         }
-        yield Modifier(PUBLISHED, tuple(Become(figure, value) for figure, value in published.items() if value))
-    if stack.ammunition and not item.damage:  # a launcher does what its grenade does
+        yield Modifier(PUBLISHED, tuple(becomes(figure, value) for figure, value in published.items() if value))
+    if stack.ammunition and item.calibre and not item.damage:  # a launcher does what its grenade does
         grenade = stack.ammunition
-        yield Modifier(grenade.name, (Become("damage", grenade.damage), Become("harms", grenade.harms)))
+        yield Modifier(grenade.name, (becomes("damage", grenade.damage), becomes("harms", grenade.harms)))
 
 
 def arm_of(stack: Owned, rules: HouseRules) -> Arm:
-    return Arm(stack.figures(*combat_modifiers(stack, rules)).item, stack)
+    figures = stack.figures(*combat_modifiers(stack, rules))
+    return Arm(figures.item, stack, figures)
 
 
 def in_hand(character: Pedestrian, rules: HouseRules) -> list[Arm]:

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from haversack.rules.chance.dice import Dice
 from haversack.rules.characters.ammunition import check_loaded
 from haversack.rules.fighting.attack import BARE_HANDS
@@ -68,14 +66,12 @@ def _loaded(attacker: Pedestrian, arm: Arm, rules: HouseRules) -> Arm:
     if not (arm.stack and arm.launcher) or arm.stack.ammunition:
         return arm
     fitting = (
-        gear.item
+        gear.listed
         for gear in attacker.inventory.carried
         if gear.item.kind == "grenade" and gear.item.calibre == arm.item.calibre
     )
     grenade = next(fitting, None)
-    return arms.arm_of(
-        replace(arm.stack, ammunition=grenade, spent=arm.stack.spent if grenade else arm.item.shots), rules
-    )
+    return arms.arm_of(arm.stack.holding(arm.stack.rounds if grenade else 0, grenade), rules)
 
 
 def options(attacker: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> set[str]:
@@ -111,9 +107,11 @@ def collision_dice(speed: int) -> Dice:
     return Dice(max(1, speed // 5 - 5))
 
 
-def roll_needed(item: CarWarsItem, modifiers: list[Step]) -> Figure:
+def roll_needed(arm: Arm, modifiers: list[Step]) -> Figure:
     """A bonus to the roll lowers the natural roll that is needed."""
-    steps = [Step(f"{item.name} hits on", item.to_hit), *(Step(label, -(bonus or 0)) for label, bonus in modifiers)]
+    fitted = arm.figures.steps.get("to_hit", ()) if arm.figures else ()
+    own = Step(f"{arm.item.name} hits on", (arm.figures.listed if arm.figures else arm.item).to_hit)
+    steps = [own, *fitted, *(Step(label, -(bonus or 0)) for label, bonus in modifiers)]
     needs = total("", steps).value
     if needs < 3:
         steps.append(Step("A natural 2 always misses", 3 - needs))
@@ -162,7 +160,7 @@ def melee_blow(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: Hou
         modifiers.append(Step("Book modifier against a pedestrian", -3))
     if attack.modifier:
         modifiers.append(Step("Referee's modifier", attack.modifier))
-    needs = roll_needed(arm.item, modifiers)
+    needs = roll_needed(arm, modifiers)
     damage = arms.damage_dice(attacker, arm, charging=arm.spear and attack.spear == "charge")
     if arm.spear and attack.spear in ("mounted", "set"):
         damage = collision_dice(attack.speed)
@@ -206,6 +204,11 @@ def missile_steps(attacker: Pedestrian, arm: Arm) -> list[Step]:
     return [*steps, Step("Firing past a shield", -1)] if arms.shield_of(attacker) else steps
 
 
+def _night_sight(arm: Arm, attack: CarWarsAttack) -> Step:
+    helps = [step.label for step in arm.figures.steps.get("night_bonus", ())] if arm.figures else []
+    return Step(next(iter(helps), "Night sight"), arm.item.night_bonus if "night" in attack.weather else 0)
+
+
 def _shot_steps(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack) -> list[Step]:
     if attack.range is None:
         raise Refused(f"A shot with {arm.item.name} needs a range in inches.")
@@ -219,6 +222,7 @@ def _shot_steps(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack) -> list[S
         Step("Firer braced", int(attack.braced)),
         Step(f"Target at {attack.target_speed} mph", -min(6, max(0, attack.target_speed // 10 - 2))),
         *(Step(*each) for each in _WEATHER_STEPS[attack.weather]),
+        _night_sight(arm, attack),
         Step("Referee's modifier", attack.modifier),
     )
     return missile_steps(attacker, arm) + [step for step in possible if step.amount]
@@ -234,8 +238,8 @@ def _shot(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: HouseRul
     on_target = [Step("Target's size", size), *cover.steps]
     if (attack.target_still or attack.target_braced) and not (person and cover.struck_from):
         on_target.append(Step("Target still", 1))
-    needs = roll_needed(arm.item, steps + on_target)
-    second = roll_needed(arm.item, [*steps, Step("", attack.cover)]).value if attack.armored_cover else 0
+    needs = roll_needed(arm, steps + on_target)
+    second = roll_needed(arm, [*steps, Step("", attack.cover)]).value if attack.armored_cover else 0
     blow = Blow(
         int(needs.value),
         arms.damage_dice(attacker, arm),

@@ -14,7 +14,7 @@ from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Whole
 from haversack.rules.values.ids import NO_ID, Id
 
-TimedTask = Literal["", "drawing", "unslinging", "slinging", "dropping", "picking up"]
+TimedTask = Literal["", "drawing", "unslinging", "slinging", "dropping", "picking up", "reloading"]
 
 
 class CarWarsFighter(Fighter[Pedestrian], frozen=True, kw_only=True):

@@ -26,11 +26,12 @@ from haversack.rules.games.car_wars.reference import reference
 from haversack.rules.games.car_wars.skills import FREE_SKILLS, HIGHEST_LEVEL, SKILLS
 from haversack.rules.games.car_wars.tracker import CarWarsFights
 from haversack.rules.gear.inventory import Inventory
-from haversack.rules.gear.modifiers import Become, Modifier
+from haversack.rules.gear.item import SHOT_KIND, VARIANT
+from haversack.rules.gear.modifiers import Modifier, becomes
 from haversack.rules.gear.stack import Stack
-from haversack.rules.interface.game import Game, Kind
-from haversack.rules.values.amounts import number
-from haversack.rules.values.blocks import Block, Cell, Load, Odds
+from haversack.rules.interface.game import MODIFIERS, Game, Kind
+from haversack.rules.values.amounts import counted, number
+from haversack.rules.values.blocks import Bands, Block, Cell, Load, Odds
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.fields import checked_levels
 from haversack.rules.values.ids import Id
@@ -45,12 +46,15 @@ _GUN_WORDS = ("gun", "pistol", "revolver", "rifle", "shotgun", "carbine", "smg",
 _KINDS = {
     "melee": Kind("Melee weapons", "wielded", "weapon", ("to_hit", "damage", "initiative")),
     "gun": Kind("Guns", "wielded", "weapon", ("to_hit", "damage", "shots"), _GUN_WORDS),
+    "magazine": Kind("Clips"),
+    SHOT_KIND: Kind("Kinds of shot"),
     "grenade": Kind("Grenades", role="weapon", essentials=("to_hit",), words=("grenade",)),
     "suit": Kind("Suits of armor", "worn", "armor", ("stops", "protects")),
     "ablative": Kind("Body armor", "worn", "armor", ("dp", "protects")),
     "shield": Kind("Shields", "wielded", "shield", ("stops", "protects"), ("shield", "buckler")),
     "container": Kind("Containers", "worn"),
     "gear": Kind("Equipment"),
+    **MODIFIERS,
 }
 
 
@@ -82,8 +86,8 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     def load(self, character: Pedestrian, settings: HouseRules) -> Load:
         return load.assess(character, settings)
 
-    def describe(self, item: CarWarsItem, settings: HouseRules) -> str:
-        item = arms.arm_of(Stack(item=item), settings).item
+    def own_figures(self, item: CarWarsItem, settings: HouseRules) -> str:
+        item = arms.arm_of(Stack(listed=item), settings).item
         words = []
         if item.kind in WEAPONS:
             damage = item.damage or ("as its grenade" if item.shots and item.calibre else "none")
@@ -97,6 +101,10 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
             words = [arms.protection_words(item)]
             if item.bulky:
                 words.append("move -2 and GE limit 5")
+        elif item.kind in (SHOT_KIND, VARIANT):
+            return ""
+        elif item.loads:
+            words = [f"{counted(item.loads, 'full load')} for one kind of gun"]
         elif item.pockets:
             words = [f"pockets for {', '.join(item.pockets)}"]
         elif item.capacity is not None:
@@ -155,7 +163,7 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
 
     def price_modifiers(self, item: CarWarsItem, settings: HouseRules) -> Sequence[Modifier]:
         if settings.published_figures and item.published_cost is not None:
-            return [Modifier(arms.PUBLISHED, (Become("cost", item.published_cost),))]
+            return [Modifier(arms.PUBLISHED, (becomes("cost", item.published_cost),))]
         return ()
 
     def checked_item(self, item: CarWarsItem) -> CarWarsItem:
@@ -173,13 +181,21 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     def contents_bulk(self, inventory: Inventory[CarWarsItem], holder: Owned) -> Fraction:
         return load.contents_ge(inventory, holder)
 
+    def has_room(self, inventory: Inventory[CarWarsItem], container: Owned, stack: Owned) -> bool:
+        return load.has_room(inventory, container, stack)
+
+    def bands(self, character: Pedestrian, settings: HouseRules) -> Bands:
+        return load.bands(character, settings)
+
+    def burden(self, inventory: Inventory[CarWarsItem], stack: Owned, settings: HouseRules) -> Fraction:
+        by_ge = settings.encumbrance == "ge"
+        return load.loose_ge(inventory, stack) if by_ge else super().burden(inventory, stack, settings)
+
     def bulk_figures(self, inventory: Inventory[CarWarsItem]) -> Mapping[Id, Fraction]:
         return load.ge_by_stack(inventory)
 
     def condition(self, gear: Owned) -> list[str]:
         words = super().condition(gear)
-        if gear.ammunition and gear.rounds:
-            words.append(gear.ammunition.name)
         if gear.item.dp:
             words.append(f"{arms.armor_left(gear)}/{gear.item.dp} DP")
         return words

@@ -56,7 +56,9 @@ def _roll(character: Pedestrian, arm: Arm, rules: HouseRules, inches: Fraction, 
 
 
 def _damage(character: Pedestrian, arm: Arm) -> Figure:
-    reasons = [f"{arm.item.name} does {arm.item.damage or 'no damage of its own'}"]
+    listed = arm.figures.listed if arm.figures else arm.item
+    reasons = [f"{arm.item.name} does {listed.damage or 'no damage of its own'}"]
+    reasons += arm.figures.reasons("damage") if arm.figures else []
     if bonus := arms.martial(character, arm).damage:
         reasons.append(f"Martial Arts adds {bonus}")
     average = arms.damage_dice(character, arm).average
@@ -121,7 +123,7 @@ class CarWarsGlance(Glance[Pedestrian, CarWarsItem, HouseRules]):
 
     def shop_columns(self, kind: str, character: Pedestrian, settings: HouseRules) -> Sequence[_Column]:
         def arm(item: CarWarsItem) -> Arm:
-            return arms.arm_of(Stack(item=item), settings)
+            return arms.arm_of(Stack(listed=item), settings)
 
         damage: _Column = ShopColumn(
             "Damage",
@@ -156,7 +158,7 @@ class CarWarsGlance(Glance[Pedestrian, CarWarsItem, HouseRules]):
             "gun": (damage, shots, hands, bulk),
             "melee": (damage, initiative, hands, bulk),
         }
-        by_kind |= {"grenade": (damage,), "container": (holds,)}
+        by_kind |= {"grenade": (damage,), "container": (holds,), "attachment": (), "magazine": ()}
         return (stops, works) if kind in ("suit", "ablative", "shield") else by_kind.get(kind, (bulk,))
 
     def skill_help(self, character: Pedestrian, skill: str, settings: HouseRules) -> SkillHelp:

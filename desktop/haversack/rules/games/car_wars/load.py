@@ -20,13 +20,14 @@ from haversack.rules.gear.inventory import Inventory, Use
 from haversack.rules.gear.stack import how_many
 from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
 from haversack.rules.values.amounts import ZERO, exact_sum, number, signed
-from haversack.rules.values.blocks import Gauge, Load, Problem
+from haversack.rules.values.blocks import Bands, Gauge, Load, Problem
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import listed, near_misses
 from haversack.rules.values.working import Amount, Better, Figure, Step, in_unit, stated, total
 
 WEIGHT_BANDS = (20, 40, 60, 120, 200)
 GE_LIMIT, BULKY_GE_LIMIT, SLOWING_GE = 6, 5, 5
+_LEAST_GE = Fraction(1, 100)  # 5 GE itself is slowed, so the first band ends just short of it
 BASE_MOVE, FASTEST, SPRINT = 5, 10, 2
 
 
@@ -54,9 +55,38 @@ def own_ge(item: CarWarsItem, use: Use) -> Fraction:
 def contents_ge(inventory: Inventory[CarWarsItem], holder: Owned) -> Fraction:
     """A pack inside another saves nothing, so its contents count too. A fixed bayonet never does."""
     return exact_sum(
-        gear.item.ge * gear.quantity + (contents_ge(inventory, gear) if gear.item.kind == "container" else 0)
+        gear.item.ge * gear.quantity + (contents_ge if gear.is_container else _attached_ge)(inventory, gear)
         for gear in inventory.contents(holder.id)
     )
+
+
+def _attached_ge(inventory: Inventory[CarWarsItem], holder: Owned) -> Fraction | int:
+    on_it = inventory.contents(holder.id)
+    return exact_sum(gear.item.ge for gear in on_it if not gear.item.fixes_to) if on_it else 0
+
+
+def loose_ge(inventory: Inventory[CarWarsItem], stack: Owned) -> Fraction:
+    """What a stack and its contents add when they are carried, and not worn or packed."""
+    if not stack.is_container:
+        return stack.item.ge * stack.quantity + _attached_ge(inventory, stack)
+    return stack.item.ge * stack.quantity + max(ZERO, contents_ge(inventory, stack) - (stack.item.capacity or 0))
+
+
+def has_room(inventory: Inventory[CarWarsItem], container: Owned, stack: Owned) -> bool:
+    if container.item.pockets:
+        taken = how_many(gear for gear in inventory.contents(container.id) if gear.item.pocket == stack.item.pocket)
+        return taken + stack.quantity <= container.item.pockets.count(stack.item.pocket)
+    return contents_ge(inventory, container) + stack.item.ge * stack.quantity <= (container.item.capacity or 0)
+
+
+def bands(character: Pedestrian, rules: HouseRules) -> Bands:
+    weight, ge = _amounts(character.inventory)
+    if rules.encumbrance == "weight":
+        names = tuple(f"level {level}" for level in range(len(WEIGHT_BANDS)))
+        return Bands(weight, tuple(map(Fraction, WEIGHT_BANDS)), names, "lb")
+    armor = armor_of(character)
+    tops = SLOWING_GE - _LEAST_GE, Fraction(ge_limit(armor.item if armor else None))
+    return Bands(ge, tops, ("unhindered", "slowed"), "GE")
 
 
 def unpocketed(inventory: Inventory[CarWarsItem], vest: Owned) -> list[tuple[Owned, int]]:
@@ -87,6 +117,8 @@ def ge_by_stack(inventory: Inventory[CarWarsItem]) -> dict[Id, Fraction]:
             ge += exact_sum(each.item.ge * extra for each, extra in unpocketed(inventory, stack))
         elif stack.item.kind == "container":
             ge += max(ZERO, contents_ge(inventory, stack) - (stack.item.capacity or 0))
+        else:
+            ge += _attached_ge(inventory, stack)
         found[stack.id] = ge
     return found
 
@@ -119,10 +151,13 @@ def initiative(
     return total("Initiative", steps, better=Better.HIGHER)
 
 
+def _amounts(inventory: Inventory[CarWarsItem]) -> tuple[Fraction, Fraction]:
+    return exact_sum(gear.weight for gear in inventory.carried), exact_sum(ge_by_stack(inventory).values())
+
+
 def carried_amounts(character: Pedestrian) -> tuple[Fraction, Fraction]:
-    return exact_sum(gear.weight for gear in character.inventory.carried), exact_sum(
-        ge_by_stack(character.inventory).values()
-    )
+    """The weight and GE that they fight with."""
+    return _amounts(character.inventory.in_a_fight)
 
 
 def move(character: Pedestrian, weight: Amount, rules: HouseRules) -> Figure:
@@ -177,14 +212,14 @@ def _gauge(weight: Amount, ge: Amount, limit: int, rules: HouseRules) -> tuple[G
         reasons = (f"{number(ge)} GE of at most {limit}", f"{SLOWING_GE} GE or more is -2 initiative")
         beyond = {SLOWING_GE: "slowed"} | {limit: "overloaded"}
         gauge = Gauge(ge, tuple(beyond), words, "GE", tuple(beyond.values()))
-        over = f"Overloaded: {number(ge)} GE is over the limit of {limit} GE."
+        over = f"Overloaded: {number(ge)} GE is {number(ge - limit)} over the limit of {limit} GE."
     else:
         level, most = weight_level(weight), WEIGHT_BANDS[-1]
         words = "Overloaded" if weight > most else f"Level {level}"
         band = f"over {WEIGHT_BANDS[level - 1]}, to {WEIGHT_BANDS[level]} lb" if level else "up to 20 lb"
         reasons = (f"Level {level} is {band}", f"Move and initiative {signed(-level)}" if level else "No penalty")
         gauge = Gauge(weight, WEIGHT_BANDS, words, "lb", ("level 1", "level 2", "level 3", "level 4", "overloaded"))
-        over = f"Overloaded: {number(weight)} lb is more than the {most} lb that can be carried."
+        over = f"Overloaded: {number(weight)} lb is {number(weight - most)} lb over the {most} lb that can be carried."
     return gauge, stated("Encumbrance", words, *reasons), [Problem(over)] if words == "Overloaded" else []
 
 
@@ -193,11 +228,12 @@ def assess(character: Pedestrian, rules: HouseRules) -> Load:
     cost, weight = totals(inventory, "lb")
     ge, armor = ge_total(inventory), armor_of(character)
     gauge, encumbrance, overloaded = _gauge(weight.value, ge.value, ge_limit(armor.item if armor else None), rules)
-    order = initiative(character, main_arm(character, rules), rules, (weight.value, ge.value))
+    carrying = carried_amounts(character) if inventory.dropped else (weight.value, ge.value)
+    order = initiative(character, main_arm(character, rules), rules, carrying)
     pace = move(character, weight.value, rules)
     problems = _combination_problems(character) + overfull(inventory, partial(contents_ge, inventory), "GE")
     problems += _vest_problems(character) + overloaded
-    notes = remarks(inventory, *ARMORS) + near_misses("skill", character.skills, SKILLS)
+    notes = remarks(inventory, rules.tech_level, *ARMORS) + near_misses("skill", character.skills, SKILLS)
     if (spent := points_spent(character).value) > rules.skill_points:
         notes.append(f"{spent} skill points are spent; a new character has {rules.skill_points}.")
     if rules.encumbrance == "weight" and weight_level(weight.value) == 4:

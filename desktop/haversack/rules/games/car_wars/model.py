@@ -1,12 +1,13 @@
 """Car Wars items, characters, campaign settings and attacks."""
 
 from fractions import Fraction
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from haversack.rules.chance.dice_fields import DiceText
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.settings import Settings
 from haversack.rules.fighting.attack import Attack
+from haversack.rules.gear.changes import Change
 from haversack.rules.gear.item import Item
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import ZERO
@@ -22,13 +23,18 @@ _POCKETS = {"": "None", "pistol": "Pistol", "grenade": "Grenade", "clip": "Clip"
 _COMBAT, _PUBLISHED = "Combat", "With published weapon figures"
 
 
+_FEEDS = {"clip": "A clip", "loose": "Loose shots", "shell": "A spare shell"}
+
+
 class CarWarsItem(Item, frozen=True, kw_only=True):
+    load_counts: ClassVar[bool] = False
+
     ge: Annotated[Fraction, Number("GE", high=1000, headers=("grenade equivalents", "bulk"))] = ZERO
     worn_ge: Annotated[
         Fraction | None,
         Number("GE when worn", high=1000, optional=True, kinds=(*ARMORS, "container"), help="Empty: 0 for armor."),
     ] = None
-    pocket: Annotated[str, Choice("Fits vest pocket", _POCKETS, kinds=(*WEAPONS, "gear"))] = ""
+    pocket: Annotated[str, Choice("Fits vest pocket", _POCKETS, kinds=(*WEAPONS, "gear", "magazine"))] = ""
     pockets: Annotated[tuple[str, ...], Names("Pockets", tuple(filter(None, _POCKETS)), kinds=("container",))] = ()
     to_hit: Annotated[int, Whole("To hit", 2, 20, kinds=WEAPONS, group=_COMBAT, headers=("th", "hit"))] = 7
     damage: Annotated[str, DiceText("Damage", kinds=WEAPONS, group=_COMBAT, headers=("dmg", "dam"))] = ""
@@ -53,6 +59,11 @@ class CarWarsItem(Item, frozen=True, kw_only=True):
     slung: Annotated[bool, Flag("Slung on the back", kinds=("melee", "gun"), group=_COMBAT)] = False
     explodes: Annotated[bool, Flag("Explodes", kinds=("gun", "grenade"), group=_COMBAT)] = False
     flame: Annotated[bool, Flag("Flamethrower", kinds=("gun",), group=_COMBAT)] = False
+    feed: Annotated[str, Choice("Reloads from", _FEEDS, kinds=("gun", "magazine"), group=_COMBAT)] = "clip"
+    large_clips: Annotated[bool, Flag("Its clips are twice the size", kinds=("gun",), group=_COMBAT)] = False
+    night_bonus: Annotated[
+        int, Whole("Bonus at night", 0, 3, kinds=("gun", "grenade"), group=_COMBAT, help="Against the -3.")
+    ] = 0
     stops: Annotated[int, Whole("DP stopped", 0, 30, kinds=("suit", "shield"), group=_COMBAT, headers=("stops",))] = 0
     protects: Annotated[
         int,
@@ -82,6 +93,21 @@ class CarWarsItem(Item, frozen=True, kw_only=True):
     @property
     def durability(self) -> int:
         return self.dp
+
+    def suits(self, other: Item) -> bool:
+        """A clip suits only a gun that takes clips, and can be reloaded at all."""
+        if not self.loads:
+            return super().suits(other)
+        reloads = other.shots and (other.calibre or other.shot_cost is not None)
+        return bool(reloads) and self.feeds_in_a_fight(other) and super().suits(other)
+
+    def feeds_in_a_fight(self, gun: Item) -> bool:
+        return self.kind == "magazine" and isinstance(gun, CarWarsItem) and self.feed == gun.feed
+
+    def size_for(self, gun: Item) -> tuple[Change, ...]:
+        if not (isinstance(gun, CarWarsItem) and gun.large_clips):
+            return ()
+        return Change("ge", "times", 2), Change("weight", "times", 2)
 
 
 Owned = Stack[CarWarsItem]

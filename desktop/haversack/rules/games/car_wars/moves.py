@@ -7,21 +7,24 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D6
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters.ammunition import kinds_for, reload
+from haversack.rules.characters import ammunition
 from haversack.rules.fighting.fight import Move
 from haversack.rules.games.car_wars import arms, phrases
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter, TimedTask
 from haversack.rules.games.car_wars.model import WEAPONS, HouseRules, Owned
 from haversack.rules.gear import arranging
 from haversack.rules.gear.inventory import Use
-from haversack.rules.values.amounts import counted, money
+from haversack.rules.gear.rounds import is_reloadable
+from haversack.rules.values.amounts import counted
 
 SLINGING_SECONDS = PICKING_UP_SECONDS = 3
 DROPPING_SECONDS = 1
+SHELL_SECONDS = 2
 _ENDS_AS: dict[TimedTask, Use] = {
     "drawing": "wielded",
     "unslinging": "wielded",
     "picking up": "wielded",
+    "reloading": "wielded",
     "slinging": "worn",
     "dropping": "stored",
 }
@@ -52,14 +55,15 @@ def _reload(
     fighter: CarWarsFighter, gun: Owned, kind: str, rules: HouseRules, fight: CarWarsFight, dice: Thrower
 ) -> CarWarsFight:
     fighter.check_free("reload", rules)
-    character = reload(fighter.character, gun.id, kind)
-    if paid := fighter.character.money - character.money:
-        dice.tell(phrases.RELOADS_AND_PAYS, who=fighter.name, gun=gun.name, price=money(paid))
+    fighter = replace(fighter.finished_turn(), character=ammunition.reload_in_a_fight(fighter.character, gun.id, kind))
+    if gun.item.feed == "shell":
+        dice.tell(phrases.STARTS, who=fighter.name, task="reloading", item=gun.name, seconds=SHELL_SECONDS)
+        fighter = replace(fighter, task="reloading", task_stack=gun.id, task_seconds=SHELL_SECONDS)
     elif kind:
         dice.tell(phrases.RELOADS_WITH, who=fighter.name, gun=gun.name, ammunition=kind)
     else:
         dice.tell(phrases.RELOADS, who=fighter.name, gun=gun.name)
-    return fight.with_fighter(replace(fighter.finished_turn(), character=character))
+    return fight.with_fighter(fighter)
 
 
 def _begin(
@@ -106,12 +110,12 @@ def _moves_with(
             yield timed("Pick up", "picking up", PICKING_UP_SECONDS)
         else:
             yield timed("Unsling", "unslinging", SLINGING_SECONDS)
-    elif in_hand and stack.spent:
-        price = "" if stack.item.calibre else f", {money(stack.spent * (stack.item.shot_cost or 0))}"
-        for kind in kinds_for(character, stack) or [""]:
+    elif in_hand and stack.room and is_reloadable(stack):
+        seconds = SHELL_SECONDS if stack.item.feed == "shell" else 1
+        for kind in ammunition.kinds_for(character, stack, in_a_fight=True) or [""]:
             label = f"Reload {stack.name} with {kind}" if kind else f"Reload {stack.name}"
             yield Move(
-                ("reload", stack.id, kind), f"{label} (1 s{price})", partial(_reload, fighter, stack, kind, rules)
+                ("reload", stack.id, kind), f"{label} ({seconds} s)", partial(_reload, fighter, stack, kind, rules)
             )
     elif stack.item.kind in WEAPONS and not in_hand and not stack.broken:
         if (highest := arms.quick_draw_number(character, arms.arm_of(stack, rules))) is not None:
@@ -126,6 +130,6 @@ def moves_of(fighter: CarWarsFighter, rules: HouseRules) -> list[Move[CarWarsFig
     in_hand = {arm.stack.id for arm in arms.in_hand(fighter.character, rules) if arm.stack}
     on_the_ground = [stack for stack in inventory.in_use("stored") if stack.id in fighter.dropped]
     found = [Move(("pass",), "Pass for the rest of this turn", partial(_pass, fighter))]
-    for stack in (*inventory.carried, *on_the_ground):
+    for stack in (*inventory.in_a_fight.carried, *on_the_ground):
         found += _moves_with(fighter, stack, stack.id in in_hand, rules)
     return found

@@ -15,7 +15,6 @@ STARTS = Phrase("car-wars/starts", _starts)
 FINISHES = Phrase("car-wars/finishes", "{who} has finished {task} {item}.")
 RELOADS = Phrase("car-wars/reloads", "{who} reloads {gun}.")
 RELOADS_WITH = Phrase("car-wars/reloads-with", "{who} reloads {gun} with {ammunition}.")
-RELOADS_AND_PAYS = Phrase("car-wars/reloads-and-pays", "{who} reloads {gun}, and pays {price} for the shots.")
 
 ATTACKS = Phrase("car-wars/attacks", "{who} attacks {target} with {weapon}.")
 ATTACKS_AT_RANGE = Phrase("car-wars/attacks-at-range", "{who} attacks {target} with {weapon} at {inches}″.")

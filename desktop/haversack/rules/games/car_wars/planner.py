@@ -81,7 +81,7 @@ def _on_sale(item: CarWarsItem, budget: Fraction, rules: HouseRules) -> Iterator
     elif slot(item) != "armor":
         levels = [min(item.tech_level or 0, rules.tech_level)]
     for level in levels:
-        gear = Stack(item=item, tech_level=level)
+        gear = Stack(listed=item, tech_level=level)
         # Each pound is added up here, as making a stack for every variant would be slow. A test ties the two.
         cost, weight = gear.cost, gear.weight
         for lighten in range(1 + (most_lightening(item, level) if slot(item) == "armor" else 0)):
@@ -108,7 +108,7 @@ def _pieces(
     found = [] if pinned else [_NOTHING]
     for gear in owned:
         if fold(gear.item.name) in allowed:
-            one = replace(gear, quantity=1)
+            one = gear.share(1)
             found.append(_Piece(ZERO, one.weight, one, one.lighten))
     for item in items:
         for piece in _on_sale(item, wishes.budget, rules) if fold(item.name) in allowed else ():

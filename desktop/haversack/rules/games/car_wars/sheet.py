@@ -6,16 +6,17 @@ from msgspec.structs import replace
 
 from haversack.rules.games.car_wars import arms, load
 from haversack.rules.games.car_wars.arms import FISTS, Arm
-from haversack.rules.games.car_wars.attack import melee_blow, missile_steps, roll_needed
+from haversack.rules.games.car_wars.attack import melee_blow, missile_steps
 from haversack.rules.games.car_wars.model import ARMORS, DP, WEAPONS, CarWarsAttack, CarWarsItem, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.skills import FREE_SKILLS, points_spent
+from haversack.rules.reports.carrying import rounds_left
 from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Prose, Table
 from haversack.rules.values.names import sentence
 from haversack.rules.values.working import Amount
 
 PARTY_COLUMNS = (
     *(Column("Initiative", 1.3), Column("Attack", 3), Column("Protection", 4.4)),
-    *(Column("DP", 1), Column("Armor", 1.1), Column("Shots", 1.6)),
+    *(Column("DP", 1), Column("Armor", 1.1), Column("Shots left", 1.6)),
 )
 _HARMS = {
     "people": "",
@@ -47,13 +48,16 @@ def _roll(character: Pedestrian, arm: Arm, rules: HouseRules) -> str:
         return f"{melee_blow(character, arm, CarWarsAttack(), rules)[0].value}+"
     steps = arms.roll_steps(character, arm) if arm.item.hands > 1 else missile_steps(character, arm)
     # Left below 3 if it falls there, because a shot's modifiers are still to come.
-    return f"{sum(step.amount or 0 for step in roll_needed(arm.item, steps).steps[: len(steps) + 1])}+"
+    return f"{arm.item.to_hit - sum(step.amount or 0 for step in steps)}+"
 
 
 def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tuple[Amount, Amount]) -> list[Cell]:
     character = arms.ready_for(character, arm)
     attacks = arms.martial(character, arm).attacks
     notes = [f"{attacks} attacks", *traits(arm.item)] if attacks > 1 else traits(arm.item)
+    if arm.stack:
+        notes += [each.name for each in character.inventory.attachments(arm.stack)]
+        notes += [arm.stack.ammunition.name] if arm.stack.ammunition and arm.stack.rounds else []
     if arm.stack and arm.stack.broken:
         notes.append("broken")
     return [
@@ -62,7 +66,7 @@ def _weapon_row(character: Pedestrian, arm: Arm, rules: HouseRules, carrying: tu
         arms.damage_words(character, arm),
         f"{load.initiative(character, arm, rules, carrying).value}{'' if arm.melee else ' M'}",
         sentence(", ".join(notes)),
-        Boxes(arm.item.shots, arm.stack.spent) if arm.stack and arm.item.shots else "",
+        rounds_left(arm.stack),
     ]
 
 
@@ -105,7 +109,7 @@ def sheet(character: Pedestrian, rules: HouseRules) -> list[Block]:
             "Weapons",
             (
                 *(Column("Weapon", 2.6), Column("Roll", 0.7), Column("Damage", 1), Column("Initiative", 1.05)),
-                *(Column("Notes", 2.7), Column("Shots fired", 2.2)),
+                *(Column("Notes", 2.7), Column("Shots left", 2.2)),
             ),
             [_weapon_row(character, arm, rules, carrying) for arm in every],
         ),
@@ -124,5 +128,5 @@ def party_row(character: Pedestrian, rules: HouseRules) -> tuple[tuple[int, ...]
         protection(character, "\n"),
         Boxes(DP, character.wounds),
         Boxes(armor.item.dp, armor.wear) if armor and armor.item.dp else "",
-        Boxes(arm.item.shots, arm.stack.spent) if arm.stack and arm.item.shots else "",
+        rounds_left(arm.stack),
     )

@@ -12,7 +12,7 @@ from haversack.rules.games.city.glance import CityGlance
 from haversack.rules.games.city.model import GRADES, TRAITS, CityAttack, CityItem, CityRules, Worker
 from haversack.rules.games.city.tracker import CityFighter, CityFights
 from haversack.rules.gear.stack import how_many
-from haversack.rules.interface.game import Game, Kind
+from haversack.rules.interface.game import MODIFIERS, Game, Kind
 from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Block, Cell, Load, Odds
@@ -27,6 +27,7 @@ _KINDS = {
     "armor": Kind("Armor", "worn", "armor", ("absorption", "coverage")),
     "container": Kind("Containers", "worn"),
     "gear": Kind("Equipment"),
+    **MODIFIERS,
 }
 
 
@@ -93,10 +94,12 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
         )
         dodge = combat.pool(character, "Dodge", settings)
         figures = (armor, dodge.dice._replace(label="Dodge", words=dodge.words), rank)
-        notes += remarks(inventory, "armor") + near_misses("ability", character.abilities, dict(settings.abilities))
+        notes += remarks(inventory, settings.tech_level, "armor") + near_misses(
+            "ability", character.abilities, dict(settings.abilities)
+        )
         return Load(*totals(inventory, self.unit), figures, None, tuple(problems), tuple(notes), facts, figures[:2])
 
-    def describe(self, item: CityItem, settings: CityRules) -> str:
+    def own_figures(self, item: CityItem, settings: CityRules) -> str:
         if item.kind == "weapon":
             return f"{item.ability}. Rank on {'' if '|' in item.chart else '1d12, '}{item.chart}"
         if item.kind == "armor":

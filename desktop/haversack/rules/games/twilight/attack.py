@@ -25,6 +25,8 @@ def gun_of(soldier: Soldier, weapon: Id | None) -> Owned | None:
 def _ready(soldier: Soldier, attack: TwilightAttack) -> Owned | None:
     check_conscious(soldier)
     gun = gun_of(soldier, attack.weapon)
+    if gun and gun.item.kind != "gun":
+        raise Refused(f"{gun.name} isn't a firearm. Its card on the Character tab has the roll and the damage.")
     if gun and gun.broken:
         raise Refused(f"{gun.name} is broken.")
     return gun

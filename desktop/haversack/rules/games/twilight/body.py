@@ -1,5 +1,7 @@
 """Load, hit capacity and wounds, and the diagram that shows them."""
 
+from fractions import Fraction
+
 from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier
 from haversack.rules.games.twilight.skills import SKILLS, stun_level
 from haversack.rules.gear.stack import how_many
@@ -12,6 +14,7 @@ from haversack.rules.values.working import Better, Figure, Step, in_unit, stated
 WOUNDS = ("unhurt", "scratch", "slight", "serious", "critical")
 WOUND_INITIATIVE = (0, 0, -1, -3, -5)
 STUNS = ("not stunned", "slightly stunned", "seriously stunned", "unconscious")
+ENCUMBRANCE = ("normal", "burdened", "overloaded")
 PACES = {"crawl": 2, "walk": 10, "trot": 20, "run": 30}
 
 
@@ -88,13 +91,19 @@ def _problems(soldier: Soldier) -> list[Problem]:
     return found + hand_problems(inventory) + overfull(inventory, inventory.contents_weight, "kg")
 
 
+def load_limits(soldier: Soldier, rules: RefereeRules) -> tuple[Fraction, Fraction]:
+    """The most that leaves them normal, and burdened."""
+    load = Fraction(3 * (soldier.attributes["STR"] + soldier.attributes["CON"]))
+    return load, load * rules.burdened_loads
+
+
 def assess(soldier: Soldier, rules: RefereeRules) -> Load:
     cost, weight = totals(soldier.inventory, "kg")
     strength, con = soldier.attributes["STR"], soldier.attributes["CON"]
-    load = total("Load", [Step(f"3 × (STR {strength} + CON {con})", 3 * (strength + con))], in_unit("kg"))
-    most = load.value * rules.burdened_loads
+    normal, most = load_limits(soldier, rules)
+    load = total("Load", [Step(f"3 × (STR {strength} + CON {con})", normal)], in_unit("kg"))
     level = (weight.value > load.value) + (weight.value > most)
-    state, share = ("normal", "burdened", "overloaded")[level], (100, rules.burdened_move, 0)[level]
+    state, share = ENCUMBRANCE[level], (100, rules.burdened_move, 0)[level]
     paces = ", ".join(f"{name} {metres * share // 100}" for name, metres in PACES.items())
     slowed = [Step(state.capitalize(), PACES["walk"] * share // 100 - PACES["walk"])] if level else []
     move = total(
@@ -106,8 +115,9 @@ def assess(soldier: Soldier, rules: RefereeRules) -> Load:
     bands = f"Normal up to {load.text}, burdened up to {number(most)} kg, and overloaded above that"
     problems = _problems(soldier)
     if level == 2:
-        problems.append(Problem(f"Overloaded: {weight.text} is more than the {number(most)} kg that can be carried."))
-    notes = remarks(soldier.inventory, "armor") + near_misses("skill", soldier.skills, SKILLS)
+        over = f"{weight.text} is {number(weight.value - most)} kg over the {number(most)} kg"
+        problems.append(Problem(f"Overloaded: {over} that can be carried."))
+    notes = remarks(soldier.inventory, rules.tech_level, "armor") + near_misses("skill", soldier.skills, SKILLS)
     if not soldier.rolled and (spent := sum(soldier.attributes.values())) > rules.attribute_points:
         notes.append(f"The attributes add up to {spent}; a new character shares out {rules.attribute_points}.")
     if stun_level(soldier):

@@ -112,7 +112,7 @@ class Day:
         if roll.saved_as in self.party:
             soldier, portions = earn(self.party[roll.saved_as], roll.skill, way, self.rules), self._portions(roll)
             if portions and way > 0:
-                soldier = soldier.having(arranging.add(soldier.inventory, Stack(item=self.food, quantity=portions)))
+                soldier = soldier.having(arranging.add(soldier.inventory, Stack(listed=self.food, quantity=portions)))
             for gear in soldier.inventory.stacks if way < 0 else ():
                 if portions and gear.item.name == self.food.name:
                     soldier = soldier.having(arranging.remove(soldier.inventory, gear.id, min(portions, gear.quantity)))
@@ -145,12 +145,11 @@ class Day:
         """What is eaten, and whether it was enough. The food that keeps worst goes first."""
         soldier, hunger, eaten = self.party[who], Fraction(1), []
         for gear in sorted(soldier.inventory.stacks, key=lambda gear: -gear.item.daily_ration):
-            if hunger > 0 and gear.item.kind == "food" and gear.item.daily_ration and gear.item.weight:
-                share = gear.item.weight / gear.item.daily_ration
+            if hunger > 0 and (share := gear.item.days_of_food):
                 portions = min(gear.quantity, ceil(hunger / share))
                 soldier = soldier.having(arranging.remove(soldier.inventory, gear.id, portions))
                 hunger -= portions * share
-                eaten.append(f"{number(portions * gear.item.weight)} kg of {gear.name}")
+                eaten.append(f"{number(portions * (gear.item.weight or 0))} kg of {gear.name}")
         self.party[who] = soldier
         return " and ".join(eaten), hunger <= 0
 

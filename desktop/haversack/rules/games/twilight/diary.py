@@ -21,6 +21,7 @@ class Vehicle(Value, frozen=True, kw_only=True):
     name: Annotated[str, Text("Vehicle", required=True)]
     needs: Annotated[int, Whole("Hours needed a week", 0, 1000)] = 4
     done: Annotated[int, Whole("Hours done this week", 0, 10_000)] = 0
+    store: str = ""  # the id of the campaign's store that holds its cargo, and has the last word on its name and needs
 
 
 class TaskRoll(Value, frozen=True, kw_only=True):

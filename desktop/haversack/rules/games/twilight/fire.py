@@ -26,6 +26,7 @@ from haversack.rules.values.working import Step
 
 BANDS = ("point blank", "close", "medium", "long", "extreme")
 REACH = (Fraction(1, 3), *map(Fraction, (1, 2, 4, 8)))  # times the weapon's range
+RANGES = ("range", "aimed_range", "prone_range")  # the figures that decide the band
 QUICK_SHOT = (0, 2, 3, 4, 5)  # places in DIFFICULTIES; 5 is no shot
 _IMPOSSIBLE, _MOST_SHOTS = 4, 5
 
@@ -42,13 +43,25 @@ def automatic(item: TwilightItem) -> bool:
     return item.rof.isdigit()
 
 
-def band_at(item: TwilightItem, metres: Fraction | None) -> int:
-    if metres is None:
+def range_of(item: TwilightItem, attack: TwilightAttack) -> int:
+    """For the first shot. A sight helps only an aimed single shot, and a bipod only someone prone."""
+    metres = item.range + (item.aimed_range if attack.aimed and not attack.bursts else 0)
+    return metres * (100 + (item.prone_range if attack.prone else 0)) // 100
+
+
+def band_at(item: TwilightItem, attack: TwilightAttack) -> int:
+    if attack.range is None:
         raise Refused(f"A shot with {item.name} needs a range in metres.")
+    close = range_of(item, attack)
     for band, reach in enumerate(REACH):
-        if metres <= reach * item.range:
+        if attack.range <= reach * close:
             return band
-    raise Refused(f"{number(metres)} m is out of range: {item.name} reaches {8 * item.range} m.")
+    raise Refused(f"{number(attack.range)} m is out of range: {item.name} reaches {8 * close} m.")
+
+
+def bullet_band(item: TwilightItem, attack: TwilightAttack) -> int:
+    """The band for Pen. A sight or a bipod doesn't make the bullet any faster."""
+    return min(len(REACH) - 1, sum((attack.range or 0) > reach * item.range for reach in REACH))
 
 
 def _burst_dice(item: TwilightItem, band: int, excess: int) -> int:
@@ -61,7 +74,8 @@ def bullets(item: TwilightItem, attack: TwilightAttack) -> int:
 
 
 def shots(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Shot]:
-    item, band = gun.item, band_at(gun.item, attack.range)
+    item = gun.item
+    band_at(item, attack)  # being out of range is the first thing to say
     if attack.bursts and not automatic(item):
         raise Refused(f"{item.name} isn't automatic, so it can't fire bursts.")
     if attack.shots > (most := SHOTS_AN_ACTION.get(item.rof, _MOST_SHOTS)):
@@ -69,6 +83,7 @@ def shots(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Shot]:
     ammunition.check_loaded(gun, bullets(item, attack))
     found = []
     for nth in range(1, 1 + (attack.bursts or attack.shots)):
+        band = band_at(item, attack if nth == 1 else replace(attack, aimed=False))
         recoil = nth * (item.burst_recoil if attack.bursts else item.recoil)
         excess = max(0, recoil - soldier.attributes["STR"])
         level = _IMPOSSIBLE if attack.bursts and band else QUICK_SHOT[band]
@@ -117,7 +132,7 @@ def hurt(soldier: Soldier, location: str, damage: int) -> Soldier:
 def strike(
     soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack, rules: RefereeRules, dice: Thrower
 ) -> tuple[Soldier, Soldier]:
-    band, successes = band_at(gun.item, attack.range), 0
+    band, successes = bullet_band(gun.item, attack), 0
     for nth, shot in enumerate(shots(soldier, gun, attack), 1):
         hits = 0
         for each in range(1, shot.dice + 1):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.games.twilight import attack as attacks
-from haversack.rules.games.twilight import body, fire, sheet
+from haversack.rules.games.twilight import body, fire, sheet, weapons
 from haversack.rules.games.twilight.diary import DIARY
 from haversack.rules.games.twilight.glance import TwilightGlance
 from haversack.rules.games.twilight.model import (
@@ -20,9 +20,10 @@ from haversack.rules.games.twilight.model import (
 )
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
 from haversack.rules.games.twilight.tracker import TwilightFighter, TwilightFights
-from haversack.rules.interface.game import Game, Kind
+from haversack.rules.gear.item import VEHICLE
+from haversack.rules.interface.game import MODIFIERS, Game, Kind
 from haversack.rules.values.amounts import number
-from haversack.rules.values.blocks import Block, Cell, Load, Odds
+from haversack.rules.values.blocks import Bands, Block, Cell, Load, Odds
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked, checked_levels, checked_set
 from haversack.rules.values.ids import Id
@@ -31,6 +32,9 @@ from haversack.rules.values.names import fold, match, one_of, quote, sentence
 _SIGNS = {"rof": "gun", "damage": "gun", "armor_value": "armor", "covers": "armor", "daily_ration": "food"}
 _KINDS = {
     "gun": Kind("Firearms", "wielded", "weapon", ("skill", "rof", "damage", "range", "shots", "calibre")),
+    "launcher": Kind("Launchers", "wielded", "weapon", rolled=False),
+    "grenade": Kind("Grenades", role="weapon", rolled=False),
+    "melee": Kind("Hand weapons", "wielded", "weapon", rolled=False),
     "magazine": Kind("Magazines"),
     "ammunition": Kind("Ammunition"),
     "armor": Kind("Armor", "worn", "armor", ("armor_value", "covers")),
@@ -38,6 +42,8 @@ _KINDS = {
     "container": Kind("Containers", "worn"),
     "clothing": Kind("Clothing", "worn"),
     "gear": Kind("Equipment"),
+    **MODIFIERS,
+    VEHICLE: Kind("Vehicles"),
 }
 USUAL_RANGE = Fraction(10)
 _FIGURE_WORDS = {"rof": "rate of fire", "damage": "damage", "pen": "penetration", "covers_on": "coverage"}
@@ -55,6 +61,7 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     fights, glance = TwilightFights(), TwilightGlance()
     figure_words = _FIGURE_WORDS
     shot_range = (USUAL_RANGE, "metres")
+    has_food = True
     own_records = (DIARY,)
     party_columns = sheet.PARTY_COLUMNS
 
@@ -85,13 +92,17 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     def load(self, character: Soldier, settings: RefereeRules) -> Load:
         return body.assess(character, settings)
 
-    def describe(self, item: TwilightItem, settings: RefereeRules) -> str:
+    def own_figures(self, item: TwilightItem, settings: RefereeRules) -> str:
         calibre = f" of {item.calibre}" if item.calibre else ""
         words = {
             "gun": f"ROF {item.rof}, Dam {item.damage}, Pen {item.pen}, recoil {sheet.recoil_words(item)}, "
             f"range {item.range} m, bulk {item.bulk}, {item.shots} rounds{calibre}",
             "magazine": f"holds {item.shots} rounds of {item.calibre}",
             "ammunition": f"one round of {item.calibre}",
+            "melee": f"damage {weapons.effect(item)}",
+            "grenade": weapons.effect(item),
+            "launcher": f"range {item.range} m, {weapons.effect(item)}, {item.calibre or 'used once'}",
+            VEHICLE: f"{number(item.capacity or 0)} kg of cargo, {item.seats} seats, upkeep {item.upkeep} h a week",
             "armor": sheet.cover_words(item),
             "food": f"{number(item.daily_ration)} kg feeds one person for a day",
             "container": "" if item.capacity is None else f"holds {number(item.capacity)} kg",
@@ -107,6 +118,13 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
         words = fold(f"{given['name']} {given.get('category', '')} {given.get('skill', '')}")
         pistol = given.get("bulk") in (0, 1) or "pistol" in words or "revolver" in words
         return {"skill": "Small Arms (Pistol)"} if pistol else {"hands": 2}
+
+    def bands(self, character: Soldier, settings: RefereeRules) -> Bands:
+        tops = body.load_limits(character, settings)
+        return super().bands(character, settings)._replace(tops=tops, names=body.ENCUMBRANCE[:2])
+
+    def upkeep(self, vehicle: TwilightItem) -> int:
+        return vehicle.upkeep
 
     def clash(self, one: TwilightItem, other: TwilightItem) -> bool:
         return bool(set(one.covers) & set(other.covers))
@@ -124,9 +142,10 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
         gun = attacks.gun_of(attacker, attack.weapon)
         if gun is None:
             return set()
+        usual = {"range", "aimed", "prone"} if gun.item.prone_range else {"range", "aimed"}
         if not fire.automatic(gun.item):
-            return {"range", "aimed", "shots"}
-        return {"range", "aimed", "bursts"} | (set() if attack.bursts else {"shots"})
+            return usual | {"shots"}
+        return usual | {"bursts"} | (set() if attack.bursts else {"shots"})
 
     def odds(self, attacker: Soldier, defender: Soldier, attack: TwilightAttack, settings: RefereeRules) -> Odds:
         return attacks.odds(attacker, defender, attack, settings)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from haversack.rules.games.twilight import body, fire, unarmed
+from haversack.rules.games.twilight import body, fire, unarmed, weapons
 from haversack.rules.games.twilight.model import (
     SHOTS_AN_ACTION,
     Owned,
@@ -35,12 +35,25 @@ def _as_roll(task: Task, label: str, *about: str) -> WeaponRoll:
     )
 
 
-def _shot(soldier: Soldier, gun: Owned, metres: Fraction, label: str, aimed: bool = False) -> WeaponRoll:
+def _shot(soldier: Soldier, gun: Owned, attack: TwilightAttack, label: str) -> WeaponRoll:
     try:
-        shot = fire.shots(soldier, replace(gun, spent=0), TwilightAttack(range=metres, aimed=aimed))[0]
+        shot = fire.shots(soldier, gun.holding(max(1, gun.rounds), gun.ammunition), attack)[0]
     except Refused as refusal:
         return WeaponRoll(not_known(label, str(refusal)), ZERO)
-    return _as_roll(shot.task, label, f"{sentence(fire.BANDS[fire.band_at(gun.item, metres)])} range")
+    band = f"{sentence(fire.BANDS[fire.band_at(gun.item, attack)])} range"
+    return _as_roll(shot.task, label, band, *gun.figures().reasons(*fire.RANGES, "recoil"))
+
+
+def _other_card(soldier: Soldier, item: TwilightItem) -> WeaponCard:
+    rolls = []
+    for label, attempt in weapons.tasks(soldier, item).items():
+        try:
+            rolls.append(_as_roll(attempt(), label))
+        except Refused as refusal:
+            rolls.append(WeaponRoll(not_known(label, str(refusal)), ZERO))
+    does, label = sentence(weapons.effect(item)), "Damage" if item.kind == "melee" else "Concussion"
+    damage = stated(label, weapons.damage_words(soldier, item), does)
+    return WeaponCard(does, rolls, damage, usual=int(item.kind == "launcher"))
 
 
 def _covers(item: TwilightItem) -> str:
@@ -74,7 +87,12 @@ def _gun_columns(soldier: Soldier) -> list[_Column]:
 
 
 class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
-    aims: ClassVar[Mapping[str, str]] = {"quick": "Quick shot", "aimed": "Aimed shot"}
+    aims: ClassVar[Mapping[str, str]] = {
+        "quick": "Quick shot",
+        "aimed": "Aimed shot",
+        "prone": "Quick shot, prone",
+        "aimed prone": "Aimed shot, prone",
+    }
     distances: ClassVar[Mapping[int, str]] = {metres: f"Quick shot at {metres} m" for metres in (25, 10, 50, 100, 200)}
 
     def health(self, character: Soldier, settings: RefereeRules) -> Health:
@@ -92,8 +110,11 @@ class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
         return Health(state, "down" if stun == 3 or worst == 4 else "hurt" if stun or worst else "well")
 
     def weapon_roll(self, character: Soldier, stack: Owned | None, settings: RefereeRules, distance: int) -> WeaponRoll:
+        if stack and stack.item.kind != "gun":
+            card = _other_card(character, stack.item)
+            return card.rolls[card.usual]
         if stack:
-            return _shot(character, stack, Fraction(distance), f"At {distance} m")
+            return _shot(character, stack, TwilightAttack(range=Fraction(distance)), f"At {distance} m")
         try:
             return _as_roll(unarmed.punch_task(character, settings), "Punch")
         except Refused as refusal:
@@ -104,9 +125,13 @@ class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
             damage = body.unarmed_damage(character)._replace(label="Stun")
             return WeaponCard("Doubled to the head", [self.weapon_roll(character, None, settings, 0)], damage)
         item = stack.item
-        reaches = (reach * item.range for reach in fire.REACH)
-        rolls = [_shot(character, stack, each, f"{number(int(each))} m", aim == "aimed") for each in reaches]
-        damage = stated("Damage", f"{item.damage}d6", "Doubled by an outstanding success", value=item.damage)
+        if item.kind != "gun":
+            return _other_card(character, item)
+        attack = TwilightAttack(aimed=aim.startswith("aimed"), prone=aim.endswith("prone"))
+        reaches = (reach * fire.range_of(item, attack) for reach in fire.REACH)
+        rolls = [_shot(character, stack, replace(attack, range=each), f"{number(int(each))} m") for each in reaches]
+        reasons = (*stack.figures().reasons("damage"), "Doubled by an outstanding success")
+        damage = stated("Damage", f"{item.damage}d6", *reasons, value=item.damage)
         about = f"ROF {item.rof} · Pen {item.pen} · recoil {recoil_words(item)}"
         return WeaponCard(about, rolls, damage._replace(better=Better.HIGHER), usual=1)
 
@@ -115,7 +140,7 @@ class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
 
     def shop_columns(self, kind: str, character: Soldier, settings: RefereeRules) -> Sequence[_Column]:
         def days(item: TwilightItem) -> Fraction:
-            return (item.weight or ZERO) / item.daily_ration if item.daily_ration else ZERO
+            return item.days_of_food
 
         rounds: _Column = ShopColumn(
             "Rounds", "That it holds", lambda item: number(item.shots) if item.shots else "", lambda item: item.shots
@@ -127,6 +152,25 @@ class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
             "armor": [
                 ShopColumn("Armor", "Its value", lambda item: str(item.armor_value), lambda item: item.armor_value),
                 ShopColumn("Covers", "Hit locations", _covers, lambda item: len(item.covers) * item.covers_on),
+            ],
+            "melee": [
+                ShopColumn(
+                    "Damage",
+                    "In your hands",
+                    lambda item: weapons.damage_words(character, item),
+                    lambda item: 7 * item.damage + 2 * weapons.strength_added(character, item),
+                )
+            ],
+            "grenade": [
+                ShopColumn("Concussion", "Dice", lambda item: number(item.concussion), lambda item: item.concussion),
+                ShopColumn(
+                    "Burst", "Radius, in m", lambda item: number(item.burst_radius), lambda item: item.burst_radius
+                ),
+            ],
+            "vehicle": [
+                ShopColumn("Cargo", "In kg", lambda item: number(item.capacity or 0), lambda item: item.capacity or 0),
+                ShopColumn("Seats", "", lambda item: number(item.seats), lambda item: item.seats),
+                ShopColumn("Upkeep", "Hours a week", lambda item: number(item.upkeep), lambda item: item.upkeep),
             ],
             "food": [ShopColumn("Days", "That one feeds a person for", lambda item: number(days(item), 2), days)],
             "container": [

@@ -10,7 +10,7 @@ from haversack.rules.chance.dice_fields import ChartText
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.settings import Settings
 from haversack.rules.fighting.attack import Attack
-from haversack.rules.gear.item import Item
+from haversack.rules.gear.item import GUNS, Item
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import ZERO
 from haversack.rules.values.errors import Refused
@@ -28,6 +28,8 @@ RIFLE = "Small Arms (Rifle)"
 GUN_SKILLS = {each: each for each in ("Small Arms (Pistol)", RIFLE, "Heavy Weapons", "Hunting Bow")}
 _DIFFICULTY = {each: each for each in DIFFICULTIES}
 _GUN, _ARMOR, _COMBAT = ("gun",), ("armor",), "Combat"
+_BLASTS, _VEHICLE = ("grenade", "launcher"), ("vehicle",)
+_STRENGTH = {"none": "Nothing", "half": "Half of STR", "all": "STR"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,10 @@ class TwilightItem(Item, frozen=True, kw_only=True):
     skill: Annotated[str, Choice("Skill", GUN_SKILLS, kinds=_GUN, group=_COMBAT)] = RIFLE
     rof: Annotated[str, RateOfFire("ROF", kinds=_GUN, group=_COMBAT, headers=("rate of fire",))] = "SA"
     damage: Annotated[
-        int, Whole("Dam", 0, 30, kinds=_GUN, group=_COMBAT, headers=("dmg",), decoration=r"\s*d6?$", help="Dice.")
+        int,
+        Whole(
+            "Dam", 0, 30, kinds=("gun", "melee"), group=_COMBAT, headers=("dmg",), decoration=r"\s*d6?$", help="Dice."
+        ),
     ] = 0
     pen: Annotated[str, Penetration("Pen", kinds=_GUN, group=_COMBAT, headers=("penetration",))] = "Nil"
     bulk: Annotated[int, Whole("Bulk", 0, 99, kinds=_GUN, group=_COMBAT, headers=("blk",))] = 0
@@ -73,11 +78,23 @@ class TwilightItem(Item, frozen=True, kw_only=True):
     burst_recoil: Annotated[
         int, Whole("Burst recoil", 0, 99, kinds=_GUN, group=_COMBAT, headers=("burst", "brst", "recoil burst"))
     ] = 0
-    range: Annotated[int, Whole("Range", 1, 10_000, "m", kinds=_GUN, group=_COMBAT, headers=("rng",))] = 10
+    range: Annotated[int, Whole("Range", 1, 10_000, "m", kinds=GUNS, group=_COMBAT, headers=("rng",))] = 10
+    aimed_range: Annotated[int, Whole("Range added when aimed", 0, 10_000, "m", kinds=_GUN, group=_COMBAT)] = 0
+    prone_range: Annotated[int, Whole("Range added when prone", 0, 1000, "%", kinds=_GUN, group=_COMBAT)] = 0
+    night_sight: Annotated[bool, Flag("No penalty for darkness", kinds=_GUN, group=_COMBAT)] = False
+    adds_strength: Annotated[str, Choice("Added to damage", _STRENGTH, kinds=("melee",), group=_COMBAT)] = "none"
+    concussion: Annotated[int, Whole("Concussion", 0, 60, "dice", kinds=_BLASTS, group=_COMBAT)] = 0
+    burst_radius: Annotated[int, Whole("Burst radius", 0, 1000, "m", kinds=_BLASTS, group=_COMBAT)] = 0
     armor_value: Annotated[int, Whole("Armor value", 0, 30, kinds=_ARMOR, group=_COMBAT, headers=("av",))] = 0
     covers: Annotated[tuple[str, ...], Names("Covers", LOCATIONS, kinds=_ARMOR, group=_COMBAT)] = ()
     covers_on: Annotated[int, Whole("Covers on 1d6 up to", 1, 6, kinds=_ARMOR, group=_COMBAT)] = 6
     daily_ration: Annotated[Fraction, Number("Eaten a day", high=100, unit="weight", kinds=("food",))] = ZERO
+    seats: Annotated[int, Whole("Seats", 0, 1000, kinds=_VEHICLE)] = 0
+    upkeep: Annotated[int, Whole("Maintenance", 0, 1000, "hours a week", kinds=_VEHICLE)] = 4
+
+    @property
+    def days_of_food(self) -> Fraction:
+        return (self.weight or ZERO) / self.daily_ration if self.kind == "food" and self.daily_ration else ZERO
 
 
 Owned = Stack[TwilightItem]
@@ -172,5 +189,6 @@ _BURSTS = {None: "None: single shots", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5"}
 class TwilightAttack(Attack, frozen=True, kw_only=True):
     range: Annotated[Fraction | None, Number("Range", 0, 100_000, "metres", optional=True)] = None
     aimed: Annotated[bool, Flag("Aimed for a round first")] = False
+    prone: Annotated[bool, Flag("Prone, on the bipod")] = False
     bursts: Annotated[int | None, Whole("Bursts", 1, 5, presets=_BURSTS, optional=True)] = None
     shots: Annotated[int, Whole("Shots", 1, 5)] = 1

@@ -95,22 +95,23 @@ def firing(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack
 
 
 def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack, rules: RefereeRules) -> Odds:
-    shots, band, item = fire.shots(soldier, gun, attack), fire.band_at(gun.item, attack.range), gun.item
-    plain, double = (outcomes(partial(fire.bullet, item, band, target, each, rules)) for each in (False, True))
+    shots, band, item = fire.shots(soldier, gun, attack), fire.band_at(gun.item, attack), gun.item
+    pen_band, close = fire.bullet_band(item, attack), fire.range_of(item, attack)
+    plain, double = (outcomes(partial(fire.bullet, item, pen_band, target, each, rules)) for each in (False, True))
     counts, word = _hit_counts(shots), "Burst" if attack.bursts else "Shot"
     after = _worst_wounds(target, counts, (plain, double), rules)
     alone = [_worst_wounds(target, _hit_counts([shot]), (plain, double), rules) for shot in shots]
     reaches = [
-        f"{name.capitalize()} up to {number(reach * item.range, 1)} m"
+        f"{name.capitalize()} up to {number(reach * close, 1)} m"
         for name, reach in zip(fire.BANDS, fire.REACH, strict=True)
     ]
     figures = [
-        stated("Range band", fire.BANDS[band].capitalize(), *reaches),
+        stated("Range band", fire.BANDS[band].capitalize(), *reaches, *gun.figures().reasons(*fire.RANGES)),
         chance("At least one hit", counts.chance(any)),
-        stated("Damage", f"{item.damage}d6", "Doubled by an outstanding hit"),
+        stated("Damage", f"{item.damage}d6", *gun.figures().reasons("damage"), "Doubled by an outstanding hit"),
         stated(
             "Pen here",
-            str(fire.penetration(item, band) or "Nil"),
+            str(fire.penetration(item, pen_band) or "Nil"),
             f"Pen {item.pen}",
             "Armor removes Pen × its value in dice",
         ),

@@ -6,7 +6,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from haversack.rules.chance.dice import D6, Dice, read_chart, span
-from haversack.rules.games.twilight import body, fire
+from haversack.rules.games.twilight import body, fire, weapons
 from haversack.rules.games.twilight.attack import gun_of
 from haversack.rules.games.twilight.model import (
     D10,
@@ -19,14 +19,15 @@ from haversack.rules.games.twilight.model import (
     TwilightItem,
 )
 from haversack.rules.games.twilight.skills import MULTIPLIERS, asset, attribute_of
+from haversack.rules.reports.carrying import rounds_left
 from haversack.rules.values.amounts import number
-from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Column, Prose, Table, Tiles
+from haversack.rules.values.blocks import Beside, Block, Cell, Column, Prose, Table, Tiles
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.working import Figure
 
 PARTY_COLUMNS = (
     *(Column("Initiative", 1.1), Column("Weapon, quick shot by band", 2.8), Column("Protection", 3.2)),
-    *(Column("Head, chest, other", 1.9), Column("Rounds fired", 2.6)),
+    *(Column("Head, chest, other", 1.9), Column("Rounds left", 2.6)),
 )
 
 
@@ -51,7 +52,7 @@ def recoil_words(item: TwilightItem) -> str:
 
 def _targets(soldier: Soldier, gun: Owned) -> str:
     """A first quick shot's target number in each band that has one, when fresh."""
-    fresh, loaded = replace(soldier, fatigue=0, stun=0, knocked_out=False), replace(gun, spent=0)
+    fresh, loaded = replace(soldier, fatigue=0, stun=0, knocked_out=False), gun.holding(1, gun.ammunition)
 
     def target(reach: Fraction) -> str:
         try:
@@ -77,10 +78,20 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
     guns: list[list[Cell]] = [
         [
             *(gear.label, _targets(soldier, gear), gear.item.rof, str(gear.item.damage), gear.item.pen),
-            *(recoil_words(gear.item), f"{gear.item.range} m", Boxes(gear.item.shots, gear.spent)),
+            *(recoil_words(gear.item), f"{gear.item.range} m", rounds_left(gear)),
         ]
         for gear in soldier.inventory.carried
         if gear.item.kind == "gun"
+    ]
+    others = [
+        (gear.label, *weapons.in_words(soldier, gear))
+        for gear in soldier.inventory.carried
+        if gear.item.kind in weapons.KINDS
+    ]
+    fittings = [
+        f"{gear.name}: {'; '.join(reasons)}."
+        for gear in soldier.inventory.carried
+        if gear.item.kind == "gun" and (reasons := gear.figures().reasons(*fire.RANGES, "night_sight"))
     ]
     details = [
         soldier.rank,
@@ -104,12 +115,17 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
             "Weapons",
             (
                 *(Column("Weapon", 2.2), Column("Quick shot", 2.2), Column("ROF", 0.8), Column("Dam", 0.7)),
-                *(Column("Pen", 1), Column("Recoil", 0.9), Column("Range", 0.95), Column("Rounds fired", 2.5)),
+                *(Column("Pen", 1), Column("Recoil", 0.9), Column("Range", 0.95), Column("Rounds left", 2.5)),
             ),
             guns,
             "Bare hands only.",
         ),
-        *([key] if guns else []),
+        *([key._replace(text=" ".join((key.text, *fittings)))] if guns else []),
+        *(
+            [Table("Other weapons", (Column("Weapon", 2), Column("Roll", 3), Column("Does", 3)), others)]
+            if others
+            else []
+        ),
     ]
 
 
@@ -120,7 +136,7 @@ def party_row(soldier: Soldier, rules: RefereeRules) -> tuple[tuple[int, ...], S
         f"{gun.item.name}, Dam {gun.item.damage}\n{_targets(soldier, gun)}" if gun else "Bare hands",
         protection(soldier),
         ", ".join(body.capacity(soldier, place, rules).text for place in LOCATIONS[:3]),
-        Boxes(gun.item.shots, gun.spent) if gun else "",
+        rounds_left(gun),
     )
 
 

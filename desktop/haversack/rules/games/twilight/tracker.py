@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from haversack.rules.chance.events import Event
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters.ammunition import reload
+from haversack.rules.characters import ammunition
 from haversack.rules.fighting.fight import Fight, FightColumn, Fighter, FightRules, Move
 from haversack.rules.fighting.log import TURN_BEGINS
 from haversack.rules.games.twilight import body, phrases, unarmed
@@ -141,16 +141,18 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         found: list[Move[TwilightFighter]] = []
         if gun_of(fighter.character, None):
             found.append(Move(("aim",), "Aim", partial(_act, fighter, phrases.AIMS(who=who), None, True)))
-        for gun in (stack for stack in inventory.carried if stack.item.kind == "gun"):
+        for gun in (stack for stack in inventory.in_a_fight.carried if stack.item.kind == "gun"):
             name = f"{gun.name} ({counted(gun.rounds, 'round')})"
             if inventory.place(gun).use != "wielded":
                 act = partial(_act, fighter, phrases.READIES(who=who, gun=gun.name), partial(_readied, gun.id), False)
                 found.append(Move(("ready", gun.id), f"Ready {name}", act))
-            elif gun.spent:
-                act = partial(
-                    _act, fighter, phrases.RELOADS(who=who, gun=gun.name), partial(reload, gun_id=gun.id), False
-                )
-                found.append(Move(("reload", gun.id), f"Reload {name}", act))
+            elif gun.room:
+                kinds = ammunition.kinds_for(fighter.character, gun, in_a_fight=True)
+                for kind in kinds if len(kinds) > 1 else [""]:
+                    change = partial(ammunition.reload_in_a_fight, gun_id=gun.id, kind=kind)
+                    act = partial(_act, fighter, phrases.RELOADS(who=who, gun=gun.name), change, False)
+                    key, label = ("reload", gun.id), f"Reload {name}"
+                    found.append(Move((*key, kind), f"{label} with {kind}", act) if kind else Move(key, label, act))
         found += [
             Move(
                 ("other",),

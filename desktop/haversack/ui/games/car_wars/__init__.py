@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from haversack.rules.games.car_wars.model import BLADES, HANDGUNNER, MARTIAL_ARTS, Pedestrian
 from haversack.rules.games.car_wars.skills import HIGHEST_LEVEL
 from haversack.rules.values.fields import Choice
-from haversack.ui.look.style import Aisle, Face, Style
+from haversack.ui.look.style import ADD_ONS, Aisle, Face, Style
 from haversack.ui.session import GameUi, ProfileParts, Session
 
 _LEVELS = {None: "Not held"} | {level: str(level) for level in range(HIGHEST_LEVEL + 1)}
@@ -38,6 +38,8 @@ _STYLE = Style(
     quick_icons=("run-fast", "lightning-bolt"),
     aisles=(
         Aisle("Guns", "pistol", ("gun",)),
+        Aisle("Ammo", "ammunition", ("magazine", "shots")),
+        ADD_ONS,
         Aisle("Melee", "knife-military", ("melee",)),
         Aisle("Grenades", "bomb", ("grenade",)),
         Aisle("Armor", "tshirt-crew", ("suit", "ablative")),

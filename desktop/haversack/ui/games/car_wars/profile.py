@@ -22,7 +22,7 @@ PedestrianView = CharacterView[Pedestrian, HouseRules, CarWarsItem]
 class DamagePoints(PedestrianView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.heading, self.left = HealthHeading("Damage points"), Label("", "strong")
+        self.heading, self.left = HealthHeading("Health"), Label("", "strong")
         self.hearts = PipRow("Damage point", "heart", "harm", 36, self._set_left)
         rule = Label("Lose 1: wounded · 2: out · 3: dead", "caption", wrap=True)
         self.setLayout(column(self.heading, row(self.hearts, None, self.left), rule, spacing=4))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from haversack.rules.games.city.model import GRADES, Worker
 from haversack.rules.values.fields import Choice, Whole
-from haversack.ui.look.style import Aisle, Face, Style
+from haversack.ui.look.style import ADD_ONS, Aisle, Face, Style
 from haversack.ui.session import GameUi, ProfileParts, Session
 
 _GRADES = {"": "Untrained"} | {grade: grade for grade in GRADES}
@@ -39,6 +39,7 @@ _STYLE = Style(
     quick_icons=("shield", "run-fast"),
     aisles=(
         Aisle("Weapons", "axe", ("weapon",)),
+        ADD_ONS,
         Aisle("Armor", "tshirt-crew", ("armor",)),
         Aisle("Bags", "bag-personal", ("container",)),
         Aisle("Kit", "toolbox", ("gear",)),

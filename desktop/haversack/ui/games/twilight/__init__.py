@@ -7,7 +7,7 @@ from haversack.rules.games.twilight.model import GUN_SKILLS, Soldier
 from haversack.rules.games.twilight.skills import HIGHEST
 from haversack.rules.games.twilight.unarmed import MELEE
 from haversack.rules.values.fields import Whole
-from haversack.ui.look.style import Aisle, Face, Style
+from haversack.ui.look.style import ADD_ONS, Aisle, Face, Style
 from haversack.ui.session import GameUi, ProfileParts, Session
 
 _BODY = ("STR", "CON", "AGL")
@@ -49,13 +49,16 @@ _STYLE = Style(
     aisles=(
         Aisle("Guns", "pistol", ("gun",)),
         Aisle("Ammo", "ammunition", ("magazine", "ammunition")),
+        ADD_ONS,
+        Aisle("Blasts", "bomb", ("grenade", "launcher")),
+        Aisle("Melee", "knife-military", ("melee",)),
         Aisle("Armor", "shield-half-full", ("armor",)),
         Aisle("Packs", "bag-personal", ("container",)),
         Aisle("Food", "food-drumstick", ("food",)),
-        Aisle("Clothes", "tshirt-crew", ("clothing",)),
-        Aisle("Kit", "toolbox", ("gear",)),
+        Aisle("Kit", "toolbox", ("gear", "clothing")),
+        Aisle("Vehicles", "truck", ("vehicle",)),
     ),
-    kind_icons={"magazine": "magazine-rifle"},
+    kind_icons={"magazine": "magazine-rifle", "clothing": "tshirt-crew", "launcher": "rocket-launch"},
 )
 UI = GameUi(
     style=_STYLE,

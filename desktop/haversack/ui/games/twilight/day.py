@@ -159,7 +159,14 @@ class DayTab(CampaignView[RefereeRules]):
     def _edit_vehicle(self, old: Vehicle | None) -> None:
         fields = fields_of(Vehicle)
         start = {name: getattr(old or Vehicle(name=""), name) for name in fields}
-        Prompt(self, "Vehicle", "Save", fields, start, lambda **values: self._put_vehicle(old, Vehicle(**values)))
+        Prompt(
+            self,
+            "Vehicle",
+            "Save",
+            fields,
+            start,
+            lambda **values: self._put_vehicle(old, replace(old or Vehicle(name=""), **values)),
+        )
 
     def _reroll(self) -> None:
         roll_id, roll = self.rolls.require()

@@ -1,0 +1,80 @@
+"""What a modifier does to one figure, and how a referee writes that down."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from haversack.rules.values.amounts import number, plain, read_number
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Pairs, Text
+from haversack.rules.values.names import quote
+
+How = Literal["become", "add", "a die", "percent", "times"]
+MOST_CHANGES = 30
+HOW_TO_WRITE = "+2 or -2 adds, +50% adds a share, x2 multiplies, +1 a die adds to each die, and =Nil replaces"
+_LARGEST, _MOST_TIMES = 10**9, 1000
+_FORMS: dict[How, str] = {
+    "percent": r"([+-].+?) ?%",
+    "a die": r"([+-].+?) (?:a|per|for each) die",
+    "add": r"([+-].+)",
+    "times": r"[x×*] ?(.+)",
+}
+
+
+class Change(NamedTuple):
+    figure: str  # a field of the item
+    how: How
+    amount: Fraction | int = 0
+    value: object = None  # what it becomes
+
+    def written(self, shown: bool = False) -> str:
+        """As it is stored, or as it is `shown` in the user's locale."""
+        if self.how == "become":
+            return f"={self.value}"
+        size = abs(Fraction(self.amount))
+        digits = number(size, 6) if shown else plain(size)
+        if self.how == "times":
+            return f"{'×' if shown else 'x'}{digits}"
+        ending = {"percent": "%", "a die": " a die"}.get(self.how, "")
+        return f"{'-' if self.amount < 0 else '+'}{digits}{ending}"
+
+
+@lru_cache(maxsize=1024)
+def read_change(figure: str, text: str, mark: str = ".") -> Change:
+    """What "become" gives is left as text, since only the figure's own field can read it."""
+    text = text.strip().replace("−", "-")
+    if text.startswith("="):
+        return Change(figure, "become", value=text[1:].strip())
+    for how, form in _FORMS.items():
+        if found := re.fullmatch(form, text, re.IGNORECASE):
+            amount, most = read_number(found[1].replace("$", ""), mark), _MOST_TIMES if how == "times" else _LARGEST
+            if abs(amount) > most or (how == "times" and amount < 0):
+                raise Refused(f"{quote(text)} is out of range.")
+            return Change(figure, how, amount)
+    raise Refused(f"{quote(text)} isn't a change: {HOW_TO_WRITE}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Changes(Pairs):
+    """Pairs of a figure and its change. Whether the game has such a figure is checked with the whole item."""
+
+    columns: tuple[str, str] = ("Figure", "Change")
+    figures: tuple[tuple[str, str], ...] = ()  # the keys and labels that a form offers
+
+    def read(self, text: str, mark: str | None = ".") -> tuple[tuple[str, str], ...]:
+        # A chart has semicolons of its own, which are followed by a number.
+        parts = re.split(r";(?=\s*[^\W\d])", text)
+        return self.checked(tuple(part.partition(":")[::2] for part in parts if part.strip()))
+
+    def checked(self, value: tuple[tuple[str, str], ...], mark: str = ".") -> tuple[tuple[str, str], ...]:
+        if len(value) > MOST_CHANGES:
+            raise Refused(f"there can be at most {MOST_CHANGES}.")
+        found = []
+        for figure, text in value:
+            if not figure.strip():
+                raise Refused(f"choose the figure that {quote(text)} changes.")
+            with about(figure := Text("").checked(figure)):
+                found.append((figure, read_change(figure, Text("").checked(text), mark).written()))
+        return tuple(found)

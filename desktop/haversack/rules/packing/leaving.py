@@ -1,0 +1,116 @@
+"""What an overloaded character could leave behind."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, floor, lcm
+from typing import NamedTuple
+
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.gear import arranging
+from haversack.rules.gear.inventory import Inventory
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game
+from haversack.rules.values.amounts import brief, exact_sum
+from haversack.rules.values.errors import Refused
+
+_MOST_STEPS = 400_000  # into which an excess is divided; finer weights are rounded down, which errs on the safe side
+
+
+class Left(NamedTuple):
+    stack: Stack
+    quantity: int
+    each: Fraction  # what leaving one of them saves
+
+    @property
+    def saves(self) -> Fraction:
+        return self.each * self.quantity
+
+
+def candidates(game: Game, character: Character, settings: Settings, keep_in_use: bool) -> list[Left]:
+    """A gun goes with its attachments. A container is never left while there is anything in it."""
+    inventory, found = character.inventory, []
+    by_weight = game.bands(character, settings).unit == game.unit
+    bulk = {} if by_weight else game.bulk_figures(inventory)
+    for stack in inventory.carried:
+        whole = [stack, *(each for _, each in inventory.tree(stack.id))]
+        if inventory.is_fitted(stack) or any(each.essential for each in whole):
+            continue
+        if keep_in_use and inventory.place(stack).use in ("wielded", "worn"):
+            continue
+        # By bulk, only what is outside a pack counts, and a pack answers for what is in it.
+        if by_weight and not (stack.is_container and len(whole) > 1):
+            saves = game.burden(inventory, stack, settings)
+        else:
+            saves = bulk.get(stack.id, Fraction(0))
+        if saves > 0:
+            found.append(Left(stack, stack.quantity, saves / stack.quantity))
+    return sorted(found, key=lambda each: -each.each)
+
+
+def least(things: Sequence[Left], excess: Fraction) -> list[Left]:
+    """The lightest choice that saves at least `excess`. Among equals it prefers heavy things, and so few of them.
+
+    Bit n of a number stands for "n steps of weight can be made up", which lets every choice be tried at once.
+    """
+    alone = [thing._replace(quantity=1) for thing in things if thing.each >= excess][-1:]
+    small = [thing for thing in things if thing.each < excess]
+    scale = Fraction(lcm(excess.denominator, *(thing.each.denominator for thing in small)))
+    scale = min(scale, _MOST_STEPS / excess)
+    needed, sizes = ceil(excess * scale), [floor(thing.each * scale) for thing in small]
+    reachable = [1]  # from the things after each place, the last place first
+    for thing, size in zip(reversed(small), reversed(sizes), strict=True):
+        sums, left, lot = reachable[-1], min(thing.quantity, 2 * needed // max(1, size)), 1
+        while left > 0:
+            sums |= sums << size * min(lot, left)
+            sums &= (1 << 2 * needed + 1) - 1
+            left, lot = left - lot, 2 * lot
+        reachable.append(sums)
+    enough = reachable.pop() >> needed
+    if not enough:
+        return alone or small
+    rest, found = needed + (enough & -enough).bit_length() - 1, []
+    for thing, size in zip(small, sizes, strict=True):
+        later, most = reachable.pop(), min(thing.quantity, rest // size) if size else 0
+        quantity = next(count for count in range(most, -1, -1) if later >> rest - count * size & 1)
+        rest -= quantity * size
+        found += [thing._replace(quantity=quantity)] if quantity else []
+    return alone if alone and alone[0].saves <= exact_sum(each.saves for each in found) else found
+
+
+def fewest(things: Sequence[Left], excess: Fraction) -> list[Left]:
+    """As few stacks as will do: the heaviest, and then the lightest that finishes the job."""
+    left, found = sorted(things, key=lambda thing: thing.saves), []
+    while excess > 0:
+        enough = (thing._replace(quantity=ceil(excess / thing.each)) for thing in left if thing.saves >= excess)
+        found.append(min(enough, key=lambda thing: thing.saves, default=None) or left.pop())
+        excess -= found[-1].saves
+    return found
+
+
+def propose(
+    game: Game, character: Character, settings: Settings, band: int, keep_in_use: bool = False, few: bool = False
+) -> list[Left]:
+    """What to leave to come down to that band."""
+    bands = game.bands(character, settings)
+    excess = bands.carried - bands.tops[band]
+    if excess <= 0:
+        return []
+    things = candidates(game, character, settings, keep_in_use)
+    if (short := excess - exact_sum(thing.saves for thing in things)) > 0:
+        kept = "essential, in hand or worn" if keep_in_use else "essential"
+        raise Refused(
+            f"Without all that isn't {kept}, {character.name} is still {brief(short)} {bands.unit} "
+            f"over {bands.names[band]}."
+        )
+    return (fewest if few else least)(things, excess)
+
+
+def left_at_home(inventory: Inventory, left: Sequence[Left]) -> Inventory:
+    for thing in left:
+        inventory = arranging.split(inventory, thing.stack.id, thing.quantity)
+        inventory = arranging.put_away(inventory, [thing.stack], "stored")
+    for thing in left:
+        if thing.stack.id in inventory.by_id:
+            inventory = arranging.join(inventory, thing.stack.id)
+    return inventory

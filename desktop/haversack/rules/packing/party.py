@@ -1,0 +1,64 @@
+"""Equipping several people at once, and who pays for it."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Literal
+
+from haversack.rules.characters import trade
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.owner import O, Owner
+from haversack.rules.characters.settings import Settings
+from haversack.rules.characters.stores import Store
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game
+from haversack.rules.packing.outfitting import acquire
+from haversack.rules.packing.supplies import TopUp, Wishes
+
+Payment = Literal["own", "purse", "free"]
+
+
+def _funded(owner: O, purse: Store, payment: Payment, change: Callable[[O], O]) -> tuple[O, Store]:
+    """With the price of a change handed over from the purse, if that is who pays."""
+    price = 0 if payment == "free" else trade.price_of(owner, change)
+    if price and payment == "purse":
+        purse, owner = trade.pay(purse, owner, Fraction(price), "for gear")
+    trade.check_affordable(owner, price)  # so that a refusal names the whole price
+    return owner, purse
+
+
+def issue(
+    game: Game, settings: Settings, takers: Sequence[Owner], stacks: Sequence[Stack], purse: Store, payment: Payment
+) -> list[Owner]:
+    """The same things to each. Gives back the takers, and then the purse."""
+    get: Callable[[Owner], Owner] = partial(acquire, game, stacks=stacks, settings=settings, free=payment == "free")
+    after = []
+    for taker in takers:
+        taker, purse = _funded(taker, purse, payment, get)
+        after.append(get(taker))
+    return [*after, purse]
+
+
+def top_up(
+    game: Game,
+    settings: Settings,
+    catalog: Catalog,
+    party: Sequence[Character],
+    stores: Sequence[Store],
+    purse: Store,
+    wishes: Wishes,
+    payment: Payment,
+) -> list[Owner]:
+    """Gives back the party, the stores and the purse, in that order."""
+    after, wishes = [], wishes._replace(free=payment == "free")
+
+    def run(character: Character) -> TopUp:
+        return TopUp(game, settings, catalog, character, stores).run(wishes)
+
+    for character in party:
+        character, purse = _funded(character, purse, payment, lambda each: run(each).character)
+        done = run(character)
+        after.append(done.character)
+        stores = done.stores
+    return [*after, *stores, purse]

@@ -1,0 +1,145 @@
+"""Rounds and days of food: how much someone has, and topping it up."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.characters import ammunition
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.characters.stores import Store
+from haversack.rules.gear import arranging, rounds
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.inventory import Inventory
+from haversack.rules.gear.item import Item
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.game import Game
+from haversack.rules.packing import outfitting
+from haversack.rules.values.amounts import ZERO, number
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.working import Amount, Better, Figure, Step, total
+
+
+def days_words(days: Amount) -> str:
+    return f"{number(days, 2)} {'day' if days == 1 else 'days'}"
+
+
+def food(inventory: Inventory) -> Figure:
+    portions = ((stack, stack.item.days_of_food) for stack in inventory.carried)
+    steps = [Step(stack.label, days * stack.quantity) for stack, days in portions if days]
+    return total("Food", steps, days_words, Better.HIGHER)
+
+
+def figures(game: Game, character: Character, settings: Settings) -> list[Figure]:
+    """Rounds for each weapon, days of food, and the load once any pack is dropped."""
+    inventory = character.inventory
+    found = [figure for _, figure in rounds.by_weapon(inventory)]
+    if game.has_food:
+        found.append(food(inventory))
+    return [*found, *fighting_load(game, character, settings)]
+
+
+def fighting_load(game: Game, character: Character, settings: Settings) -> list[Figure]:
+    """None unless a pack is marked as dropped in a fight."""
+    if not character.inventory.dropped:
+        return []
+    load = game.load(character.having(character.inventory.in_a_fight), settings)
+    band = f", {load.gauge.caption.lower()}" if load.gauge else ""
+    return [load.weight._replace(label="In a fight", words=f"{load.weight.brief}{band}")]
+
+
+class Wishes(NamedTuple):
+    days: Fraction = ZERO
+    food: Item | None = None  # what to get, if more is needed
+    rounds: Mapping[str, int] = {}  # by the gun's name
+    free: bool = False
+
+
+class TopUp:
+    """Brings one character up to the wishes: from their own stored gear, then the party's stores, then the shop."""
+
+    def __init__(
+        self, game: Game, settings: Settings, catalog: Catalog, character: Character, stores: Sequence[Store] = ()
+    ) -> None:
+        self.game, self.settings, self.catalog = game, settings, catalog
+        self.character, self.stores = character, list(stores)
+
+    def run(self, wishes: Wishes) -> "TopUp":
+        for gun, has in rounds.by_weapon(self.character.inventory):
+            if rounds.is_reloadable(gun) and has.value < wishes.rounds.get(gun.name, 0):
+                self._rounds(gun, wishes.rounds[gun.name], wishes.free)
+        self._food(wishes)
+        return self
+
+    def _fetch(self, worth: Callable[[Stack], Amount], needed: Amount) -> Amount:
+        """Bring things that are `worth` something each, until the need is met. Gives what is still needed."""
+        inventory = self.character.inventory
+        carried = {stack.id for stack in inventory.carried}
+        for stack in inventory.stacks:
+            if needed > 0 and stack.id not in carried and stack.id in inventory.by_id and worth(stack):
+                quantity = min(stack.quantity, ceil(needed / Fraction(worth(stack))))
+                inventory = arranging.split(inventory, stack.id, quantity)
+                inside = outfitting.container_for(self.game, inventory, inventory.stack(stack.id))
+                inventory = (
+                    arranging.pack(inventory, stack.id, inside)
+                    if inside
+                    else arranging.put(inventory, stack.id, "carried")
+                )
+                needed -= quantity * worth(stack)
+        self.character = self.character.having(inventory)
+        for place, store in enumerate(self.stores):
+            for stack in store.inventory.stacks:
+                if needed > 0 and worth(stack):
+                    quantity = min(stack.quantity, ceil(needed / Fraction(worth(stack))))
+                    self.stores[place], self.character = outfitting.hand_over(
+                        self.game, self.stores[place], self.character, stack.id, quantity
+                    )
+                    needed -= quantity * worth(stack)
+        return needed
+
+    def _get(self, stacks: Sequence[Stack], free: bool) -> None:
+        self.character = outfitting.acquire(self.game, self.character, stacks, self.settings, free)
+
+    def _has(self, gun: Stack) -> int:
+        return next(int(has.value) for each, has in rounds.by_weapon(self.character.inventory) if each.name == gun.name)
+
+    def _magazines(self, gun: Stack, wanted: int, free: bool) -> None:
+        """Enough of them to hold that many rounds."""
+        usual = next(iter(outfitting.magazines_for(self.catalog, gun.listed, self.settings)), None)
+        if usual is None or usual.listed.disposable:
+            return
+
+        def holds(stack: Stack) -> int:
+            return stack.usual_load if stack.name == usual.name else 0
+
+        if any(clip.listed.loads and not clip.made_for for clip in self.character.inventory.carried):
+            self.character = ammunition.fill_all(self.character, self.catalog)
+        carried = (
+            each for each in self.character.inventory.carried if each.name == gun.name or rounds.feeds(each, gun)
+        )
+        room = sum(each.usual_load * each.quantity for each in carried if not rounds.is_loose(each))
+        if (short := self._fetch(holds, wanted - room)) > 0:
+            self._get([replace(usual, quantity=ceil(short / usual.usual_load))], free)
+
+    def _rounds(self, gun: Stack, wanted: int, free: bool) -> None:
+        def loose_rounds(stack: Stack) -> int:
+            return (
+                rounds.count_in(stack) // stack.quantity if rounds.feeds(stack, gun) and rounds.is_loose(stack) else 0
+            )
+
+        self._magazines(gun, wanted, free)
+        if (short := int(self._fetch(loose_rounds, wanted - self._has(gun)))) > 0:
+            kind = ammunition.usual_kind(self.character, gun, self.catalog)
+            self.character = ammunition.get_rounds(self.character, gun, short, kind, self.catalog, free)
+        self.character = ammunition.fill_all(self.character, self.catalog, only=gun)
+
+    def _food(self, wishes: Wishes) -> None:
+        short = self._fetch(lambda stack: stack.item.days_of_food, wishes.days - food(self.character.inventory).value)
+        if short > 0:
+            if wishes.food is None or not wishes.food.days_of_food:
+                raise Refused("No food is on sale.")
+            quantity = ceil(short / wishes.food.days_of_food)
+            self._get([self.game.new_stack(wishes.food, self.settings, quantity=quantity)], wishes.free)

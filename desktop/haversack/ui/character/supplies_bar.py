@@ -1,0 +1,83 @@
+"""Above the inventory: rounds and food, and a word if the load is heavy."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from haversack.rules.characters import ammunition
+from haversack.rules.characters.character import Character
+from haversack.rules.gear import rounds
+from haversack.rules.packing import supplies
+from haversack.rules.values.amounts import brief, counted
+from haversack.rules.values.blocks import Gauge, Load
+from haversack.rules.values.working import Figure, stated
+from haversack.ui.character import loading
+from haversack.ui.look.fonts import TABLE, px, text_font
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.figures import Value
+from haversack.ui.parts.layout import Line, column, holding, row
+from haversack.ui.parts.painted import draw_text
+from haversack.ui.view import CharacterView
+
+
+def heavy_words(gauge: Gauge | None) -> str:
+    """By how much, for someone in the heaviest band or past it."""
+    passed = [edge for edge in gauge.edges[-2:] if gauge.value > edge] if gauge else []
+    return f"{gauge.caption}, by {brief(gauge.value - passed[-1])} {gauge.unit}." if gauge and passed else ""
+
+
+class _Summary(Value):
+    """Several figures in a line, which gives way to the buttons beside it."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(40), px(22))
+
+    def draw(self, painter: QPainter) -> None:
+        draw_text(painter, QRectF(self.rect()), self.text, text_font(TABLE), self.colour("text"))
+
+
+class SuppliesBar(QWidget):
+    def __init__(self, view: CharacterView) -> None:
+        super().__init__()
+        self._view, self._summary, self._heavy = view, _Summary(), Line("", "warning")
+        self.fill = Command(
+            view, "Fill all", lambda: loading.fill_all(view), hint="Every gun and magazine that is carried"
+        )
+        self.top_up = Command(view, "Top up…", self._top_up, hint="To so many days of food and rounds")
+        self.lighten = Command(view, "Lighten…", self._lighten, hint="The least that could be left behind")
+        self._filling = Button(self.fill)
+        self._stock = holding(row((self._summary, 1), self._filling, Button(self.top_up), spacing=4))
+        self._warning = holding(row((self._heavy, 1), Button(self.lighten), spacing=4))
+        self.setLayout(column(self._stock, self._warning, spacing=4))
+
+    def _top_up(self) -> None:
+        from haversack.ui.gear.top_up import ask_top_up
+
+        ask_top_up(self._view, [self._view.character_id])
+
+    def _lighten(self) -> None:
+        from haversack.ui.gear.lighten import Lighten
+
+        Lighten(self._view, self._view.character_id)
+
+    def show_supplies(self, character: Character, load: Load) -> None:
+        guns, figures, words = rounds.by_weapon(character.inventory), list[Figure](), []
+        for gun, has in guns:
+            figures.append(has)
+            words.append(f"{gun.name} {has.text}" if len(guns) > 1 else counted(int(has.value), "round"))
+        if self._view.game.has_food:
+            figures.append(supplies.food(character.inventory))
+            words.append(f"food for {figures[-1].brief}" if figures[-1].value else "no food")
+        if figures:
+            self._summary.more = figures
+            self._summary.show_figure(stated("Supplies", " · ".join(words)))
+        unfilled, heavy = bool(guns) and ammunition.has_unfilled(character), heavy_words(load.gauge)
+        self.fill.unless("" if unfilled else "Every gun and magazine that is carried is full.")
+        self.lighten.unless(
+            "" if load.gauge and load.gauge.value >= load.gauge.edges[0] else "The load is light enough."
+        )
+        self._heavy.setText(heavy)
+        self._filling.setVisible(unfilled)
+        self._stock.setVisible(bool(figures))
+        self._warning.setVisible(bool(heavy))
+        self.setVisible(bool(figures or heavy))

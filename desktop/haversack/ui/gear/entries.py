@@ -1,0 +1,117 @@
+"""The lines of a list of gear, and what they say."""
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from haversack.rules.gear.inventory import USES, Inventory, Use
+from haversack.rules.gear.stack import Stack, how_many
+from haversack.rules.interface.game import Game
+from haversack.rules.packing.supplies import days_words
+from haversack.rules.values.amounts import brief, exact_sum, money, number
+from haversack.rules.values.blocks import Problem
+from haversack.rules.values.ids import Id
+from haversack.rules.values.working import Figure, Step, in_unit, total
+
+Measure = Literal["cost", "weight"]
+
+
+class Entry(NamedTuple):
+    """A heading, a stack, or a broken rule. Like magazines share one line, however full each is."""
+
+    use: Use
+    gear: Stack | None = None
+    depth: int = 0
+    problem: str = ""
+    alike: tuple[Stack, ...] = ()  # the others on its line
+
+    @property
+    def stacks(self) -> list[Stack]:
+        """The fullest first."""
+        return sorted((self.gear, *self.alike), key=lambda stack: -stack.rounds) if self.gear else []
+
+    @property
+    def label(self) -> str:
+        if self.gear is None:
+            return f"⚠ {self.problem}" if self.problem else USES[self.use]
+        return f"{number(how_many(self.stacks))} × {self.gear.name}" if self.alike else self.gear.label
+
+
+def entries_of(inventory: Inventory, problems: Sequence[Problem], wanted: Collection[Id], headed: bool) -> list[Entry]:
+    under = {use: [Entry(use)] if headed else [] for use in USES}
+    broken_by: dict[Id, list[str]] = {}  # a broken rule goes under the last stack that it names
+    for each in problems:
+        if each.stacks:
+            broken_by.setdefault(each.stacks[-1], []).append(each.sentence)
+    magazines: dict[object, int] = {}  # the line of each kind, in each place
+    use: Use = "carried"
+    places = inventory.active.places
+    for depth, gear in inventory.tree():
+        if not depth:
+            use = places[gear.id].use if gear.id in places else "stored"
+        lines = under[use]
+        if gear.listed.kind == "magazine" and gear.id not in broken_by and not inventory.contents(gear.id):
+            key = (use, inventory.place(gear).inside, gear.name, gear.variants, gear.broken, gear.id in wanted)
+            if (place := magazines.setdefault(key, len(lines))) < len(lines):
+                lines[place] = lines[place]._replace(alike=(*lines[place].alike, gear))
+                continue
+        lines.append(Entry(use, gear, depth))
+        if gear.id in broken_by:
+            lines += [Entry(use, problem=words) for words in broken_by[gear.id]]
+    return [entry for group in under.values() for entry in group] if inventory.stacks else []
+
+
+def first_of(stacks: Sequence[Stack], quantity: int) -> dict[Id, int]:
+    """How many of each stack make up that many."""
+    found = {}
+    for stack in stacks:
+        if quantity > 0:
+            found[stack.id] = min(quantity, stack.quantity)
+            quantity -= stack.quantity
+    return found
+
+
+def _whole(inventory: Inventory, entry: Entry) -> list[Stack]:
+    """Its stacks, and whatever is in or on them."""
+    return [*entry.stacks, *(each for _, each in inventory.tree(entry.gear.id))] if entry.gear else []
+
+
+def amount(inventory: Inventory, entry: Entry, measure: Measure) -> Fraction:
+    return exact_sum([getattr(stack, measure) for stack in _whole(inventory, entry)])
+
+
+def amount_working(inventory: Inventory, entry: Entry, measure: Measure, unit: str) -> Figure:
+    first, *others = _whole(inventory, entry)
+    steps = list(getattr(first.figures(), measure).steps)
+    if first.quantity > 1:
+        more = getattr(first, measure) * (first.quantity - 1) / first.quantity
+        steps.append(Step(f"{number(first.quantity - 1)} more of the same", more))
+    steps += [Step(stack.label, getattr(stack, measure)) for stack in others]
+    return total(measure.capitalize(), steps, money if measure == "cost" else in_unit(unit))
+
+
+def _fullness(stack: Stack) -> str:
+    state = "empty" if not stack.rounds else "full" if not stack.room else f"with {number(stack.rounds)}"
+    is_special = stack.rounds and stack.ammunition and (stack.ammunition.figure_changes or stack.made_for)
+    return f"{state} ({stack.ammunition.name})" if is_special and stack.ammunition else state
+
+
+def details(game: Game, inventory: Inventory, entry: Entry, wanted: Collection[Id] = ()) -> list[str]:
+    gear = entry.gear
+    if gear is None:
+        return []
+    words = ["to buy"] if gear.id in wanted else []
+    words += gear.options
+    if gear.item.capacity is not None:
+        held = game.contents_bulk(inventory, gear)
+        words.append(f"holds {brief(held)} of {brief(gear.item.capacity)} {game.bulk_unit}")
+    if entry.alike:
+        words += [f"{number(stack.quantity)} {_fullness(stack)}" for stack in entry.stacks]
+    else:
+        words += game.condition(gear)
+    if gear.listed.loads and not gear.made_for:
+        words.append("empty, for no gun yet")
+    if days := gear.item.days_of_food:
+        words.append(days_words(days * gear.quantity))
+    marks = {"fitted": inventory.is_fitted(gear), "dropped in a fight": gear.dropped, "essential": gear.essential}
+    return words + [mark for mark, holds in marks.items() if holds]

@@ -1,0 +1,1 @@
+"""The Party tab: the squad, its stores and its purse."""

@@ -1,0 +1,169 @@
+"""Share out: choose what and among whom, see the result, and apply it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from haversack.library import stores
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.owner import Owner
+from haversack.rules.gear import arranging
+from haversack.rules.packing import sharing
+from haversack.rules.values.amounts import brief, counted
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field
+from haversack.rules.values.ids import Id
+from haversack.rules.values.names import listed
+from haversack.ui.gear.top_up import load_after
+from haversack.ui.look.fonts import px
+from haversack.ui.parts.commands import Button, Command, button, guarded
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.editors import Combo, Spin
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import (
+    Label,
+    Line,
+    captioned,
+    clear,
+    column,
+    evenly,
+    framed,
+    holding,
+    padded,
+    row,
+    scrolling,
+)
+from haversack.ui.parts.ticks import Several, SeveralEditor
+from haversack.ui.party.money import holds, people
+from haversack.ui.view import CampaignView
+
+
+class Result(NamedTuple):
+    name: str
+    load: str
+    gets: str
+    drops: bool  # a band
+
+
+class ShareOut(Dialog):
+    help_topic = "gear.md#share-out"
+
+    def __init__(self, view: CampaignView, source_id: str, chosen: Sequence[Id]) -> None:
+        super().__init__(view, "Share out", (900, 500))
+        self.view = view
+        self._before: list[Owner] = []
+        self._after: list[Owner] = []
+        self._counts: dict[Id, int] = {}  # where it isn't the whole stack
+        self.source = Combo("From", holds(view) | people(view))
+        self.source.choose(source_id)
+        self.things = SeveralEditor(Several("What to share out", {}, rows=0))
+        self.count, self._of = Spin(1, 1), Label("", "muted")
+        self.count.setFixedWidth(px(72))
+        self.count.setAccessibleName("How many")
+        self._counting = holding(row(Label("Share"), self.count, (self._of, 1)))
+        carriers = dict(list(people(view).items())[: sharing.MOST_CARRIERS])
+        ways = {False: "By load: few slowed, then even", True: "The same number each"}
+        fields: dict[str, Field] = {"party": Several("Among", carriers, rows=5), "equally": Choice("How", ways)}
+        self.form = Form(fields)
+        self.form.set({"party": list(carriers)})
+        self._lines = column(spacing=6)
+        self.apply, self._verdict = Command(self, "Share out", self._apply), Label("", "strong", wrap=True)
+        self.things.edited.connect(self._work_out)
+        self.things.widget.currentRowChanged.connect(self._offer_count)
+        self.count.valueChanged.connect(self._count_changed)
+        self.form.edited.connect(self._work_out)
+        self.source.currentIndexChanged.connect(lambda: self._list(()))
+        every = button(self, "All or none", self.things.tick_all, "quiet")
+        left = column(row((captioned("From", self.source), 1), every), (self.things.widget, 1), self._counting)
+        right = column(
+            self.form, (framed("card", column(scrolling(padded(column(self._lines, None))))), 1), self._verdict
+        )
+        self.lay_out((evenly(left, right, shares=(1, 2)), 1), ok=Button(self.apply, "primary"))
+        self._list(chosen)
+        self.open()
+
+    def _owner(self) -> Owner:
+        return stores.owner(self.view.session.library, self.view.campaign, self.source.require())
+
+    def _list(self, chosen: Sequence[Id]) -> None:
+        """A store starts with everything ticked, and a person with nothing."""
+        owner, self._counts = self._owner(), {}
+        inventory, unit = owner.inventory, self.view.game.unit
+        loose = [each for _, each in inventory.tree() if not inventory.is_fitted(each)]
+        self.things.offer({each.id: f"{each.label}, {brief(each.weight)} {unit}" for each in loose})
+        self.things.set(chosen or ([] if isinstance(owner, Character) else self.things.options))
+        self._offer_count()
+        self._work_out()
+
+    @property
+    def _current(self) -> Id | None:
+        place = self.things.widget.currentRow()
+        return self.things.options[place] if 0 <= place < len(self.things.options) else None
+
+    def _offer_count(self) -> None:
+        stack = self._owner().inventory.by_id.get(self._current or 0)
+        self._counting.setVisible(stack is not None and stack.quantity > 1)
+        if stack:
+            self.count.high = stack.quantity
+            self.count.blockSignals(True)
+            self.count.setValue(self._counts.get(stack.id, stack.quantity))
+            self.count.blockSignals(False)
+            self._of.setText(f"of the {stack.label}"[:34])
+
+    def _count_changed(self) -> None:
+        if self._current:
+            self._counts[self._current] = self.count.value()
+            self.things.set([*self.things.ticked, self._current])
+            self._work_out()
+
+    def _work_out(self) -> None:
+        self._before, self._after, results = [], [], list[Result]()
+        self.problem.say("")
+        with guarded(self):
+            results = self._results() if self.things.ticked else []
+        self._show(results)
+        slowed = [each.name for each in results if each.drops]
+        verdict = f"Slowed by it: {listed(slowed)}." if slowed else "Nobody is slowed by it."
+        self._verdict.setText(verdict if results else "")
+        self.apply.unless("" if results else "There is no result to apply yet.")
+
+    def _show(self, results: Sequence[Result]) -> None:
+        clear(self._lines)
+        for each in results:
+            top = row((Line(each.name, "strong"), 1), Label(each.load, "warning" if each.drops else ""))
+            self._lines.addWidget(holding(column(top, Label(each.gets[:1500], "muted", wrap=True), spacing=1)))
+        if not results:
+            words = "Tick what to share out." if self.things.options else "There is nothing there to share out."
+            self._lines.addWidget(Label(words, "muted"))
+
+    def _results(self) -> list[Result]:
+        view, values, ticked = self.view, self.form.values(), self.things.ticked
+        saved, party = self._owner(), [view.session.library.character(each) for each in values["party"]]
+        source = saved
+        for stack_id in self._counts.keys() & set(ticked):
+            source = source.having(arranging.split(source.inventory, stack_id, self._counts[stack_id]))
+        ready = [source if each.id == source.id and isinstance(source, Character) else each for each in party]
+        if values["equally"]:
+            portions = sharing.equally(source, ticked, ready)
+        else:
+            portions = sharing.by_load(view.game, view.settings, source, ticked, ready)
+        after = sharing.shared_out(view.game, source, portions, ready)
+        self._before, self._after = [saved, *party], list(after.values())
+        results = []
+        for was in party:
+            now = after[was.id]
+            assert isinstance(now, Character)
+            old, new = (view.game.bands(each, view.settings) for each in (was, now))
+            gets = [each.stack.share(each.quantity).label for each in portions if each.taker == was.id]
+            drops = new.band_of(new.carried) > old.band_of(old.carried)
+            results.append(Result(was.name, load_after(view, was, now), ", ".join(gets) or "Nothing", drops))
+        return results
+
+    def _apply(self) -> None:
+        label = f"Share out {counted(len(self.things.ticked), 'thing')} from {self._before[0].name}"
+        try:
+            with self.view.session.changing() as library:
+                stores.put_owners(library, self.view.campaign, label, self._before, self._after)
+        except Refused:
+            self._list(self.things.ticked)
+            raise
+        self.accept()

@@ -1,0 +1,246 @@
+"""The list of a campaign's characters and stores: load, health, rounds, food and money. Gear can be dropped on it."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QPainter
+
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.stores import PURSE, Store
+from haversack.rules.gear import rounds
+from haversack.rules.interface.game import Game
+from haversack.rules.packing import supplies
+from haversack.rules.values.amounts import ZERO, brief, counted, money, number
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import sentence
+from haversack.rules.values.working import Amount, Figure
+from haversack.ui.character.status_strip import CONDITION_SHADES
+from haversack.ui.gear.tree import GearTree, dragged_in
+from haversack.ui.look.colours import Colour
+from haversack.ui.look.fonts import BODY, CAPTION, px, text_font
+from haversack.ui.look.icons import draw_icon
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.avatars import draw_avatar, rounded_box
+from haversack.ui.parts.figures import working
+from haversack.ui.parts.layout import LEFT, RIGHT, tip
+from haversack.ui.parts.painted import draw_box, draw_focus, draw_text
+from haversack.ui.parts.row_contents import PAD, Col
+from haversack.ui.parts.rows import Rows
+from haversack.ui.view import CampaignView
+
+_HEIGHT, _FACE = 50, 36
+_ICONS = {"stash": "treasure-chest", "vehicle": "truck", "purse": "sack"}
+
+
+class Member(NamedTuple):
+    id: str
+    name: str
+    player: str = ""
+    store: Store | None = None
+
+
+class Said(NamedTuple):
+    """A cell: a figure over fainter words."""
+
+    main: str = ""
+    under: str = ""
+    shade: Colour = "text"
+    figures: Sequence[Figure] = ()  # its working
+
+
+class Summary(NamedTuple):
+    cells: Mapping[str, Said]  # by the column's title
+    carried: Amount = ZERO
+    edges: Sequence[Amount] = ()  # of the load's bands
+    portrait: bytes | None = None
+
+
+def _protection(game: Game, character: Character) -> str:
+    used = (*character.inventory.in_use("worn"), *character.inventory.in_use("wielded"))
+    guards = (each for each in used if game.role(each.item) in ("armor", "shield"))
+    return ", ".join(" ".join((*game.condition(each), each.listed.name)) for each in guards) or "No armor"
+
+
+def _of_character(view: CampaignView, member: Member, character: Character) -> Summary:
+    game, settings = view.game, view.settings
+    load, health = game.load(character, settings), game.glance.health(character, settings)
+    gauge, guns = load.gauge, rounds.by_weapon(character.inventory)
+    problems = " ".join(each.sentence for each in load.problems)
+    fighting, food = supplies.fighting_load(game, character, settings), supplies.food(character.inventory)
+    weight = load.weight.brief
+    if gauge:
+        weight = f"{brief(gauge.value)} {gauge.unit}, {gauge.caption.lower()}"
+        weight += f"; {fighting[0].text.partition(',')[0]} in a fight" if fighting else ""
+    cells = {
+        "Name": Said(member.name, f"⚠ {problems}" if problems else member.player, "harm" if problems else "text"),
+        "Load": Said(weight, figures=(load.weight, *fighting)),
+        "Health": Said(
+            health.state.text, _protection(game, character), CONDITION_SHADES[health.condition], [health.state]
+        ),
+        "Rounds": Said(
+            " + ".join(has.text for _, has in guns) or "—",
+            " + ".join(gun.name for gun, _ in guns),
+            "warning" if guns and not guns[0][1].value else "text",
+            [has for _, has in guns],
+        ),
+        "Food": Said(food.brief if food.value else "None", "", "text" if food.value >= 1 else "warning", [food]),
+        "Money": Said(money(character.money)),
+    }
+    return Summary(cells, gauge.value if gauge else ZERO, gauge.edges if gauge else (), character.portrait)
+
+
+def _of_store(view: CampaignView, store: Store) -> Summary:
+    unit, stacks = view.game.unit, store.inventory.stacks
+    if store.kind == PURSE:
+        return Summary({"Name": Said(store.name, "With its own ledger"), "Money": Said(money(store.money))})
+    count = sum(rounds.count_in(each) for each in stacks if each.usual_load or each.listed.kind == "ammunition")
+    food, limit = supplies.food(store.inventory), "" if store.capacity is None else f" of {brief(store.capacity)}"
+    about = store.model.name if store.model and store.model.name != store.name else sentence(store.kind)
+    cells = {
+        "Name": Said(store.name, f"{about} · {counted(len(stacks), 'thing') if stacks else 'empty'}"),
+        "Load": Said(f"{brief(store.weight)}{limit} {unit}"),
+        "Rounds": Said(number(count), "of all kinds") if count else Said(),
+        "Food": Said(food.brief, "for one", figures=[food]) if food.value else Said(),
+        "Money": Said(money(store.money) if store.money else ""),
+    }
+    return Summary(cells, store.weight, (store.capacity,) if store.capacity else ())
+
+
+class Squad(Rows[Member]):
+    """It reads a character only when their row is drawn."""
+
+    dropped_on = Signal(str)
+
+    def __init__(self, view: CampaignView, source: GearTree) -> None:
+        self._view, self._source = view, source
+        self._summaries: dict[str, Summary] = {}
+        self._target = -1  # the row that gear is being dragged over
+        columns = [
+            self._column("Name")._replace(least=150),
+            self._column("Load")._replace(least=120),
+            self._column("Health")._replace(letters=15, spare=2),
+            *([self._column("Rounds")._replace(letters=10, right=True)] if "gun" in view.game.kinds else []),
+            *([self._column("Food")._replace(letters=8, right=True)] if view.game.has_food else []),
+            self._column("Money")._replace(letters=9, right=True, spare=1),
+        ]
+        super().__init__("Party", columns, lambda each: each.id, empty="Nobody is in this campaign yet.")
+        self.verticalHeader().setDefaultSectionSize(px(_HEIGHT))
+        self.setAcceptDrops(True)
+
+    def _column(self, title: str) -> Col[Member]:
+        def text(member: Member) -> str:
+            said = self._said(member, title)
+            return "\n".join(filter(None, (said.main, said.under)))
+
+        def about(member: Member) -> str:
+            said = self._said(member, title)
+            return working(*said.figures) if said.figures and title != "Health" else tip(text(member))
+
+        return Col(title, text, tip=about)
+
+    def _said(self, member: Member, title: str) -> Said:
+        return self._summary(member).cells.get(title, Said())
+
+    def _summary(self, member: Member) -> Summary:
+        if member.id not in self._summaries:
+            try:
+                if member.store:
+                    found = _of_store(self._view, member.store)
+                else:
+                    found = _of_character(self._view, member, self._view.session.library.character(member.id))
+            except Refused as refusal:  # damaged, or just deleted elsewhere; painting must go on
+                found = Summary({"Name": Said(member.name, str(refusal), "harm")})
+            self._summaries[member.id] = found
+        return self._summaries[member.id]
+
+    def show_members(self, members: Sequence[Member]) -> None:
+        self._summaries.clear()
+        self.show_items(members)
+        self.viewport().update()
+
+    def paint_rows(self, painter: QPainter, chosen: Mapping[int, bool]) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for place, is_chosen in chosen.items():
+            member, box = self.items[place], QRectF(self.row_box(place))
+            painter.fillRect(box, colour("chosen" if is_chosen else "card"))
+            painter.fillRect(QRectF(0, box.bottom() - 1, box.width(), 1), colour("well"))
+            if is_chosen:
+                painter.fillRect(
+                    QRectF(0, box.top(), px(3), box.height()), colour("accent" if self.hasFocus() else "outline")
+                )
+            if place == self._target:
+                draw_focus(painter, box, colour("accent"))
+            for n, column in enumerate(self.columns):
+                if not self.isColumnHidden(n):
+                    cell = QRectF(self.columnViewportPosition(n), box.top(), self.columnWidth(n), box.height())
+                    self._paint_cell(painter, member, column, cell.adjusted(px(PAD), 0, -px(PAD), 0))
+
+    def _paint_cell(self, painter: QPainter, member: Member, column: Col[Member], box: QRectF) -> None:
+        summary, said = self._summary(member), self._said(member, column.title)
+        is_name, has_bar = column.title == "Name", column.title == "Load" and summary.edges
+        if is_name:
+            face = QRectF(box.left() + px(3), box.center().y() - px(_FACE) / 2, px(_FACE), px(_FACE))
+            if member.store:
+                draw_box(painter, face, colour("well"), 7)
+                draw_icon(
+                    painter, _ICONS[member.store.kind], face.left() + px(7), face.center().y(), px(22), colour("accent")
+                )
+            else:
+                draw_avatar(painter, rounded_box(face, px(7)), member.name, summary.portrait)
+            box.adjust(px(_FACE + 11), 0, 0, 0)
+        align, font = (
+            RIGHT if column.right else LEFT,
+            text_font(BODY, "regular" if column.title == "Load" else "semibold"),
+        )
+        top = box.adjusted(0, px(7), 0, -px(24)) if said.under or has_bar else box
+        draw_text(painter, top, said.main, font, colour("text" if is_name else said.shade), align, shrink=not is_name)
+        under, shade = box.adjusted(0, px(26), 0, -px(8)), said.shade if is_name and said.shade != "text" else "muted"
+        draw_text(painter, under, said.under, text_font(CAPTION), colour(shade), align, shrink=False)
+        if has_bar:
+            _draw_load(painter, under.adjusted(0, px(4), -px(6), -px(4)), summary)
+
+    def _row_for(self, event: QDropEvent) -> int:
+        place = self.rowAt(event.position().toPoint().y())
+        takes_it = place >= 0 and self.items[place] != self.current and self.items[place].id != PURSE
+        return place if takes_it and self._source.is_source_of(event) else -1
+
+    def _aim_at(self, place: int) -> None:
+        self._target = place
+        self.viewport().update()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(self._source.is_source_of(event))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self._aim_at(self._row_for(event))
+        event.setAccepted(self._target >= 0)
+        if (place := self.rowAt(event.position().toPoint().y())) >= 0:
+            for near in (max(0, place - 1), min(len(self.items) - 1, place + 1)):
+                self.scrollTo(self.model().index(near, 0))
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._aim_at(-1)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        place = self._row_for(event)
+        self._aim_at(-1)
+        if place >= 0:
+            event.acceptProposedAction()
+            self._source.select_all_of(dragged_in(event).stack_ids)
+            self.dropped_on.emit(self.items[place].id)
+
+
+def _draw_load(painter: QPainter, box: QRectF, summary: Summary) -> None:
+    """The bands are drawn equally wide, as on the status strip."""
+    carried, edges = summary.carried, summary.edges
+    shade: Colour = "harm" if carried > edges[-1] else "warning" if carried > edges[0] else "accent"
+    wide = box.width() / len(edges)
+    for place, (low, high) in enumerate(pairwise((0, *edges))):
+        track = QRectF(box.left() + place * wide, box.top(), wide - px(3), box.height())
+        draw_box(painter, track, colour("rule"))
+        if (share := min(Fraction(1), Fraction(carried - low) / (high - low))) > 0:
+            track.setWidth(max(2, track.width() * float(share)))
+            draw_box(painter, track, colour(shade))
