@@ -117,6 +117,7 @@ class Loadouts(CharacterView):
         self.shopping.show_figures((cost._replace(label=f"{counted(len(loadout.wanted), 'item')} to buy"), left))
         short = f"{character.name} is {money(-left.value)} short." if left.value < 0 else ""
         self.buy.unless(short if loadout.wanted else "Everything in this loadout is owned already.")
+        self._list.setVisible(bool(loadout.wanted))
         self.issue.unless("" if loadout.wanted else "Everything in this loadout is owned already.")
         stock = supplies.figures(self.game, ready, self.settings)
         self.supplies.show_figures(stock)

@@ -198,7 +198,7 @@ class Shop(CharacterView):
         steps += _with_spares(first, "weight", [each.weight_step for each in order[1:]])
         if rest := after.weight.value - total("", steps).value:
             steps.append(Step("What it changes in other gear", rest))
-        changes.append((before.weight, total("Weight carried", steps, before.weight.show)))
+        changes.append((before.weight, total("Weight, carried", steps, before.weight.show)))
         changes += self._weapon_changes(owner, laden, first) if len(self.items) == 1 else []
         pairs = sorted(zip(before.figures, after.figures, strict=False), key=lambda pair: pair[1] not in after.quick)
         changes += [(old, new) for old, new in pairs if old.text != new.text]

@@ -89,7 +89,9 @@ class Lighten(Dialog):
             bands.carried - bands.tops[values["band"]],
             bands.carried - exact_sum(each.saves for each in left),
         )
-        self._over.setText(f"{self._saved.name} carries {brief(bands.carried)} {bands.unit}: {brief(over)} too much.")
+        self._over.setText(
+            f"{self._saved.name} carries {brief(bands.carried)} {bands.unit}: {brief(over)} {bands.unit} too much."
+        )
         self._after.setText(f"That leaves {brief(lighter)} {bands.unit}, {bands.name_of(lighter)}." if left else "")
         self.rows.show_items(left, keep=False)
         self.leave.unless("" if left else "There is nothing to leave.")

@@ -28,11 +28,12 @@ from haversack.ui.parts.commands import Button, Command, guarded
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import row, tip
-from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.row_contents import Col, Look, RowContents
 from haversack.ui.parts.rows import Rows
 
 NOTHING_SELECTED = "Select something in the list first."
 ONE_ONLY = "This is for one thing at a time."
+_MOST_REMEMBERED = 300
 GEAR_TYPE = "application/x-haversack-gear"
 _MOVES: dict[Use, tuple[str, str]] = {
     "wielded": ("Wield", "W"),
@@ -75,6 +76,7 @@ class GearTree(Rows[Entry]):
         self.headed = True  # by use; what is in a store has none
         self._pressed: QPoint | None = None
         self._tall: list[int] = []
+        self._worded: dict[object, tuple[RowContents, Stack, Stack | None]] = {}
         self.moves = {use: Command(self, verb, partial(self._move, use), key) for use, (verb, key) in _MOVES.items()}
         self.packing = Command(self, "Put in…", self._ask_where, "P", "Into a container, or onto or into a gun")
         self.setAcceptDrops(True)
@@ -142,6 +144,19 @@ class GearTree(Rows[Entry]):
                 meter=self._fill(entry.gear),
             )
         return Look("harm", band="harm_tint") if entry.problem else Look("muted", bold=True, band="well")
+
+    def _contents(self, place: int) -> RowContents:
+        """A stack never changes, so a line with nothing in or on it needn't be worded again after an edit."""
+        entry = self.items[place]
+        if entry.gear is None or entry.alike or self.inventory.contents(entry.gear.id):
+            return super()._contents(place)
+        holder = self.inventory.holder(entry.gear)
+        key = (id(entry.gear), entry.use, entry.depth, id(holder), entry.gear.id in self.wanted)
+        if key not in self._worded:
+            if len(self._worded) > _MOST_REMEMBERED:
+                self._worded.clear()
+            self._worded[key] = super()._contents(place), entry.gear, holder  # holding them keeps their ids their own
+        return self._worded[key][0]
 
     def show_gear(self, inventory: Inventory, problems: Sequence[Problem], wanted: Collection[Id] = ()) -> None:
         self.inventory, self.wanted = inventory, wanted

@@ -20,6 +20,7 @@ from haversack.rules.gear.changes import HOW_TO_WRITE, Changes, read_change
 from haversack.rules.values.amounts import decimal_mark
 from haversack.rules.values.fields import Pairs
 from haversack.rules.values.names import sentence
+from haversack.ui.look.fonts import px
 from haversack.ui.parts.editors import Combo, Editor, same
 from haversack.ui.parts.layout import LEFT, Label, captioned, column, holding
 from haversack.ui.parts.rows import Index
@@ -83,7 +84,7 @@ class PairGrid(QTableWidget):
         if not self.rowCount() or any(self._text(self.rowCount() - 1, side) for side in (0, 1)):
             self.insertRow(self.rowCount())
         rows = min(14, self.rowCount()) * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 3)
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + px(10))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete and 0 <= self.currentRow() < self.rowCount() - 1:

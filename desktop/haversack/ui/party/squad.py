@@ -95,7 +95,7 @@ def _of_character(view: CampaignView, member: Member, character: Character) -> S
 def _of_store(view: CampaignView, store: Store) -> Summary:
     unit, stacks = view.game.unit, store.inventory.stacks
     if store.kind == PURSE:
-        return Summary({"Name": Said(store.name, "With its own ledger"), "Money": Said(money(store.money))})
+        return Summary({"Name": Said(store.name, money(store.money)), "Money": Said(money(store.money))})
     count = sum(rounds.count_in(each) for each in stacks if each.usual_load or each.listed.kind == "ammunition")
     food, limit = supplies.food(store.inventory), "" if store.capacity is None else f" of {brief(store.capacity)}"
     about = store.model.name if store.model and store.model.name != store.name else sentence(store.kind)
@@ -120,11 +120,11 @@ class Squad(Rows[Member]):
         self._target = -1  # the row that gear is being dragged over
         columns = [
             self._column("Name")._replace(least=150),
-            self._column("Load")._replace(least=120),
-            self._column("Health")._replace(letters=15, spare=2),
+            self._column("Load")._replace(least=130),
+            self._column("Health")._replace(letters=13, spare=1),
             *([self._column("Rounds")._replace(letters=10, right=True)] if "gun" in view.game.kinds else []),
             *([self._column("Food")._replace(letters=8, right=True)] if view.game.has_food else []),
-            self._column("Money")._replace(letters=9, right=True, spare=1),
+            self._column("Money")._replace(letters=8, right=True, spare=2),
         ]
         super().__init__("Party", columns, lambda each: each.id, empty="Nobody is in this campaign yet.")
         self.verticalHeader().setDefaultSectionSize(px(_HEIGHT))

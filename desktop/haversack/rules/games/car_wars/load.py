@@ -117,8 +117,8 @@ def ge_by_stack(inventory: Inventory[CarWarsItem]) -> dict[Id, Fraction]:
             ge += exact_sum(each.item.ge * extra for each, extra in unpocketed(inventory, stack))
         elif stack.item.kind == "container":
             ge += max(ZERO, contents_ge(inventory, stack) - (stack.item.capacity or 0))
-        else:
-            ge += _attached_ge(inventory, stack)
+        elif attached := _attached_ge(inventory, stack):
+            ge += attached
         found[stack.id] = ge
     return found
 
