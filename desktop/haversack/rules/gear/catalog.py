@@ -79,6 +79,11 @@ class Catalog(Generic[ItemT]):
         """Those on sale."""
         return [item for kind in kinds for item in self._by_kind.get(kind, ())]
 
+    @cached_property
+    def add_ons(self) -> list[ItemT]:
+        """Those on sale that are made to go with some other item."""
+        return [item for item in self.on_sale if item.fits or item.fixes_to]
+
     def status(self, name: str) -> str:
         key = fold(name)
         if self.entries[key].hidden:

@@ -12,7 +12,7 @@ from haversack.rules.characters.trade import Taker
 from haversack.rules.gear import arranging, rounds
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.inventory import CARRIED, Inventory, Place, new_inventory
-from haversack.rules.gear.item import MODIFIER_KINDS, SHOT_KIND, VARIANT, Item, ItemT
+from haversack.rules.gear.item import SHOT_KIND, VARIANT, Item, ItemT
 from haversack.rules.gear.kits import Kit
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import check_invented, is_on_sale
@@ -42,7 +42,7 @@ def magazines_for(catalog: Catalog, gun: Item, settings: Settings) -> list[Stack
 def goes_with(catalog: Catalog, stack: Stack) -> list[Item]:
     """What the catalog has for it: attachments, magazines, rounds and variants."""
     gun = rounds.gun_of(stack)
-    found = [item for item in catalog.of_kind(*MODIFIER_KINDS, "launcher", "melee", "gear") if item.suits(stack.listed)]
+    found = [item for item in catalog.add_ons if item.kind != "magazine" and item.suits(stack.listed)]
     if rounds.is_gun(stack):
         found += [each.listed for each in rounds.magazines_on_sale(catalog, gun)]
     if stack.usual_load:
