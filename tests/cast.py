@@ -10,6 +10,8 @@ from pypdf import PdfReader
 from haversack.exchange.character_file import read_character
 from haversack.exchange.file_shape import game_of
 from haversack.library import built_in
+from haversack.rules.chance.throws import SeededDice
+from haversack.rules.creation.opponents import generate
 from haversack.rules.games.registry import game_named
 from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import new_inventory
@@ -148,3 +150,9 @@ def picture(size=(40, 50), kind="PNG"):
     saved = io.BytesIO()
     Image.new("RGB", size, "teal").save(saved, kind)
     return saved.getvalue()
+
+
+def of_kind(game, name, number, seed, settings=None):
+    (kind,) = (each for each in built_in.opponent_kinds(game) if each.name == name)
+    settings = settings or game.settings_type()
+    return generate(game, kind, number, catalog(game, settings), settings, SeededDice(seed))

@@ -38,6 +38,7 @@ _table(
     _owner("campaign"),
     _text("name"),
     _text("player"),
+    _text("opponent", ""),
     _text("stamp", ""),  # new at each change of the character, their ledger or portrait, so a reader can tell cheaply
     *_document(),
     _deleted(),

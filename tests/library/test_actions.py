@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from haversack.exchange.campaign_file import campaign_data
 from haversack.library import campaigns, catalogs, fights, recycle_bin, sharing, stores
+from haversack.library.fights import Newcomer
 from haversack.library.library import Library
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.characters import trade
@@ -12,6 +13,7 @@ from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused
 from haversack_db.store import TABLES
 from tests.cast import CAR_WARS, CITY, TWILIGHT, gear_named, made, new_stack
+from tests.table import everyone
 
 
 def everything(library):
@@ -94,7 +96,7 @@ def test_a_shared_campaign_arrives_whole_with_its_fights_linked(library, game):
     campaign = sharing.add_sample(library, game)
     catalogs.save_item(library, campaign, game.item_type(name="Lamp"))
     fight_id = fights.new_fight(library, campaign, "Brawl")
-    fights.join(library, campaign, fight_id, [(each, key) for key, each in library.characters(campaign.id).items()])
+    fights.join(library, campaign, fight_id, everyone(library, campaign))
     text = codec.pretty(campaign_data(sharing.bundle(library, campaign, whole=True)))
     copy = sharing.add_bundle(library, sharing.read_bundle(codec.parse(text)))
     one, other = ([replace(each, id="") for each in library.characters(key).values()] for key in (copy.id, campaign.id))
@@ -116,7 +118,10 @@ def fight_of(library, game, *names):
     campaign = sharing.add_sample(library, game)
     fight_id = fights.new_fight(library, campaign, "Brawl")
     fights.join(
-        library, campaign, fight_id, [(library.character(id_of(library, name)), id_of(library, name)) for name in names]
+        library,
+        campaign,
+        fight_id,
+        [Newcomer(library.character(id_of(library, name)), id_of(library, name)) for name in names],
     )
     fights.play(
         library, campaign, fight_id, "", lambda fight, dice: game.fights.next_turn(fight, campaign.settings, dice)
@@ -133,7 +138,7 @@ def test_an_attack_on_someone_who_leaves_is_called_off(library):
 
     fights.play(library, campaign, fight_id, "", declare)
     fights.leave(library, campaign, fight_id, thug.id)
-    fights.join(library, campaign, fight_id, [(made("inspector"), None)])
+    fights.join(library, campaign, fight_id, [Newcomer(made("inspector"))])
     odile, ally = fights.open_fight(library, campaign, fight_id).fighters
     assert (odile.plan, odile.attack, ally.id == thug.id) == ("", None, False)
 
@@ -152,7 +157,7 @@ def test_giving_away_what_is_being_drawn_ends_the_draw(library):
     stores.give(library, library.campaign_of(pike), pike, id_of(library, "Mei"), {axe: 1})
     library.edit(pike, "", lambda each: trade.receive(each, new_stack("Walkie-Talkie")))
     fight = rules.next_turn(fights.open_fight(library, campaign, fight_id), campaign.settings, TypedDice([]))
-    assert rules.row(fight, fight.fighters[0], campaign.settings)[2:] == (
+    assert rules.card(fight, fight.fighters[0], campaign.settings)[2:] == (
         "1 left",
         "Replica Spear",
         "Armor B, Shield H",

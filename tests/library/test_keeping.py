@@ -19,12 +19,14 @@ from haversack.library import (
     stores,
 )
 from haversack.library.error_log import log_error
+from haversack.library.fights import Newcomer
 from haversack.library.games import twilight as days
 from haversack.library.library import Library
 from haversack.library.recent import Recent
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.characters import trade
 from haversack.rules.characters.ledger import Ledger
+from haversack.rules.fighting.fight import SIDES
 from haversack.rules.fighting.log import JOINS, Step
 from haversack.rules.games.twilight.diary import TASK_ROLLS, Vehicle
 from haversack.rules.gear.kits import loose_kit
@@ -233,13 +235,13 @@ def test_players_get_the_settings_and_kits_but_no_characters_or_fights(library, 
 def test_copies_in_a_fight_are_numbered_up_to_a_hundred_fighters(library, campaign, who):
     fight_id, jones = fights.new_fight(library, campaign, "Brawl"), library.character(who)
     for newcomers in ([(jones, None)], [(jones, who)], [(made("mei"), None)], [(made("pike"), None)] * 2):
-        fights.join(library, campaign, fight_id, newcomers)
+        fights.join(library, campaign, fight_id, [Newcomer(*each) for each in newcomers])
     fighters = fights.open_fight(library, campaign, fight_id).fighters
     assert [each.name for each in fighters] == ["Jones 1", "Jones", "Mei", "Pike 1", "Pike 2"]
     for newcomers, cause in (([(jones, who)], "already in this fight"), ([(jones, None)] * 96, "at most 100")):
         with pytest.raises(Refused, match=cause):
-            fights.join(library, campaign, fight_id, newcomers)
-    fights.join(library, campaign, fight_id, [(pedestrian(name="Mob"), None)] * 95)
+            fights.join(library, campaign, fight_id, [Newcomer(*each) for each in newcomers])
+    fights.join(library, campaign, fight_id, [Newcomer(pedestrian(name="Mob"))] * 95)
     fights.leave(library, campaign, fight_id, fighters[2].id)
     left = fights.open_fight(library, campaign, fight_id).fighters
     assert (len(left), left[2].name, left[-1].name) == (99, "Pike 1", "Mob 95")
@@ -248,7 +250,7 @@ def test_copies_in_a_fight_are_numbered_up_to_a_hundred_fighters(library, campai
 def test_a_fight_keeps_no_portrait_and_only_a_copys_ledger(library, campaign):
     rich = replace(pedestrian(money=50), portrait=picture())
     who, fight_id = campaigns.add_character(library, campaign, rich), fights.new_fight(library, campaign, "Brawl")
-    fights.join(library, campaign, fight_id, [(rich, who), (rich, None)])
+    fights.join(library, campaign, fight_id, [Newcomer(rich, who), Newcomer(rich)])
     kept = library.record(CAR_WARS.fight_records, fight_id).fighters
     assert [(each.character.portrait, each.character.money) for each in kept] == [(None, 0), (None, 50)]
 
@@ -258,13 +260,13 @@ def test_only_dice_that_are_thrown_and_not_yet_seen_go_on_record(library, campai
         return CAR_WARS.fights.next_turn(fight, campaign.settings, dice)
 
     fight_id = fights.new_fight(library, campaign, "Brawl")
-    fights.join(library, campaign, fight_id, [(made("jones"), None)] * 2)
-    fights.play(library, campaign, fight_id, "", turn, TypedDice([1, 2]))
+    fights.join(library, campaign, fight_id, [Newcomer(made("jones"), side=side) for side in SIDES])
+    fights.play(library, campaign, fight_id, "", turn, TypedDice([1, 2]), on_record=True)
     assert library.records(campaign, ROLLS) == {}
     fights.play(library, campaign, fight_id, "", turn)
     (roll,) = library.records(campaign, ROLLS).values()
     assert [step.origin for step in logs.all_entries(library, fight_id, FIGHT_LOG)] == [
-        "",
+        *("", ""),
         "thrown at the table",
         roll.origin,
     ]
@@ -283,7 +285,10 @@ def test_an_attack_is_applied_to_those_who_are_saved_and_never_to_its_maker(libr
 
 
 def test_a_log_is_read_from_either_end_and_notices_when_it_is_cut_short(library, campaign):
-    fight_id, steps = fights.new_fight(library, campaign, "Brawl"), [Step(events=(JOINS(who=n),)) for n in range(60)]
+    fight_id, steps = (
+        fights.new_fight(library, campaign, "Brawl"),
+        [Step(events=(JOINS(who=n, several=False),)) for n in range(60)],
+    )
     for part in (steps[:3], steps[3:4], steps[4:5], steps[5:]):
         with library.action("Log"):
             logs.append(library, fight_id, FIGHT_LOG, part)

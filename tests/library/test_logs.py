@@ -12,13 +12,14 @@ from haversack.rules.interface.records import FIGHT_LOG, ROLLS
 from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, TWILIGHT
+from tests.table import everyone
 
 
 @pytest.fixture
 def fight(library):
     campaign = sharing.add_sample(library, CAR_WARS)
     fight_id = fights.new_fight(library, campaign, "Brawl")
-    fights.join(library, campaign, fight_id, [(each, each.id) for each in library.characters(campaign.id).values()])
+    fights.join(library, campaign, fight_id, everyone(library, campaign))
     return campaign, fight_id
 
 

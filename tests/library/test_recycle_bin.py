@@ -10,6 +10,7 @@ from haversack.library import campaigns, fights, recycle_bin, sharing
 from haversack.library.library import Library, Unavailable
 from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, CITY
+from tests.table import everyone
 
 TABLES = ("campaign", "character", "ledger_page", "portrait", "catalog_item", "record", "log_entry")
 
@@ -22,7 +23,7 @@ def every_row(library):
 def campaign(library):
     campaign = sharing.add_sample(library, CAR_WARS)
     fight_id = fights.new_fight(library, campaign, "Brawl")
-    fights.join(library, campaign, fight_id, [(each, each.id) for each in library.characters(campaign.id).values()])
+    fights.join(library, campaign, fight_id, everyone(library, campaign))
     return campaign
 
 

@@ -27,6 +27,7 @@ from tests.cast import CAR_WARS, CITY, SAMPLES, TWILIGHT, catalog, gear_named
 
 RELEASE = SAMPLES / "release-1"
 GAME_IDS = ["car-wars", "twilight-2000", "welcome-to-the-city"]
+NEW_FIELDS = [("opponent", ""), ("treated", []), ("treated", ()), ("dead", False), ("out_of_action", True)]
 
 
 def copy_in(sample, library_path):
@@ -64,7 +65,10 @@ def fight_as_shown(library, campaign):
 
     def rows():
         fight = fights.open_fight(library, campaign, fight_id)
-        return [" | ".join((each.name, *rules.row(fight, each, campaign.settings))) for each in fight.fighters]
+        cards = {each.name: rules.card(fight, each, campaign.settings) for each in fight.fighters}
+        if campaign.game is CITY:  # the release didn't show the weapon
+            cards = {name: card._replace(weapon="") for name, card in cards.items()}
+        return [" | ".join((name, *filter(None, card))) for name, card in cards.items()]
 
     fight = fights.open_fight(library, campaign, fight_id)
     log = [line for step in logs.all_entries(library, fight_id, FIGHT_LOG) for line in step.lines]
@@ -123,7 +127,10 @@ def comparable(shown):
         return [comparable(each) for each in shown if each != ["earliest_level", "default"]]
     if isinstance(shown, dict):
         gained = ("earliest_level", "category") if shown.get("source") == "base" else ()
-        return {key: comparable(value) for key, value in shown.items() if key not in gained}
+        kept = {key: value for key, value in shown.items() if key not in gained and (key, value) not in NEW_FIELDS}
+        if "later" in kept:  # allies who tie no longer roll for their order
+            kept["later"] = [sorted(rows) for rows in kept["later"]]
+        return {key: comparable(value) for key, value in kept.items()}
     return shown
 
 
@@ -253,7 +260,7 @@ def test_an_old_campaign_keeps_the_settings_of_its_day(library_path):
     with closing(Library(library_path)) as library:
         campaigns.save_campaign(library, "New", CAR_WARS)
         old, new = (codec.parse(row["document"]) for row in library.rows("campaign"))
-    assert old == as_released("twilight-2000")["settings"]
+    assert comparable(old) == as_released("twilight-2000")["settings"]
     assert new.keys() == set(CAR_WARS.settings_type.__struct_fields__)
 
 

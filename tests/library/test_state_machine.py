@@ -1,7 +1,6 @@
 """Random sessions at the table, played on a real library file."""
 
 from contextlib import suppress
-from fractions import Fraction as F
 from itertools import count
 from shutil import copyfile
 
@@ -11,16 +10,22 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from haversack.exchange.character_file import character_data, read_character
-from haversack.library import campaigns, fights, stores
+from haversack.library import aftermath, campaigns, fights, stores
+from haversack.library.fights import Newcomer
 from haversack.library.library import Library
 from haversack.rules.chance.throws import SeededDice
 from haversack.rules.characters import ammunition, trade
+from haversack.rules.fighting import playing
+from haversack.rules.fighting.fight import SIDES
+from haversack.rules.fighting.handling import as_handled
+from haversack.rules.fighting.rules import Order
 from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import USES
 from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused
 from haversack_db.store import TABLES
 from tests.cast import CAR_WARS, CITY, TWILIGHT, carries, new_stack, pedestrian, soldier, wears, wields, worker
+from tests.table import everyone
 
 # Few kinds of thing, so that stacks often meet their like. A weapon comes first, then a container.
 STOCK = {
@@ -63,7 +68,7 @@ def lay_out(library, game):
         each = each.having(loadouts.create(each.inventory, "Raid", each.inventory.active_id))
         campaigns.add_character(library, campaign, each)
     fight_id = fights.new_fight(library, campaign, "Brawl")
-    fights.join(library, campaign, fight_id, [(each, key) for key, each in library.characters(campaign.id).items()])
+    fights.join(library, campaign, fight_id, everyone(library, campaign))
     fights.play(
         library, campaign, fight_id, "", lambda f, _: game.fights.next_turn(f, campaign.settings, SeededDice(1))
     )
@@ -75,7 +80,7 @@ class Session(RuleBasedStateMachine):
         super().__init__()
         self.library, self.fight_id = Library(path), fight_id
         (self.campaign,) = self.library.campaigns()
-        self.game, self.settings = self.campaign.game, self.campaign.settings
+        self.game, self.rules, self.settings = self.campaign.game, self.campaign.game.fights, self.campaign.settings
         self.ids = list(self.library.characters(self.campaign.id))
         # What undo and redo should do: every state so far, and which of them is the present.
         self.states, self.now = [everything(self.library)], 0
@@ -190,7 +195,7 @@ class Session(RuleBasedStateMachine):
 
     @rule(who=WHO, copy=st.booleans())
     def join(self, who, copy):
-        newcomer = self.library.character(self.ids[who]), None if copy else self.ids[who]
+        newcomer = Newcomer(self.library.character(self.ids[who]), None if copy else self.ids[who], list(SIDES)[who])
         self.attempt(lambda: fights.join(self.library, self.campaign, self.fight_id, [newcomer]))
 
     @rule(who=ANY)
@@ -200,7 +205,7 @@ class Session(RuleBasedStateMachine):
 
     @rule(seed=ANY)
     def next_turn(self, seed):
-        self.play("next turn", seed, lambda fight, dice: self.game.fights.next_turn(fight, self.settings, dice))
+        self.play("next turn", seed, lambda fight, dice: playing.next_turn(self.rules, fight, self.settings, dice))
 
     @rule(who=ANY, whom=ANY, weapon=ANY, seed=ANY)
     def attack(self, who, whom, weapon, seed):
@@ -208,18 +213,28 @@ class Session(RuleBasedStateMachine):
             one = pick(fight.fighters, who)
             two = pick([each for each in fight.fighters if each is not one], whom)
             chosen = pick(self.game.weapons(one.character), weapon).id
-            attack = self.game.usual_attack(one.character, chosen, F(1, 2))
-            attack = self.game.fights.prepared(fight, one, two, attack, self.settings)
-            return self.game.fights.attack(fight, one, two, attack, self.settings, dice)
+            order = pick(list(self.rules.ways(fight, one, two, chosen, self.settings)), seed - 1)
+            return playing.carry_out(self.rules, fight, order, self.settings, dice)
 
         self.play("attack", seed, step)
 
     @rule(who=ANY, which=ANY, seed=ANY)
     def other_move(self, who, which, seed):
         def step(fight, dice):
-            return pick(self.game.fights.moves(fight, pick(fight.fighters, who), self.settings), which).do(fight, dice)
+            fighter = pick(fight.fighters, who)
+            move = pick(self.rules.moves(fight, fighter, self.settings), which)
+            return playing.carry_out(self.rules, fight, Order(fighter.id, "", move=move.key), self.settings, dice)
 
         self.play("move", seed, step)
+
+    @rule(seed=ANY)
+    def play_it_out(self, seed):
+        self.play("play", seed, lambda fight, dice: playing.play_it_out(self.rules, fight, self.settings, dice))
+
+    @rule(reloading=st.sampled_from(["no", "leave", "buy"]))
+    def end_and_reopen(self, reloading):
+        self.attempt(lambda: aftermath.end_fight(self.library, self.campaign, self.fight_id, reloading=reloading))
+        self.attempt(lambda: aftermath.reopen(self.library, self.campaign, self.fight_id))
 
     @precondition(lambda self: self.now)
     @rule(steps=FEW)
@@ -251,8 +266,10 @@ class Session(RuleBasedStateMachine):
     def the_fight_can_be_shown_and_has_the_librarys_characters(self):
         fight = self.fight()
         for each in fight.fighters:
-            assert len(self.game.fights.row(fight, each, self.settings)) == len(self.game.fights.columns)
-            assert not each.saved_as or each.character == self.library.character(each.saved_as)
+            assert self.rules.card(fight, each, self.settings).weapon
+            assert not each.saved_as or each.character == as_handled(
+                self.library.character(each.saved_as), each.handled
+            )
 
     def teardown(self):
         """Undoing everything gives the start, and redoing it all the end, which another window reads alike."""
@@ -291,8 +308,12 @@ def test_every_rule_can_go_through(new_session):
     session = new_session()
     try:
         session.attack(who=0, whom=0, weapon=0, seed=1)
+        session.play_it_out(seed=1)
+        assert session.library.done[-1].label == "play"
+        session.undo(1)
         session.next_turn(seed=1)
         session.other_move(who=0, which=0, seed=1)
+        session.end_and_reopen("buy")
         session.join(who=0, copy=True)
         session.leave(who=0)
         if session.game is not CITY:
@@ -311,7 +332,7 @@ def test_every_rule_can_go_through(new_session):
         session.switch_loadout(who=0, which=1)
         session.delete_loadout(who=0, which=1)
         assert [action.label.split()[0].lower() for action in session.library.done] == [
-            *("attack", "next", "move", "add", "take", "buy", "sell", "give", "put", "pack"),
+            *("attack", "next", "move", "end", "reopen", "add", "take", "buy", "sell", "give", "put", "pack"),
             *("want", "unwant", "want", "buy", "make", "switch", "delete"),
         ]
     finally:

@@ -219,7 +219,7 @@ def test_an_attack_is_told_step_by_step():
         "Walker takes no damage.",
     ]
     assert told(made("jones"), TARGET, 6, 6, 3)[1:] == ["Target takes 1 DP and is wounded."]
-    assert told(made("jones"), TARGET, 1, 2) == ["Jones attacks Target with Hatchet."]
+    assert told(made("jones"), TARGET, 1, 2) == ["Jones attacks Target with Hatchet.", "Missed."]
     assert told(pedestrian(wields("Portable Flamethrower")), TARGET, 1, 2, 6, 5, range=F(2), cover=0)[1:] == [
         "The cover is struck for 5.",
         "Half of the flame, 2, reaches the target.",
@@ -252,16 +252,16 @@ def test_the_tracker_numbers_its_turns_and_puts_the_fallen_last():
         dice = TypedDice([])
         table.fight = table.rules.next_turn(table.fight, RULES, dice)
         assert (table.fight.turn, dice.lines) == (turn, [f"— Turn {turn} —", "Order: Deputy, Jones."])
-    assert [(each.id, table.rules.is_down(each)) for each in table.fight.fighters] == [
+    assert [(each.id, table.rules.is_down(each, RULES)) for each in table.fight.fighters] == [
         (3, False),
         (2, False),
         (1, True),
     ]
     assert table.row(1) == "1 | 1/3 | 0 left | Bare hands | None | Unconscious"
     for who in (3, 2):
-        assert table.rules.up_next(table.fight, RULES).id == who
+        assert table.up_next.id == who
         table.do(who, "Pass")
-    assert table.rules.up_next(table.fight, RULES) is None
+    assert table.up_next is None
 
 
 def test_a_newcomer_waits_for_the_next_turn():
@@ -279,7 +279,7 @@ def test_a_newcomer_waits_for_the_next_turn():
 def test_a_spear_holds_off_only_someone_who_has_not_attacked():
     table = Table(CAR_WARS, made("pike"), made("jones"))
     table.attack(1, 2, 6, 6, 1, 1)
-    assert table.rules.up_next(table.fight, RULES) is None
+    assert table.up_next is None
     table.next()
     table.attack(2, 1, 1, 2)
     assert "held off" not in table.attack(1, 2, 6, 6, 1, 1)

@@ -136,7 +136,7 @@ def test_spare_trait_points_go_to_physical_and_then_mental():
 def test_a_round_is_declared_and_then_told():
     table = Table(CITY, worker(name="Ann", physical=4), worker(name="Bob", damage_rank=3), worker(name="Cy"))
     for lost in (1, 2, 3):
-        assert table.attack(1, 2, act_first=True, bonus_die=True).endswith("hands, acting first, with a bonus die.")
+        table.attack(1, 2, act_first=True, bonus_die=True)
         table.do(2, "Opt out, with a bonus die")
         table.do(3, "something else")
         assert [table.row(who).split(" | ")[-1] for who in (1, 2, 3)] == [
@@ -147,15 +147,16 @@ def test_a_round_is_declared_and_then_told():
         ]
         dice = TypedDice([1] * (5 - lost) + [12] * 3 + [1])
         table.fight = FIGHTS.next_turn(table.fight, RULES, dice)
-        assert (dice.left, dice.lines[-2:]) == ([], ["Bob stays at rank 3, wounded.", f"— Round {lost + 1} —"])
-        assert table.row(1) == f"0 unhurt | M2 P{4 - lost} S1 ({lost} lost) | —"
+        assert not dice.left
+        assert dice.lines[-3:] == ["Bob stays at rank 3, wounded.", "Cy: does something else.", f"— Round {lost + 1} —"]
+        assert table.row(1) == f"0 unhurt | Bare hands | M2 P{4 - lost} S1 ({lost} lost) | —"
 
 
 def test_a_trait_lowered_in_a_fight_keeps_its_last_die():
     weakened = CityFighter(id=1, character=worker(physical=3), lost={"Physical": 3})
     fight = Fight(name="Alley", fighters=(weakened,))
     assert FIGHTS.prepared(fight, weakened, weakened, CityAttack(), RULES).dice_lost == 2
-    assert FIGHTS.row(fight, weakened, RULES)[1] == "M2 P1 S1 (3 lost)"
+    assert FIGHTS.card(fight, weakened, RULES).detail == "M2 P1 S1 (3 lost)"
 
 
 def test_each_die_of_a_pool_is_named():

@@ -96,7 +96,7 @@ def test_acting_first_costs_a_die_at_once_and_for_the_fight_but_never_the_last()
     table = Table(CITY, GUNMAN, GUNMAN)
     table.attack(1, 2, act_first=True)
     table.next(7)
-    assert table.row(1) == "0 unhurt | M2 P1 S1 (1 lost) | —"
+    assert table.row(1) == "0 unhurt | Pistol | M2 P1 S1 (1 lost) | —"
     with pytest.raises(Refused, match="has 1 die of Physical left"):
         table.attack(1, 2, act_first=True)
     table.attack(1, 2)
@@ -120,7 +120,7 @@ def test_an_attack_on_someone_who_has_left_is_cleared():
     staying = tuple(each for each in table.fight.fighters if each.name != "Runner")
     table.fight = table.rules.without_loose_ends(replace(table.fight, fighters=staying))
     assert [table.row(who).split(" | ")[-1] for who in (1, 4)] == ["—", "Attacks Stayer"]
-    assert table.rules.up_next(table.fight, RULES).id == 1
+    assert table.up_next.id == 1
 
 
 def test_an_attack_with_a_weapon_that_is_gone_is_cleared():
@@ -139,12 +139,14 @@ def test_hits_that_land_together_are_applied_lowest_first():
     assert ranks(table) == [0, 0, 4]
 
 
-def test_a_fighter_at_rank_6_cannot_act():
-    table = Table(CITY, worker(damage_rank=6), worker(damage_rank=5))
-    assert table.rules.up_next(table.fight, RULES).id == 2
+def test_a_fighter_drops_out_at_rank_4_unless_the_referee_sets_another():
+    table = Table(CITY, worker(damage_rank=4), worker(damage_rank=3))
+    assert table.up_next.id == 2
     for action in (lambda: table.attack(1, 2), lambda: table.do(1, "Opt out")):
-        with pytest.raises(Refused, match="rank 6"):
+        with pytest.raises(Refused, match="rank 4"):
             action()
+    table.change(1, drops_at=6)
+    assert table.up_next.id == 1
 
 
 def rank_after(wearer, *faces):

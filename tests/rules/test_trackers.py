@@ -43,7 +43,7 @@ def test_drawing_takes_time_unless_it_is_quick():
 
 def test_with_the_last_grenade_thrown_a_fighter_goes_back_to_melee_order():
     table = Table(CAR_WARS, pedestrian(wields("Smoke Grenade"), wields("Shield H")), made("pike"))
-    table.attack(1, 2, 1, 2, range=F(2))
+    table.attack(1, 2, 6, 6, 2, 1, range=F(2))
     for action in ("Drop Shield H", "Pick up Shield H"):
         table.next()
         table.do(1, action)
@@ -64,7 +64,7 @@ def test_another_action_loses_the_aim():
     table.do(1, "Aim")
     table.next()
     assert "at or under 24" in table.attack(1, 2, 20, range=F(10))
-    for action in ("Aim", "Move"):
+    for action in ("Aim", "something else"):
         table.next()
         table.do(1, action)
     table.next()

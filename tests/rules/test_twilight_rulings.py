@@ -134,13 +134,14 @@ def test_the_worst_wound_sets_the_penalty():
     assert body.initiative(soldier(initiative=5, damage={"left arm": 5, "chest": 5}), RULES).value == 5 - 3
 
 
-def test_wounds_stop_a_fighter_only_when_the_referee_rules_so():
-    table = Table(TWILIGHT, soldier(damage={"head": 30}), soldier())
-    assert table.row(1).endswith("Head critical | Ready")
-    table.do(1, "Rule out of action")
-    with pytest.raises(Refused, match="out of action"):
-        table.attack(1, 2, 20)
-    table.do(1, "Rule back in action")
+def test_the_referee_can_rule_anyone_out_of_action_or_back_in():
+    table = Table(TWILIGHT, soldier(damage={"chest": 30}), soldier())
+    assert table.row(1).endswith("Chest critical | Out of action, dying")
+    table.change(2, ruled="out")
+    for one, two in ((1, 2), (2, 1)):
+        with pytest.raises(Refused, match="out of action"):
+            table.attack(one, two, 20)
+    table.change(1, ruled="in")
     assert "Punch" in table.attack(1, 2, 20)
 
 
@@ -148,12 +149,12 @@ def test_each_fighter_has_one_action_a_round_in_order_of_initiative_and_then_agl
     fighters = (soldier(initiative=each, attributes={"AGL": agility}) for each, agility in ((3, 5), (3, 9), (4, 1)))
     table = Table(TWILIGHT, *fighters)
     assert [each.id for each in table.fight.fighters] == [3, 2, 1]
-    table.do(3, "Move")
-    assert table.rules.up_next(table.fight, RULES).id == 2
+    table.do(3, "something else")
+    assert table.up_next.id == 2
     with pytest.raises(Refused, match="already acted"):
         table.attack(3, 1, 20)
     table.next()
-    assert table.rules.up_next(table.fight, RULES).id == 3
+    assert table.up_next.id == 3
 
 
 # Unarmed matches

@@ -219,6 +219,7 @@ def test_a_burst_is_told_bullet_by_bullet_and_earns_one_point():
             "Doubled to 6.",
             "Foe takes 12 to the chest, 28 in all: critical.",
         ),
+        *("28 to the chest.", "Foe is out of action."),
     ]
     assert (firer.experience, firer.inventory.stacks[0].spent) == ({RIFLE: 1}, 3)
     assert firer.news == hit.news == ("Private fires 1 burst from M16A2 at Foe, 5 m away: 28 to the chest",)
@@ -231,14 +232,19 @@ def test_news_tells_only_of_the_new_harm_and_keeps_the_latest():
     novice = soldier(name="Novice", attributes={"STR": 10})
     puncher, hit = TWILIGHT.strike(novice, old, TwilightAttack(), RULES, dice := TypedDice([5, 1]))
     assert puncher.news == ("Novice punches Private: 2 stun", "Melee Combat rises to 0")
-    assert dice.lines[-2:] == ["Private takes 2 stun, 3 in all: slightly stunned.", "Novice: Melee Combat rises to 0."]
+    assert dice.lines[-3:] == [
+        "Private takes 2 stun, 3 in all: slightly stunned.",
+        "2 stun.",
+        "Novice: Melee Combat rises to 0.",
+    ]
     assert TWILIGHT.strike(novice, old, TwilightAttack(), RULES, TypedDice([20]))[1] == old
 
 
 def test_the_calculator_offers_only_the_options_that_matter():
     cases = (BOXER, None), (NOWAK, None), (gunner("Uzi"), None), (gunner("Uzi"), 2)
-    assert [sorted(TWILIGHT.options(who, BOXER, TwilightAttack(bursts=each), RULES)) for who, each in cases] == [
-        *([], ["aimed", "range", "shots"], ["aimed", "bursts", "range", "shots"], ["aimed", "bursts", "range"]),
+    usual = {"shift", "aimed", "range", "shots", "dark", "obscured", "cover", "target_prone"}
+    assert [TWILIGHT.options(who, BOXER, TwilightAttack(bursts=each), RULES) for who, each in cases] == [
+        *({"shift"}, usual, usual | {"bursts"}, (usual | {"bursts"}) - {"shots"}),
     ]
 
 
@@ -262,7 +268,7 @@ def test_the_tracker_numbers_its_rounds_and_keeps_an_aim_through_a_wait():
     table = Table(TWILIGHT, NOWAK, soldier(damage={"head": 1, "chest": 5}, stun=35))
     assert table.row(2) == "0 | Bare hands | Head scratch, chest slight | Unconscious (35)"
     table.do(1, "Aim")
-    assert table.rules.up_next(table.fight, RULES) is None
+    assert table.up_next is None
     for turn in (2, 3, 4):
         table.fight = table.rules.next_turn(table.fight, RULES, dice := TypedDice([]))
         assert (table.fight.turn, dice.lines) == (turn, [f"— Round {turn} —"])
@@ -274,7 +280,7 @@ def test_the_tracker_numbers_its_rounds_and_keeps_an_aim_through_a_wait():
     table.attack(1, 2, 20, range=F(10))
     assert table.row(1) == "1 | .357 Magnum (5) | Unhurt | Has acted"
     assert [move.key[0] for move in table.rules.moves(table.fight, table.fight.fighter(1), RULES)] == [
-        *("aim", "reload", "other", "wait", "rule out"),
+        *("aim", "reload", "other", "wait"),
     ]
 
 

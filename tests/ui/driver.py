@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from haversack.library.library import Library
+from haversack.ui.fighting.tracker import Tracker
 from haversack.ui.games.registry import game_ui
 from haversack.ui.parts.figures import Value
 from haversack.ui.parts.job import Job
@@ -255,21 +256,27 @@ class Driver:
         self.type("Dice thrown at the table", faces)
         self.click(then)
 
-    def begin_fight(self, *names):
-        """It stays in the dialog that adds fighters."""
+    def begin_fight(self, *ours, quick=None, **fields):
+        """With no names, the whole party. `quick` makes up the opponent who is copied."""
         self.menu("Campaign", "Open the campaign")
         self.tab("Fights")
         self.click("New fight")
+        ticks = self.find("Our side")
+        names = (ticks.item(place).text() for place in range(ticks.count()))
+        self.tick("Our side", *(name for name in names if ours and name not in ours))
+        if quick:
+            self.click("Make one up")
+            self.fill(**quick)
+            self.click("Make")
+        self.fill(**fields)
         self.click("Begin")
-        self.click("Add fighters")
-        for name in names:
-            self.pick("Characters", name)
-            self.click("Add the selected")
 
-    def quick_opponent(self, **values):
-        self.click("Quick opponent")
-        self.fill(**values)
-        self.click("Make")
+    def enter(self, faces=""):
+        """Do what the fight suggests, with these dice if any are given."""
+        if faces:
+            self.type("Dice thrown at the table", faces, then="Return")
+        else:
+            self.press("Return")
 
     def create(self, name, game="Car Wars"):
         self.menu("File", "New character")
@@ -292,3 +299,11 @@ class Driver:
         self.click("Save PDF")
         self.file(path)
         self.click("Close")
+
+    def fighter(self, name):
+        """What the roster says of them."""
+        return next(about for side in ("Our side", "Their side") for who, about in self.cells(side) if who == name)
+
+    @property
+    def fight(self):
+        return self.showing(Tracker)[0].table.fight

@@ -20,7 +20,6 @@ from haversack.rules.characters.stores import Store
 from haversack.rules.games.registry import GAMES
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.errors import Refused
-from haversack.ui.fighting.dice_panel import DiceDialog
 from haversack.ui.gear.lighten import Lighten
 from haversack.ui.look import fonts
 from haversack.ui.look.theme import apply_theme
@@ -107,7 +106,6 @@ def test_every_tab_and_dialog_fits(app, game):
     tour, window = Tour(app), app.window
     tour.look("Welcome")
     app.click(game)
-    first, second = (each.name for each in app.session.roster[:2])
     owned = app.character.inventory.stacks[0].name
     app.menu("Campaign", "Open the campaign")
     app.tab("Catalog")
@@ -115,13 +113,8 @@ def test_every_tab_and_dialog_fits(app, game):
     app.click("Change")
     app.fill(Cost=7)  # so that there is something to review
     app.click("Save")
-    app.begin_fight(first, second)
-    app.click("Close")
-    app.click("Type in ties")
+    app.begin_fight()
     app.click("Start the fight")
-    if app.top is not window:
-        app.click("Roll")
-        app.click("Apply")
     stock_up(app)
     tour.tabs("Campaign")
     app.session.open(min(each.id for each in app.session.roster))
@@ -132,7 +125,6 @@ def test_every_tab_and_dialog_fits(app, game):
         ("Import", lambda: app.drop("gear.csv")),
         ("Manual", lambda: app.menu("Help", "Manual")),
         ("About", lambda: app.menu("Help", "About")),
-        ("Dice", lambda: dice_dialog(app)),
     ):
         opening()
         tour.dialog(where, window)
@@ -156,10 +148,6 @@ def stock_up(app):
         library.edit(each.id, "", lambda character: trade.receive(character, anvils))
     app.session.refresh()
     app.settle()
-
-
-def dice_dialog(app):
-    DiceDialog(app.window, app.session, app.session.campaign, "Dice", lambda dice: None, lambda dice: None)
 
 
 def test_the_check_notices_what_does_not_fit(app):

@@ -1,73 +1,190 @@
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from haversack.rules.chance.throws import SeededDice
 from tests.cast import gear_named, pdf_pages
+from tests.ui.driver import LEFT
+
+BIKER = {"Name": "Biker", "Weapon": "Hatchet", "Armor": "Body Armor"}
 
 
-def state(app, name):
-    return next(" | ".join(row[1:]) for row in app.cells("Fighters") if row[0] == name)
+class Inputs(QObject):
+    """Counts the keys and clicks that reach the program."""
+
+    def __init__(self):
+        super().__init__()
+        self.count = 0
+        QApplication.instance().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        pressed = event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress)
+        self.count += pressed and event.spontaneous() and watched.isWidgetType()
+        return False
+
+    def stop(self):
+        QApplication.instance().removeEventFilter(self)
 
 
-def attack(app, who, target, faces, *ticks):
-    app.pick("Fighters", who)
-    app.click("Attack")
-    app.choose("Target", target)
-    for tick in ticks:
-        app.click(tick)
-    app.throw(faces)
+def log(app):
+    return [" ".join(row).strip() for row in app.cells("The fight's log")]
 
 
-def test_three_against_three_with_the_library_reopened_half_way(open_window):
+def referee(app, name, command):
+    side = "Our side" if name in dict(app.cells("Our side")) else "Their side"
+    app.pick(side, name)
+    app.menu("Referee", command)
+
+
+def test_three_turns_of_four_against_six_take_at_most_45_keys_and_clicks(dog_boy, monkeypatch):
+    """Every one of the thirty goes is taken singly, and the dice are such that nobody falls."""
+    app, real = dog_boy, SeededDice.faces
+
+    def faces(self, label, dice):
+        return [1, 2] if label.startswith("To hit") else real(self, label, dice)
+
+    monkeypatch.setattr(SeededDice, "faces", faces)
+    app.begin_fight(
+        *("Dog Boy", "Pike", "Deputy Okafor", "Mei"), How_many=6, Kind="Guard", Distance=7, Their_cover="Cycle's side"
+    )
+    assert {each.cover for each in app.fight.of_side("theirs")} == {-2}
+    inputs = Inputs()
+    while app.fight.turn < 4:
+        app.enter()
+    inputs.stop()
+    assert 34 <= inputs.count <= 45
+    lines = log(app)
+    assert sum("Missed" in line for line in lines) >= 15
+    assert sum(" moves " in line for line in lines) >= 9
+    assert gear_named(app.saved("Deputy Okafor"), "Heavy Pistol").spent == 3
+
+
+def test_a_fight_is_remembered_half_way_and_yields_to_the_referee(open_window):
     app = open_window()
     app.click("Car Wars")
-    app.begin_fight("Dog Boy", "Pike", "Deputy Okafor")
-    app.quick_opponent(Name="Biker", Weapon="Hatchet", Armor="Body Armor")
-    app.type("Copies", 3)
-    app.click("Add copies")
-    app.click("Close")
-    app.click("Type in ties")
-    app.click("Start the fight")
-    app.throw("2 6 4")
-    assert [row[0] for row in app.cells("Fighters")] == [
-        "Deputy Okafor",
-        "Pike",
-        "Dog Boy",
-        "Biker 2",
-        "Biker 3",
-        "Biker 1",
-    ]
-    attack(app, "Deputy Okafor", "Biker 1", "6 6")
-    attack(app, "Pike", "Biker 2", "6 6 1 1")
-    attack(app, "Dog Boy", "Biker 1", "6 6 6 6")
-    attack(app, "Biker 3", "Dog Boy", "6 6 3 6 6")
-    assert ("Dead" in state(app, "Biker 1"), "held off" in state(app, "Biker 2")) == (True, True)
-    table = app.cells("Fighters")
+    app.begin_fight("Dog Boy", "Pike", "Deputy Okafor", quick=BIKER, How_many=3, Distance=0)
+    app.enter()
+    app.pick("Their side", "Biker 1")
+    app.enter("6 6")
+    assert log(app)[0].startswith("Deputy Okafor attacks Biker 1")
+    app.pick("Their side", "Biker 2")
+    app.enter("6 6 1 1")
+    app.pick("Their side", "Biker 1")
+    app.enter("6 6 6 6")
+    assert ("Dead" in app.fighter("Biker 1"), "Held off" in app.fighter("Biker 2")) == (True, True)
+    table = app.cells("Their side")
     app.quit()
 
     app = open_window()
     app.tab("Fights")
-    assert app.cells("Fighters") == table
-    assert (app.saved("Dog Boy").wounds, gear_named(app.saved("Deputy Okafor"), "Heavy Pistol").spent) == (1, 1)
-    app.pick("Fighters", "Biker 2")
-    app.click("Attack")
-    assert "held off by a spear" in app.words
-    app.click("Close")
-    app.click("Next turn")
-    app.pick("Fighters", "Pike")
-    app.menu("Other actions", "Sling Shield H")
-    assert "slinging, 3 s" in state(app, "Pike")
-    attack(app, "Biker 2", "Dog Boy", "6 6 6 6", "From the side")
-    assert app.saved("Dog Boy").wounds == 3
-    app.menu("Edit", "Undo")
+    assert app.cells("Their side") == table
+    app.pick("Our side", "Dog Boy")
+    app.enter("6 6 3 6 6")
     assert app.saved("Dog Boy").wounds == 1
-    attack(app, "Dog Boy", "Biker 2", "6 6 1 1 6 6", "The defender parries")
-    app.click("Next turn")
-    attack(app, "Dog Boy", "Biker 3", "6 6 3 5")
-    assert [state(app, f"Biker {n}").split(" | ")[-1] for n in (1, 2, 3)] == ["Dead", "Dead", "Unconscious"]
+    app.menu("Edit", "Undo")
+    assert app.saved("Dog Boy").wounds == 0
+    app.pick("Our side", "Pike")
+    app.enter("6 6 3 6 6")
+    app.menu("Edit", "Undo")
+    referee(app, "Biker 2", "Change the fighter")
+    app.fill(Name="Knuckles", Side="Our side", Conditions="blinded")
+    app.click("Change")
+    referee(app, "Biker 3", "Apply damage")
+    app.fill(Damage="5")
+    app.click("Apply")
+    app.menu("Referee", "Write in the log")
+    app.fill(What_happens="<b>Sirens</b>")
+    app.click("Write")
+    assert [line.partition(":")[0] for line in log(app)[:5]] == ["Ruling"] * 5
+    assert "blinded" in dict(app.cells("Our side"))["Knuckles"]
     app.menu("More", "Export the log")
     app.file("fight.txt")
     assert "Biker 3 takes 2 DP and is unconscious." in Path("fight.txt").read_text("utf-8")
+
+    app.enter()
+    app.tick("Gear of the fallen", "Hatchet (Biker 1)")
+    app.choose("It goes to", "Pike")
+    app.click("End the fight")
+    assert app.fight.ended
+    assert gear_named(app.saved("Pike"), "Hatchet")
+
+
+def test_a_parry_can_be_declared_after_the_hit_and_keeps_its_dice(dog_boy):
+    app = dog_boy
+    app.begin_fight("Dog Boy", quick=BIKER, Distance=0)
+    app.enter()
+    referee(app, "Biker", "Act now")
+    app.enter("6 6 6 6 6")
+    assert app.saved("Dog Boy").wounds == 3
+    app.click("Dog Boy parries that blow")
+    app.type("The parry's dice", "6 5", then="Return")
+    assert app.saved("Dog Boy").wounds == 0
+    assert "arried" in log(app)[0]
+
+
+def test_range_and_cover_come_from_the_fight_and_a_drag_changes_them(dog_boy):
+    app = dog_boy
+    app.begin_fight("Deputy Okafor", quick=BIKER, How_many=1, Distance=8, Weather="Rain")
+    app.enter()
+    needs = app.figures("Roll needed")[0]
+    assert {"Range 8 inches", "Rain"} <= {step.label for step in needs.steps}
+    strip, biker = app.find("Places"), app.fight.of_side("theirs")[0]
+    start = strip.boxes()[biker.id].center().toPoint()
+    end = QPoint(round(strip.x_of(12)), start.y())
+    QTest.mousePress(strip, LEFT, pos=start)
+    QTest.mouseMove(strip, end)
+    QTest.mouseRelease(strip, LEFT, pos=end)
+    app.settle()
+    assert app.fight.fighter(biker.id).place == 12
+    assert app.figures("Roll needed")[0].value == needs.value - 2 + 1  # nearer, but no longer still
+
+
+def test_their_turn_and_the_whole_fight_are_played_and_an_older_fight_stays_open(dog_boy):
+    app = dog_boy
+    app.begin_fight("Mei", How_many=2, Kind="Guard", Distance=15, Fight_name="First")
+    app.click("Play their turn")
+    assert "Mei to act" in app.words or "Their side wins" in app.words
+    app.menu("Edit", "Undo")
+    logs = []
+    for _ in range(2):
+        app.menu("More", "Play it out from a seed")
+        app.type("Seed", 5, then="Return")
+        logs.append(log(app))
+        app.menu("Edit", "Undo")
+    assert logs[0] == logs[1]
+    assert logs[0][0].endswith("side wins.")
+    app.menu("More", "New fight")
+    app.click("Begin")
+    app.choose("Fight", "First")
+    app.open("Pike")
+    app.menu("Campaign", "Open the campaign")
+    app.tab("Fights")
+    assert app.fight.name == "First"
+
+
+def test_six_bikers_are_one_step_and_stay_out_of_the_party(dog_boy):
+    app = dog_boy
+    app.menu("Campaign", "Open the campaign")
+    party = app.cells("Party")
+    app.tab("Opponents")
+    app.pick("Kinds of opponent", "Biker")
+    app.type("How many", 6)
+    app.click("Make")
+    assert len({row[0] for row in app.cells("Opponents") if row[1] == "Biker"}) == 6
+    app.menu("Kinds", "New kind")
+    app.fill(Kind="Cultist", Gear="Kris")
+    app.click("Save")
+    assert "Kris" in app.words
+    app.fill(Gear="Machete or Axe")
+    app.click("Save")
+    app.pick("Kinds of opponent", "Cultist")
+    app.click("Make")
+    assert {row[2] for row in app.cells("Opponents") if row[1] == "Cultist"} == {"Machete", "Axe"}
+    app.tab("Party")
+    assert app.cells("Party") == party
 
 
 def test_the_calculator_shows_what_matters_and_keeps_every_roll(dog_boy):
@@ -95,7 +212,7 @@ def test_the_calculator_shows_what_matters_and_keeps_every_roll(dog_boy):
     app.click("Close")
     assert app.saved("Mei").wounds == 0
     app.open("Boise Back Streets")
-    app.tab("Dice record")
+    app.tab("Dice")
     assert [row[2] for row in app.cells("Rolls")] == ["again, by Player two", "seed 7"]
 
 

@@ -47,7 +47,7 @@ def test_all_text_has_enough_contrast(name, dark):
 
 def test_initials_can_be_read_on_every_ground():
     assert min(contrast(QColor(each), QColor("white")) for each in GROUNDS) >= 4.5
-    assert [initials(name) for name in ("Dog Boy", "mei", "Ray “Doc” van Kowalski", "<b>")] == ["DB", "M", "RK", "?"]
+    assert [initials(name) for name in ("Dog Boy", "mei", "Ray “Doc” van Kowalski", "<b>")] == ["DB", "Me", "RK", "?"]
 
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.id)

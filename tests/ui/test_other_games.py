@@ -35,22 +35,26 @@ def test_twilight_from_a_new_character_to_a_pdf(app):
     app.shop(".357 Magnum Round", Quantity=10)
     app.pick("Inventory", ".357 Magnum")
     app.click("Reload")
-    app.begin_fight("Kowal")
-    app.quick_opponent(Name="Looter", CON=4, Initiative=1, AGL=1, Armor="Kevlar Vest")
-    app.click("Add copies")
-    app.click("Close")
+    looter = {"Name": "Looter", "CON": 4, "Initiative": 1, "AGL": 1, "Armor": "Kevlar Vest"}
+    app.begin_fight("Kowal", quick=looter, How_many=1, Distance=10)
     app.click("Start the fight")
     app.menu("Other actions", "Aim")
+    app.menu("Other actions", "Wait")
     app.click("Next round")
-    app.click("Attack")
+    app.click("All options")
     app.type("Shots", 3)
     assert [app.figure(f"Shot {n} target") for n in (1, 2, 3)] == ["24", "12", "10"]
     app.throw("15 4 5  20  20")
-    assert "Chest slight" in app.cells("Fighters")[1]
-    app.click("Attack")
-    app.throw("1 4")
-    app.menu("Other actions", "End the unarmed match")
-    assert "stun clears" in app.words
+    assert "Chest slight" in app.fighter("Looter")
+    app.enter()  # the looter runs up
+    app.enter()
+    app.menu("Other actions", "Wait")
+    app.enter("1 4")
+    assert "stunned" in app.fighter("Kowal")
+    app.click("End fight")
+    app.choose("Our side reloads", "Not now")
+    app.click("End the fight")
+    assert "stunned" not in app.fighter("Kowal")
     app.open("Kowal")
     assert gear_named(app.character, ".357 Magnum").rounds == 3
     app.click("Sheet")
@@ -128,22 +132,15 @@ def test_the_city_from_a_new_character_to_a_pdf(app):
     app.choose("Weapon", "Pistol")
     assert (app.figure("Higher Absorption"), app.figure("Higher Coverage")) == ("-2 on 1-6", "-1 on 1-7")
     assert "Against Pistol, higher Absorption is better" in app.words
-    app.begin_fight("Ada")
-    app.quick_opponent(Name="Goon", Weapon="Club")
-    app.click("Add copies")
-    app.click("Close")
+    app.begin_fight("Ada", quick={"Name": "Goon", "Weapon": "Club"})
     app.click("Start the fight")
-    app.click("Declare an attack")
-    app.click("Act first")
-    app.click("Declare")
+    app.choose("How", "Attack first")
+    app.enter()
     app.menu("Other actions", "Opt out, and dodge")
     assert app.find("Goon after this round").bars.chances["0 unhurt"] < 1
-    app.click("Resolve the round")
-    app.throw("1 12  12 12  10")
-    assert [row[1:3] for row in app.cells("Fighters")] == [
-        ["2 hurt", "M2 P2 S2 (1 lost)"],
-        ["4 badly wounded", "M2 P2 S2"],
-    ]
+    app.enter("1 12  12 12  10")
+    assert app.fighter("Ada") == "2 hurt, Fire Axe, M2 P2 S2 (1 lost)"
+    assert app.fighter("Goon") == "4 badly wounded, Club, M2 P2 S2, Out of the fight"
     app.open("Ada")
     app.click("Sheet")
     app.save_pdf("ada.pdf")

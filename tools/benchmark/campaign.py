@@ -14,10 +14,12 @@ from PySide6.QtWidgets import QApplication
 from haversack.exchange import files
 from haversack.exchange.campaign_file import campaign_data
 from haversack.library import campaigns, fights, sharing
+from haversack.library.fights import Newcomer
 from haversack.library.library import Library
 from haversack.rules.chance.dice import TWO_D6
 from haversack.rules.chance.throws import SeededDice
 from haversack.rules.characters import trade
+from haversack.rules.fighting import sides
 from haversack.rules.gear.stack import Stack
 from tests.cast import CAR_WARS
 from tests.ui.driver import Driver
@@ -56,13 +58,18 @@ def _fight(path, turns):
         rules, settings = CAR_WARS.fights, campaign.settings
         samples = list(library.characters(campaign.id).values())
         fight_id = fights.new_fight(library, campaign, "Riot")
-        fights.join(library, campaign, fight_id, [(samples[n % len(samples)], None) for n in range(FIGHTERS)])
+        fights.join(
+            library,
+            campaign,
+            fight_id,
+            [Newcomer(samples[n % len(samples)], None, *(("theirs", 24) if n % 2 else ())) for n in range(FIGHTERS)],
+        )
 
         def advance(fight, dice):
             return rules.next_turn(fight, settings, dice)
 
         def wait(fight, dice):
-            return rules.move(fight, rules.up_next(fight, settings).id, ("pass",), settings).do(fight, dice)
+            return rules.move(fight, sides.up_next(rules, fight, settings).id, ("pass",), settings).do(fight, dice)
 
         for turn in range(1, turns + 1):
             fights.play(library, campaign, fight_id, "", advance)
@@ -137,7 +144,7 @@ def _dice_record(path, count):
             fights.record_roll(library, campaign, dice)
     driver = Driver(path)
     driver.menu("Campaign", "Open the campaign")
-    driver.tab("Dice record")
+    driver.tab("Dice")
     taken = median(painted(driver.session.refresh) for _ in range(15))
     driver.quit()
     return taken

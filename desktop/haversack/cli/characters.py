@@ -1,4 +1,4 @@
-"""check, sheet, import, export and list."""
+"""check, sheet, import, export, generate and list."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -8,9 +8,12 @@ from haversack.exchange import files
 from haversack.exchange.campaign_file import is_campaign
 from haversack.exchange.character_file import character_data, read_character
 from haversack.exchange.file_shape import game_of
+from haversack.rules.chance.throws import SEED
+from haversack.rules.creation.opponents import MOST_AT_ONCE
 from haversack.rules.reports.sheet import character_page
 from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Whole
 
 
 def check(context: Context, given: Namespace) -> int:
@@ -76,12 +79,28 @@ def export(context: Context, given: Namespace) -> None:
     context.answer({"file": given.output}, [f"Wrote {found.character.name} to {given.output}."])
 
 
+def generate(context: Context, given: Namespace) -> None:
+    from haversack.library import campaigns, opponents
+
+    game, library = context.game(given.game), context.library
+    count = context.option("--count", Whole("", 1, MOST_AT_ONCE), given.count)
+    seed = context.option("--seed", SEED, given.seed)
+    with library.action("Generate"):
+        campaign = context.campaign or campaigns.default_campaign(library, game)
+        made = list(map(library.character, opponents.add(library, campaign, given.kind, count, seed)))
+    context.answer(
+        [{"name": each.name, "game": game.id, "campaign": campaign.name, "kind": each.opponent} for each in made],
+        [f"Added {each.name} ({each.opponent}) to {campaign.name}." for each in made],
+    )
+
+
 def listing(context: Context, given: Namespace) -> None:
     chosen = context.campaign
     rows = [
         {"name": each.name, "game": campaign.game.id, "campaign": campaign.name, "player": each.player}
+        | {"opponent": each.opponent}
         for campaign in ([chosen] if chosen else context.library.campaigns() if context.path.exists() else ())
         for each in context.library.roster(campaign.id)
     ]
-    table = columns([("Name", "Game", "Campaign", "Player"), *(tuple(row.values()) for row in rows)])
+    table = columns([("Name", "Game", "Campaign", "Player", "Opponent"), *(tuple(row.values()) for row in rows)])
     context.answer(rows, table if rows else ["There are no characters yet. Add one with: haversack import FILE"])

@@ -15,6 +15,7 @@ _COMMANDS: dict[str, Work] = {
     "import": characters.bring_in,
     "export": characters.export,
     "list": characters.listing,
+    "generate": characters.generate,
     "odds": fighting.odds,
     "duel": car_wars.duel,
     "plan": car_wars.plan,

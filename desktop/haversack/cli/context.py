@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from haversack.exchange import files
 from haversack.exchange.character_file import read_character
@@ -20,6 +20,7 @@ from haversack.rules.gear.catalog import Catalog
 from haversack.rules.interface.game import Game
 from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Field
 from haversack.rules.values.names import quote
 from haversack.rules.values.working import Figure
 
@@ -101,6 +102,10 @@ class Context:
         if one.game is not two.game:
             raise Refused(f"{first} is for {one.game.title} and {second} for {two.game.title}. They can't meet.")
         return one, two
+
+    def option(self, flag: str, field: Field, text: str) -> Any:
+        with about(flag):
+            return field.read(text)
 
     def answer(self, value: object, lines: Iterable[str]) -> None:
         print(codec.encode(value) if self.given.json else "\n".join(lines))

@@ -86,6 +86,10 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     plan.add_argument("--extra-weight", metavar="LB", default="0", help="what else must be carried")
     plan.add_argument("--pin", metavar="ITEM", action="append", default=[], help="every kit has this")
     plan.add_argument("--rule-out", metavar="ITEM", action="append", default=[], help="no kit has this")
+    generate = command("generate", "add random opponents to the library")
+    generate.add_argument("--kind", metavar="NAME", required=True, help='such as biker, "veteran marauder" or thug')
+    generate.add_argument("--count", metavar="N", default="1")
+    generate.add_argument("--seed", metavar="N", default="", help="the same seed gives the same ones")
     catalog = commands.add_parser("catalog", help="gear lists into and out of a catalog", parents=[common])
     ways = catalog.add_subparsers(dest="way", metavar="import|export", required=True)
     inward = command("import", "add a gear list to a campaign's catalog", under=ways)
@@ -93,7 +97,7 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     inward.add_argument("--dry-run", action="store_true", help="show what would happen, and change nothing")
     inward.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it open")
     outward = command("export", "write a catalog as CSV or .xlsx", under=ways)
-    for each in (price, inward, outward):
+    for each in (price, generate, inward, outward):
         each.add_argument("--game", metavar="GAME", help="car-wars (the default), twilight-2000 or welcome-to-the-city")
     for each in (sheet, export, outward):
         each.add_argument("-o", "--output", metavar="FILE", required=True)

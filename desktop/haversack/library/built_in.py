@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
+from haversack.rules.characters.kinds import OpponentKind
 from haversack.rules.characters.settings import Settings
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
@@ -50,3 +51,18 @@ def kits(game: Game, settings: Settings, on_sale: Catalog) -> list[KitOnOffer]:
                 unsold.append(item.name)
         found.append(KitOnOffer(loose_kit(entry["name"], gear), unsold=unsold))
     return found
+
+
+@cache
+def opponent_kinds(game: Game) -> tuple[OpponentKind, ...]:
+    """Where a game has classes of opponent, each kind comes in each class."""
+    data, found = _data(game), []
+    for grade in data.get("opponent_class", [{"name": "", "levels": {}}]):
+        for entry in data["opponent"]:
+            own = {
+                "name": f"{grade['name']} {entry['name']}".strip(),
+                "levels": list((grade["levels"] | entry["levels"]).items()),
+                "gear": "\n".join(entry["gear"]),
+            }
+            found.append(codec.convert(entry | own | data["names"][entry["names"]], OpponentKind))
+    return tuple(found)

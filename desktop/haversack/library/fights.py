@@ -1,7 +1,9 @@
 """Fights and the dice record. A fight reads its saved characters afresh, and writes results back to them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,32 +13,36 @@ from haversack.rules.chance.throws import NarratedDice, SeededDice, Thrower
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.fighting.attack import Attack
-from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight, Fighter
-from haversack.rules.fighting.log import JOINS, LEAVES, Roll, Step
+from haversack.rules.fighting.fight import MOST_FIGHTERS, SIDES, Fight, Fighter, Side
+from haversack.rules.fighting.handling import as_handled, as_saved
+from haversack.rules.fighting.log import JOINS, LEAVES, Roll, steps_of
+from haversack.rules.fighting.playing import tidied
 from haversack.rules.interface.records import FIGHT_LOG, ROLLS
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Text
 from haversack.rules.values.ids import Id, new_id
-from haversack.rules.values.names import match, unused
+from haversack.rules.values.names import listed, match, unused
 
 
-def new_fight(library: Library, campaign: Campaign, name: str) -> str:
+def new_fight(library: Library, campaign: Campaign, name: str, weather: str = "clear") -> str:
     with library.action(f"Begin {name}"):
         name = unused(
             Text("", required=True).checked(name), library.record_names(campaign, campaign.game.fight_records).values()
         )
-        return library.put_record(campaign, campaign.game.fight_records, Fight(name=name))
+        return library.put_record(campaign, campaign.game.fight_records, Fight(name=name, weather=weather))
 
 
 def open_fight(library: Library, campaign: Campaign, fight_id: str) -> Fight:
-    """A character who has been deleted fights on as last seen."""
+    """A character who has been deleted fights on as last seen. A fight that has ended stays as it was left."""
     fight = library.record(campaign.game.fight_records, fight_id)
-    saved = {listing.id for listing in library.roster(campaign.id)}
+    saved = set() if fight.ended else {listing.id for listing in library.roster(campaign.id)}
     fighters = (
-        replace(each, character=library.character(each.saved_as)) if each.saved_as in saved else each
+        replace(each, character=as_handled(library.character(each.saved_as), each.handled))
+        if each.saved_as in saved
+        else each
         for each in fight.fighters
     )
-    return campaign.game.fights.without_loose_ends(replace(fight, fighters=tuple(fighters)))
+    return tidied(campaign.game.fights, replace(fight, fighters=tuple(fighters)), campaign.settings)
 
 
 def record_roll(library: Library, campaign: Campaign, dice: NarratedDice, neutral: str = "") -> None:
@@ -61,34 +67,55 @@ def apply_attack(
                 library.put_character(library.campaign_of(saved_as), character)
 
 
+def _written_back(library: Library, campaign: Campaign, before: Fight, fight: Fight) -> Fight:
+    saved = {listing.id for listing in library.roster(campaign.id)}
+    was = {each.id: each.character for each in before.fighters}
+    for each in fight.fighters:
+        if not each.saved_as or each.character == was.get(each.id, each.character):
+            continue
+        if before.ended:
+            raise Refused("This fight has ended. Reopen it first.")
+        if each.saved_as in saved:
+            character, handled = as_saved(each.character, library.character(each.saved_as))
+            library.put_character(campaign, character)
+            fight = fight.change(each.id, handled=handled)
+        else:  # deleted; as a copy they keep what happens to them, even if the original is restored
+            fight = fight.change(each.id, saved_as=None)
+    return fight
+
+
 def play(
     library: Library,
     campaign: Campaign,
     fight_id: str,
     label: str,
     step: Callable[[Fight, Thrower], Fight],
-    shown: NarratedDice | None = None,
+    dice: NarratedDice | None = None,
+    on_record: bool = False,
 ) -> None:
-    """One step of a fight. `shown` repeats dice that the table has already seen, and which are on record."""
-    dice = shown or SeededDice()
+    """One step of a fight, with fresh dice unless some are given. Those `on_record` aren't recorded again."""
+    dice = dice or SeededDice()
     with library.action(label):
         before = open_fight(library, campaign, fight_id)
-        fight = campaign.game.fights.without_loose_ends(step(before, dice))
-        saved = {listing.id for listing in library.roster(campaign.id)}
-        was = {each.id: each.character for each in before.fighters}
-        for each in fight.fighters:
-            if each.saved_as and each.character != was.get(each.id, each.character):
-                if each.saved_as in saved:
-                    library.put_character(campaign, each.character)
-                else:  # deleted; as a copy they keep what happens to them, even if the original is restored
-                    fight = fight.change(each.id, saved_as=None)
-        light = map(_as_kept, fight.fighters)
+        fight = tidied(campaign.game.fights, step(before, dice), campaign.settings)
+        light = map(_as_kept, _written_back(library, campaign, before, fight).fighters)
         library.put_record(campaign, campaign.game.fight_records, replace(fight, fighters=tuple(light)), fight_id)
-        if dice.events:
-            told = Step(events=tuple(dice.events), origin=dice.origin if dice.thrown else "")
-            logs.append(library, fight_id, FIGHT_LOG, [told])
-        if shown is None:
+        logs.append(library, fight_id, FIGHT_LOG, steps_of(dice))
+        if not on_record:
             record_roll(library, campaign, dice)
+
+
+def keep(
+    library: Library, campaign: Campaign, fight_id: str, label: str, before: Fight, after: Fight, dice: NarratedDice
+) -> None:
+    """Save a long stretch of play that was worked out apart, from `before` and with those dice."""
+
+    def unless_changed(fight: Fight, _: Thrower) -> Fight:
+        if fight != before:
+            raise Refused("The fight changed while it was being played. Try again.")
+        return after
+
+    play(library, campaign, fight_id, label, unless_changed, dice)
 
 
 def _as_kept(fighter: Fighter) -> Fighter:
@@ -100,28 +127,41 @@ def _as_kept(fighter: Fighter) -> Fighter:
     return replace(fighter, character=replace(character, portrait=None, ledger=ledger))
 
 
-def join(
-    library: Library, campaign: Campaign, fight_id: str, newcomers: Sequence[tuple[Character, str | None]]
-) -> None:
-    """Each is a character and their library id, or None for a copy that lives only in this fight."""
+class Newcomer(NamedTuple):
+    character: Character
+    saved_as: str | None = None  # None for a copy that lives only in this fight
+    side: Side = "ours"
+    place: int = 0
+    cover: int | None = None
+
+
+def join(library: Library, campaign: Campaign, fight_id: str, newcomers: Sequence[Newcomer]) -> None:
+    """A copy whose name is taken, or is another newcomer's, gets a number."""
 
     def add(fight: Fight, dice: Thrower) -> Fight:
         if len(fight.fighters) + len(newcomers) > MOST_FIGHTERS:
             raise Refused(f"A fight can have at most {MOST_FIGHTERS} fighters.")
-        for character, saved_as in newcomers:
+        asked = Counter(each.character.name for each in newcomers)
+        for character, saved_as, side, place, cover in newcomers:
             if saved_as and any(each.saved_as == saved_as for each in fight.fighters):
                 raise Refused(f"{character.name} is already in this fight. Add a copy instead.")
             if not saved_as:
                 taken = [each.name for each in fight.fighters] + [each.name for each in library.roster(campaign.id)]
                 names = (f"{character.name[:190]} {number}" for number in range(1, len(taken) + 2))
-                if match(character.name, taken) or len(newcomers) > 1:
+                if match(character.name, taken) or asked[character.name] > 1:
                     character = replace(character, name=next(name for name in names if not match(name, taken)))
-            fighter = campaign.game.fights.fighter_type(id=new_id(), character=character, saved_as=saved_as)
+            fighter = campaign.game.fights.fighter_type(
+                id=new_id(), character=character, saved_as=saved_as, side=side, place=place, cover=cover
+            )
             fight = replace(fight, fighters=(*fight.fighters, fighter))
-            dice.tell(JOINS, who=character.name)
+        for side in SIDES:
+            if names_of := [each.name for each in fight.fighters[-len(newcomers) :] if each.side == side]:
+                dice.new_step(side)
+                dice.tell(JOINS, who=listed(names_of), several=len(names_of) > 1)
         return fight
 
-    play(library, campaign, fight_id, "Add to the fight", add)
+    if newcomers:
+        play(library, campaign, fight_id, "Add to the fight", add)
 
 
 def leave(library: Library, campaign: Campaign, fight_id: str, fighter_id: Id) -> None:

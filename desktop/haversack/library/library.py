@@ -53,6 +53,7 @@ class Listing(NamedTuple):
     campaign_id: str
     name: str
     player: str
+    opponent: str  # their kind; empty for one of the party
 
 
 class Library(History):
@@ -157,6 +158,10 @@ class Library(History):
 
     def characters(self, campaign_id: str) -> dict[str, Character]:
         return {listing.id: self.character(listing.id) for listing in self.roster(campaign_id)}
+
+    def party(self, campaign_id: str) -> dict[str, Character]:
+        """Without the opponents."""
+        return {each.id: self.character(each.id) for each in self.roster(campaign_id) if not each.opponent}
 
     def put_character(self, campaign: Campaign, character: Character) -> None:
         """Save a change to a character who is in the library."""

@@ -33,7 +33,7 @@ def character_row(campaign_id: str, character: Character) -> Row:
     inventory = replace(character.inventory, stacks=tuple(stack.encoded for stack in character.inventory.stacks))
     own = document_of(replace(character, id="", inventory=inventory, ledger=Ledger(), portrait=None))
     listed = {"campaign_id": campaign_id, "name": character.name, "player": character.player, "deleted": ""}
-    return {**listed, **own, "stamp": secrets.token_hex(8)}
+    return {**listed, **own, "opponent": character.opponent, "stamp": secrets.token_hex(8)}
 
 
 def ledger_rows(character_id: str, ledger: Ledger, before: Ledger) -> dict[str, Row | None]:

@@ -72,7 +72,7 @@ class Session(QObject):
         self.campaign: Campaign | None = None
         self.character_id = ""
         self.character: Character | None = None
-        self.opponents: dict[str, dict[str, Character]] = {}  # made on the spot: by game, and then by name
+        self.quick_opponents: dict[str, dict[str, Character]] = {}  # made on the spot: by game, and then by name
         self._wanted = library.preferences().get("open", "")
         self.may_leave: Callable[[], bool] = lambda: True
         self._busy = False
@@ -104,6 +104,12 @@ class Session(QObject):
     @property
     def open_id(self) -> str:
         return self.character_id or (self.campaign.id if self.campaign else "")
+
+    def party(self, campaign: Campaign) -> list[Listing]:
+        return [each for each in self.roster if each.campaign_id == campaign.id and not each.opponent]
+
+    def opponents(self, campaign: Campaign) -> list[Listing]:
+        return [each for each in self.roster if each.campaign_id == campaign.id and each.opponent]
 
     def require_character(self) -> Character:
         if self.character is None:

@@ -1,4 +1,4 @@
-"""A version on every document, ledgers and logs in rows of their own, and a bin.
+"""A version on every document, ledgers and logs in rows of their own, a bin, and opponents.
 
 The documents themselves are upgraded by the library, in the same transaction.
 """
@@ -19,7 +19,8 @@ def upgrade() -> None:
         op.add_column(table, _version())
     for table in ("campaign", "character"):
         op.add_column(table, sa.Column("deleted", sa.String, nullable=False, server_default=""))
-    op.add_column("character", sa.Column("stamp", sa.String, nullable=False, server_default=""))
+    for column in ("stamp", "opponent"):
+        op.add_column("character", sa.Column(column, sa.String, nullable=False, server_default=""))
     op.create_table(
         "ledger_page",
         sa.Column("id", sa.String, primary_key=True),

@@ -110,8 +110,14 @@ def _car_wars_fighter(old: Json) -> Json:
 
 
 def _fighter(old: Json, game_id: str) -> Json:
-    new = _car_wars_fighter(old) if game_id == "car-wars" else old
-    return new | {"character": _character(old["character"], game_id)}
+    """Format 1 had no sides. Saved characters mostly fought copies."""
+    new = _car_wars_fighter(old) if game_id == "car-wars" else _without(old, "out")
+    if old.get("out"):
+        new["ruled"] = "out"
+    if game_id == "welcome-to-the-city":
+        new["drops_at"] = 6
+    side = "theirs" if old.get("saved_as") is None else "ours"
+    return new | {"character": _character(old["character"], game_id), "side": side}
 
 
 def _events(lines: Json) -> Json:

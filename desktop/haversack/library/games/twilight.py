@@ -50,7 +50,7 @@ def _save_vehicles(library: Library, campaign: Campaign, before: Diary, after: D
 
 
 def party(library: Library, campaign: Campaign) -> list[Soldier]:
-    return cast(list[Soldier], list(library.characters(campaign.id).values()))
+    return cast(list[Soldier], list(library.party(campaign.id).values()))
 
 
 def _since(library: Library, record_id: str | None, log: LogKind[Dated], day: int) -> dict[str, Dated]:

@@ -5,6 +5,7 @@ stay readable. The kinds and the names of their facts are part of the stored for
 """
 
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec import field
 
@@ -12,7 +13,10 @@ from haversack.rules.values.fields import Value
 from haversack.rules.values.names import quote
 
 Fact = str | int | bool | tuple[int, ...] | None
+# How an event stands out in a fight's log. One with no tone is a detail, and is folded away.
+Tone = Literal["", "turn", "plain", "ruling", "miss", "hit", "down"]
 _WORDINGS: dict[str, Callable[..., str]] = {}
+_TONES: dict[str, Tone | Callable[..., Tone]] = {}
 
 
 class Event(Value, frozen=True, kw_only=True):
@@ -33,15 +37,20 @@ class Event(Value, frozen=True, kw_only=True):
         return _WORDINGS[self.kind](**self.facts)
 
     @property
+    def tone(self) -> Tone:
+        tone = _TONES[self.kind]
+        return tone if isinstance(tone, str) else tone(**self.facts)
+
+    @property
     def title(self) -> str:
         return self.words.removesuffix(".")
 
 
 class Phrase:
-    """A kind of event. Its wording is a template, or a function that takes the facts by name."""
+    """A kind of event. Its wording is a template, or a function that takes the facts by name. So may its tone be."""
 
-    def __init__(self, kind: str, wording: str | Callable[..., str]) -> None:
-        self.kind = kind
+    def __init__(self, kind: str, wording: str | Callable[..., str], tone: Tone | Callable[..., Tone] = "") -> None:
+        self.kind, _TONES[kind] = kind, tone
         _WORDINGS[kind] = wording.format if isinstance(wording, str) else wording
 
     def __call__(self, **facts: Fact) -> Event:

@@ -15,6 +15,7 @@ from haversack.rules.chance.dice import Chart, Dice, ways
 from haversack.rules.chance.distribution import Distribution
 from haversack.rules.chance.events import Event, Fact, Phrase
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Whole
 
 H = TypeVar("H", bound=Hashable)
 Bands = tuple[tuple[int, str], ...]  # the highest total of each band, and its result; the last takes the rest
@@ -51,6 +52,13 @@ class Thrower(ABC):
     def tell(self, phrase: Phrase, /, **facts: Fact) -> None:
         self.note(phrase(**facts))
 
+    def new_step(self, side: str = "") -> None:  # noqa: B027 (most throwers keep no log)
+        """What is told next begins a line of a fight's log, which belongs to that side."""
+
+    def draw(self, count: int) -> int:
+        """One of that many places, evenly."""
+        return self.roll("Drawing lots", Dice(1, count, -1)) if count > 1 else 0
+
     def under(self, label: str, dice: Dice, highest: int, yes: str, no: str) -> bool:
         return self.pick(label, dice, ((highest, yes), (highest + 1, no))) == yes
 
@@ -63,6 +71,7 @@ class NarratedDice(Thrower):
 
     def __init__(self) -> None:
         self.events: list[Event] = []
+        self.step_starts: dict[int, str] = {}  # by place among the events: whose step it is
         self.thrown = False
 
     @property
@@ -93,6 +102,12 @@ class NarratedDice(Thrower):
     def note(self, event: Event) -> None:
         self.events.append(event)
 
+    def new_step(self, side: str = "") -> None:
+        self.step_starts[len(self.events)] = side
+
+
+SEED = Whole("Seed", optional=True, help="The same seed gives the same dice.")
+
 
 class SeededDice(NarratedDice):
     def __init__(self, seed: int | None = None) -> None:
@@ -107,6 +122,10 @@ class SeededDice(NarratedDice):
     def faces(self, label: str, dice: Dice) -> list[int]:
         # Of Python's methods only random() is promised to repeat for a seed in every version.
         return [1 + int(self._random.random() * dice.sides) for _ in range(dice.number)]
+
+    def draw(self, count: int) -> int:
+        """It comes from the seed, but isn't a die that anyone would want to read of."""
+        return self.faces("", Dice(1, count))[0] - 1 if count > 1 else 0
 
 
 class MoreDice(Refused):
@@ -130,6 +149,27 @@ class TypedDice(NarratedDice):
         if len(taken) < dice.number:
             raise MoreDice(f"Next, throw {dice.number - len(taken)}d{dice.sides}. {label}.")
         return taken
+
+
+class ReplayedDice(NarratedDice):
+    """Dice that the table has seen fall as they did. Only a throw that wasn't made before is taken from `more`."""
+
+    def __init__(self, earlier: NarratedDice, more: NarratedDice) -> None:
+        super().__init__()
+        self._origins = earlier.origin, more.origin
+        self._seen = [event.facts for event in earlier.events if event.kind == THROW.kind and event.facts["faces"]]
+        self._more = more
+
+    @property
+    def origin(self) -> str:
+        return ", and then ".join(dict.fromkeys(self._origins))
+
+    def faces(self, label: str, dice: Dice) -> list[int]:
+        for throw in self._seen:
+            if throw["label"] == label and isinstance(faces := throw["faces"], tuple):
+                self._seen.remove(throw)
+                return list(faces)
+        return self._more.faces(label, dice)
 
 
 @lru_cache(maxsize=4096)

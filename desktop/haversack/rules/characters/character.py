@@ -14,6 +14,7 @@ from haversack.rules.values.ids import Id
 class Character(Owner[I], Generic[I], frozen=True, kw_only=True):
     player: Annotated[str, Text("Player")] = ""
     notes: Annotated[str, Text("Notes", 200_000, lines=True)] = ""
+    opponent: Annotated[str, Text("Kind of opponent")] = ""  # empty for one of the party
     portrait: bytes | None = None
 
     def in_loadout(self, loadout_id: Id) -> Self:

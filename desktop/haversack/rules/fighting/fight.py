@@ -1,25 +1,21 @@
-"""A fight in progress. A game supplies what happens in a turn."""
+"""A fight in progress: two sides, on one line."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Annotated, Generic, NamedTuple, Self
+from typing import Annotated, Generic, Literal, Self
 
 from msgspec.structs import replace
 from typing_extensions import TypeVar
 
-from haversack.rules.chance.throws import Thrower
+from haversack.rules.chance.dice_fields import DiceText
 from haversack.rules.characters.character import Character
-from haversack.rules.characters.settings import S
-from haversack.rules.fighting.attack import A
-from haversack.rules.values.blocks import Bars
+from haversack.rules.gear.inventory import Use
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import Text, Value, Whole
-from haversack.rules.values.ids import Id
+from haversack.rules.values.fields import Names, Text, Value, Whole
+from haversack.rules.values.ids import NO_ID, Id
 
 MOST_FIGHTERS = 100
-MoveKey = tuple[str | Id, ...]
-
-
+FARTHEST = 20_000  # of a place, either way
+Side = Literal["ours", "theirs"]
+SIDES: dict[Side, str] = {"ours": "Our side", "theirs": "Their side"}
 _C = TypeVar("_C", bound=Character, covariant=True, default=Character)
 
 
@@ -29,19 +25,63 @@ class Fighter(Value, Generic[_C], frozen=True, kw_only=True):
     id: Id
     character: _C
     saved_as: str | None = None  # a library character, whom results are written back to
+    side: Side = "ours"
+    place: Annotated[int, Whole("Place", -FARTHEST, FARTHEST)] = 0  # in the game's smallest step
+    cover: Annotated[int | None, Whole("Cover", -20, 99, optional=True)] = None
+    prone: bool = False
+    hostage: Id = NO_ID  # the fighter whom they hold in front of them
+    conditions: Annotated[tuple[str, ...], Names("Conditions", help="Such as blinded. They change no figure.")] = ()
+    shift: Annotated[int, Whole("Shift", -20, 20)] = 0  # the referee's, on all their attacks
+    went_on: int = 0  # the turn of their latest go
+    moved_on: int = 0  # and of their latest movement
+    last_target: Id = NO_ID
+    last_weapon: Id | None = None
+    last_way: str = ""
+    handled: dict[Id, Use] = {}  # noqa: RUF012 (a saved character's gear that is drawn or put away in this fight only)
 
     @property
     def name(self) -> str:
         return self.character.name
 
+    @property
+    def still(self) -> bool:
+        """Unless they moved on their latest go, or have since."""
+        return not self.moved_on or self.moved_on < self.went_on
+
+    def moved_to(self, place: int, turn: int) -> Self:
+        """Moving leaves cover, but being placed before the start doesn't."""
+        if place == self.place or not turn:
+            return replace(self, place=place)
+        return replace(self, place=place, moved_on=turn, cover=None, prone=False, hostage=NO_ID)
+
 
 F = TypeVar("F", bound=Fighter, default=Fighter)
+
+
+class Blast(Value, frozen=True, kw_only=True):
+    """An explosion that has landed, and waits for the referee to say who is caught in it."""
+
+    name: Annotated[str, Text("Name", required=True)]
+    side: Side = "ours"  # the thrower's
+    place: Annotated[int, Whole("Place", -2 * FARTHEST, 2 * FARTHEST)] = 0
+    aside: Annotated[int, Whole("Off the line", 0, FARTHEST)] = 0
+    damage: Annotated[str, DiceText("Damage")] = ""
+    radius: Annotated[int, Whole("Radius", 0, FARTHEST)] = 0
+
+    def squared_distance(self, fighter: Fighter) -> int:
+        """Squared, so that it stays exact."""
+        return (fighter.place - self.place) ** 2 + self.aside**2
 
 
 class Fight(Value, Generic[F], frozen=True, kw_only=True):
     name: Annotated[str, Text("Fight name", required=True)]
     turn: Annotated[int, Whole("Turn", 0, 10**9)] = 0  # 0 until the fight starts
-    fighters: tuple[F, ...] = ()
+    fighters: tuple[F, ...] = ()  # in the order they act
+    weather: str = "clear"  # and light
+    surprise: Literal["", "ours", "theirs"] = ""  # the side that has the first turn alone
+    breaking: Annotated[int, Whole("A side gives up at", 0, 100, "% down", help="0: never.")] = 0
+    blast: Blast | None = None
+    ended: bool = False
 
     def fighter(self, fighter_id: Id) -> F:
         for fighter in self.fighters:
@@ -55,61 +95,24 @@ class Fight(Value, Generic[F], frozen=True, kw_only=True):
     def change(self, fighter_id: Id, **changes: object) -> Self:
         return self.with_fighter(replace(self.fighter(fighter_id), **changes))
 
-
-class Move(NamedTuple, Generic[F]):
-    """Something other than an attack that a fighter can do."""
-
-    key: MoveKey  # finds it again in the fight as it is later; two moves may read alike
-    label: str
-    do: Callable[[Fight[F], Thrower], Fight[F]]
+    def of_side(self, side: Side) -> list[F]:
+        return [each for each in self.fighters if each.side == side]
 
 
-class FightColumn(NamedTuple):
-    title: str
-    letters: int = 0  # its width; 0 shares out what is left
+def other_side(side: Side) -> Side:
+    return "theirs" if side == "ours" else "ours"
 
 
-class FightRules(ABC, Generic[F, S, A]):
-    fighter_type: type[F]
-    columns: tuple[FightColumn, ...]
-    turn_name = "Turn"
-    next_label = "Next turn"
-    declares = False  # attacks are declared now, and rolled when the turn ends
-    tracked: frozenset[str] = frozenset()  # attack options that the fight knows by itself
+def distance(one: Fighter, other: Fighter) -> int:
+    return abs(one.place - other.place)
 
-    @abstractmethod
-    def row(self, fight: Fight[F], fighter: F, settings: S) -> Sequence[str]: ...
 
-    @abstractmethod
-    def next_turn(self, fight: Fight[F], settings: S, dice: Thrower) -> Fight[F]:
-        """Start the fight or its next turn, with the fighters in the order they act."""
+def toward(fighter: Fighter, target: Fighter, most: int, reach: int) -> int:
+    """The place after moving at most that far straight at a target, stopping within reach of it."""
+    steps = max(0, min(most, distance(fighter, target) - reach))
+    return fighter.place + (steps if target.place > fighter.place else -steps)
 
-    @abstractmethod
-    def prepared(self, fight: Fight[F], attacker: F, defender: F, attack: A, settings: S) -> A:
-        """The attack with what the fight knows filled in, or a refusal if it can't be made now."""
 
-    @abstractmethod
-    def attack(self, fight: Fight[F], attacker: F, defender: F, attack: A, settings: S, dice: Thrower) -> Fight[F]: ...
-
-    @abstractmethod
-    def moves(self, fight: Fight[F], fighter: F, settings: S) -> list[Move[F]]: ...
-
-    def without_loose_ends(self, fight: Fight[F]) -> Fight[F]:
-        """Call off whatever was under way with gear or fighters that have gone since."""
-        return fight
-
-    def move(self, fight: Fight[F], fighter_id: Id, key: MoveKey, settings: S) -> Move[F]:
-        for move in self.moves(fight, fight.fighter(fighter_id), settings):
-            if move.key == key:
-                return move
-        raise Refused("That can no longer be done.")
-
-    def forecast(self, fight: Fight[F], settings: S) -> list[Bars]:
-        """Where attacks are declared: the exact odds of how the turn will leave each target."""
-        return []
-
-    @abstractmethod
-    def is_down(self, fighter: F) -> bool: ...
-
-    @abstractmethod
-    def up_next(self, fight: Fight[F], settings: S) -> F | None: ...
+def beyond(thrower: Fighter, target: Fighter, along: int) -> int:
+    """The place that is so far past a target, as the thrower sees it."""
+    return target.place + (along if target.place >= thrower.place else -along)

@@ -1,11 +1,49 @@
 """What is written down of a fight: the steps of its log, and the campaign's record of dice."""
 
-from haversack.rules.chance.events import Event, Phrase
-from haversack.rules.values.fields import Value
+from itertools import pairwise
 
-JOINS = Phrase("joins", "{who} joins the fight.")
-LEAVES = Phrase("leaves", "{who} leaves the fight.")
-TURN_BEGINS = Phrase("turn-begins", "— {name} {number} —")
+from haversack.rules.chance.events import Event, Phrase, Tone
+from haversack.rules.chance.throws import THROW, NarratedDice
+from haversack.rules.fighting.fight import SIDES
+from haversack.rules.values.fields import Choice, Field, Value, Whole
+from haversack.rules.values.working import Figure
+
+_GRAVITY: tuple[Tone, ...] = ("down", "hit", "miss", "ruling", "plain", "turn")
+
+JOINS = Phrase("joins", lambda who, several: f"{who} {'join' if several else 'joins'} the fight.", "plain")
+LEAVES = Phrase("leaves", "{who} leaves the fight.", "plain")
+TURN_BEGINS = Phrase("turn-begins", "— {name} {number} —", "turn")
+SURPRISE = Phrase("surprise", lambda side: f"{SIDES[side]} has surprise, and acts alone.", "plain")
+MOVES = Phrase("moves", "{who} moves {far}, to {to}.", "plain")
+MOVES_FIRST = Phrase("moves-first", "They move {far} first.")
+STAYS = Phrase("stays", "{who} stays put.", "plain")
+WORKING = Phrase("working", "{label} {value}: {steps}.")
+CAUGHT = Phrase("caught", "{name} catches {who}.", "plain")
+HARMLESS_BLAST = Phrase("harmless-blast", "{name} catches nobody.", "miss")
+DECIDED = Phrase("decided", lambda result: "A draw." if result == "draw" else f"{SIDES[result]} wins.", "turn")
+ENDS = Phrase("ends", "The fight ends.", "turn")
+LOOTED = Phrase("looted", "Taken from the fallen: {what}.", "plain")
+
+CHANGED = Phrase("ruling/changed", "Ruling: {who}: {what} is {new}, not {old}.", "ruling")
+OVERRULED = Phrase("ruling/attack", "Ruling: {what}: {value}.", "ruling")
+RULES_ON_BLAST = Phrase("ruling/blast", "Ruling: the blast catches {names}.", "ruling")
+HARMS = Phrase("ruling/harm", "Ruling: {who} is harmed.", "ruling")
+GIVES = Phrase("ruling/gives", "Ruling: {who} has {what}.", "ruling")
+TAKES = Phrase("ruling/takes", "Ruling: {who} loses {what}.", "ruling")
+REOPENS = Phrase("ruling/reopens", "Ruling: the fight goes on.", "ruling")
+NOTE = Phrase("ruling/note", "Ruling: {text}", "ruling")
+
+
+def working_of(figure: Figure) -> Event:
+    return WORKING(label=figure.label, value=figure.text, steps=figure.explained)
+
+
+def value_words(field: Field, value: object) -> str:
+    """As a form shows it."""
+    names = field.options if isinstance(field, Choice) else field.presets if isinstance(field, Whole) else None
+    if words := next((label for each, label in (names or {}).items() if each == value), ""):
+        return words
+    return f"{field.show(value)} {getattr(field, 'unit', '')}".strip() if field.show(value) else "none"
 
 
 class Step(Value, frozen=True, kw_only=True):
@@ -13,11 +51,23 @@ class Step(Value, frozen=True, kw_only=True):
 
     events: tuple[Event, ...]
     origin: str = ""  # of the dice, if any were thrown
+    side: str = ""  # whose go it was
 
     @property
     def lines(self) -> list[str]:
         told = [event.words for event in self.events]
         return [*told, f"({self.origin})"] if self.origin else told
+
+    @property
+    def headlines(self) -> list[Event]:
+        """What was done, and then what came of it, the gravest first. A step from format 1 has only its first line."""
+        told = [event for event in self.events if event.tone] or list(self.events[:1])
+        return told[:1] + sorted(told[:0:-1], key=lambda event: _GRAVITY.index(event.tone))
+
+    @property
+    def tone(self) -> Tone:
+        tones = {event.tone for event in self.events}
+        return next((each for each in _GRAVITY if each in tones), "plain")
 
 
 class Roll(Step, frozen=True, kw_only=True):
@@ -25,3 +75,14 @@ class Roll(Step, frozen=True, kw_only=True):
 
     date: str = ""
     neutral: str = ""  # who rolled it again, in place of the entry before
+
+
+def steps_of(dice: NarratedDice) -> list[Step]:
+    """Everything that was told, a step at a time. Each that threw dice says where they came from."""
+    starts = {0: ""} | dice.step_starts
+    found = []
+    for start, end in pairwise(sorted({*starts, len(dice.events)})):
+        events = tuple(dice.events[start:end])
+        thrown = any(event.kind == THROW.kind and event.facts["faces"] for event in events)
+        found.append(Step(events=events, origin=dice.origin if thrown else "", side=starts[start]))
+    return found

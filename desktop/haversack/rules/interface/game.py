@@ -15,16 +15,17 @@ from haversack.rules.characters.character import C
 from haversack.rules.characters.settings import S
 from haversack.rules.characters.stores import Store
 from haversack.rules.fighting.attack import BARE_HANDS, A, Weapon
-from haversack.rules.fighting.fight import F, Fight, FightRules
+from haversack.rules.fighting.fight import F, Fight
+from haversack.rules.fighting.rules import FightRules
 from haversack.rules.gear import arranging
 from haversack.rules.gear.inventory import Inventory, Use
-from haversack.rules.gear.item import ATTACHMENT, VARIANT, WORN_AID, Item, ItemT
+from haversack.rules.gear.item import ATTACHMENT, VARIANT, WORN_AID, ItemT
 from haversack.rules.gear.kits import Kit
 from haversack.rules.gear.modifiers import Modifier, change_words, checked_changes
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import check_invented, check_options, level_on_sale, tech_levels
 from haversack.rules.interface.glance import Glance
-from haversack.rules.interface.records import FIGHT_LOG, ROLLS, RecordKind
+from haversack.rules.interface.records import FIGHT_LOG, OPPONENT_KINDS, ROLLS, RecordKind
 from haversack.rules.values.amounts import exact_sum
 from haversack.rules.values.blocks import Bands, Block, Cell, Column, Load, Odds
 from haversack.rules.values.errors import Progress, Refused, about, quietly
@@ -42,7 +43,7 @@ class Kind(NamedTuple):
     role: Role = ""
     essentials: tuple[str, ...] = ()  # figures that an import warns of, if it must assume them
     words: tuple[str, ...] = ()  # in a name or category, they give away an imported item with combat figures
-    rolled: bool = True  # by the calculator and the tracker; otherwise a weapon has only its card
+    sidearm: bool = False  # a weapon that is put in hand only when the user says so
 
 
 MODIFIERS = {
@@ -65,6 +66,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     attack_type: type[A]
     fights: FightRules[F, S, A]
     glance: Glance[C, ItemT, S]
+    level_words: Mapping[str, int] = {}  # for levels that have names
     has_food = False
     has_tech_levels = False  # and lightening
     figure_words: Mapping[str, str] = {}  # for items' fields whose labels read badly in a sentence
@@ -97,11 +99,15 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     @cached_property
     def record_kinds(self) -> Mapping[str, RecordKind]:
         """What a campaign keeps besides characters, by name."""
-        kinds = (self.kit_records, self.store_records, self.fight_records, ROLLS, *self.own_records)
+        kinds = (self.kit_records, self.store_records, self.fight_records, OPPONENT_KINDS, ROLLS, *self.own_records)
         return {kind.name: kind for kind in kinds}
 
     @abstractmethod
     def new_character(self, name: str, settings: S) -> C: ...
+
+    @abstractmethod
+    def with_levels(self, character: C, levels: Mapping[str, int]) -> C:
+        """With these skills and attributes, as a kind of opponent lists them."""
 
     @abstractmethod
     def checked_own_fields(self, character: C, settings: S) -> C:
@@ -220,7 +226,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
         inventory = character.inventory
         wielded, others = [], []
         for stack in inventory.carried:
-            if not self.is_rolled(stack.item):
+            if self.kinds[stack.item.kind].role != "weapon":
                 continue
             holder = inventory.holder(stack)
             if inventory.place(stack).use == "wielded":
@@ -233,10 +239,6 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
 
     def role(self, item: ItemT) -> Role:
         return self.kinds[item.kind].role
-
-    def is_rolled(self, item: Item) -> bool:
-        """Whether it is a weapon that an attack can be worked out for."""
-        return self.kinds[item.kind].role == "weapon" and self.kinds[item.kind].rolled
 
     def category(self, item: ItemT) -> str:
         return item.category or self.kinds[item.kind].label
@@ -266,9 +268,11 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     def natural_use(self, character: C, stack: Stack[ItemT], settings: S) -> Use:
         """Wielded or worn, if that breaks no rule that carrying it wouldn't."""
         use, inventory = self.usual_use(stack), character.inventory
-        if use == "carried" or stack.quantity > 1 or not self.kinds[stack.item.kind].rolled:
+        if use == "carried" or stack.quantity > 1 or self.kinds[stack.item.kind].sidearm:
             return "carried"
-        roles = {self.kinds[each.item.kind].role for each in inventory.in_use(use) if self.kinds[each.item.kind].rolled}
+        roles = {
+            self.kinds[each.item.kind].role for each in inventory.in_use(use) if not self.kinds[each.item.kind].sidearm
+        }
         if self.role(stack.item) == "weapon" and "weapon" in roles:
             return "carried"
 

@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
+from haversack.rules.characters.kinds import OpponentKind
 from haversack.rules.fighting.log import Roll, Step
 from haversack.rules.values.fields import Value
 
@@ -34,3 +35,4 @@ class WholeRecord(NamedTuple):
 
 ROLLS = RecordKind("roll", Roll)
 FIGHT_LOG = LogKind("log", Step)
+OPPONENT_KINDS = RecordKind("opponent kind", OpponentKind)

@@ -184,7 +184,7 @@ def _checked_fight(game: Game, fight: Fight, settings: Settings, before: Fight |
         with about(fighter.name):
             character = checked_character(game, fighter.character, settings, known.get(fighter.id))
         fighters.append(checked(fighter if character is fighter.character else replace(fighter, character=character)))
-    return replace(fight, fighters=tuple(fighters))
+    return replace(fight, fighters=tuple(fighters), blast=fight.blast and checked(fight.blast))
 
 
 def _checked_throughout(value: V) -> V:

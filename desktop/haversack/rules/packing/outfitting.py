@@ -59,6 +59,15 @@ def spares(gun: Stack, number: int, kind: Item | None, magazine: Stack | None, c
     return rounds.packed_in(magazine, number * gun.quantity * magazine.usual_load, kind)
 
 
+def with_spares(game: Game, item: Item, quantity: int, loads: int, catalog: Catalog, settings: Settings) -> list[Stack]:
+    """An item as it is usually carried: a gun comes loaded, with that many more loads in its usual magazines."""
+    stack = loaded(game.new_stack(item, settings, found=True, quantity=quantity), catalog)
+    if not (rounds.is_gun(stack) and stack.rounds and rounds.is_reloadable(stack)):
+        return [stack]
+    magazine = next(iter(magazines_for(catalog, item, settings)), None)
+    return [stack, *spares(stack, loads, stack.ammunition, magazine, catalog)]
+
+
 def container_for(game: Game, inventory: Inventory, stack: Stack) -> Id | None:
     """A worn container with room. Ammunition goes in the smallest, and never in one that is dropped in a fight."""
     if stack.is_container or (game.role(stack.item) and stack.item.kind != "grenade"):

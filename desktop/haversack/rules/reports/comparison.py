@@ -111,7 +111,7 @@ def rank(
     found = []
     for done, item in enumerate(items):
         progress(done, len(items))
-        if game.role(item) != role or item.cost is None or not game.kinds[item.kind].rolled:
+        if game.role(item) != role or item.cost is None or game.kinds[item.kind].sidearm:
             continue
         try:
             stack = game.new_stack(item, settings)

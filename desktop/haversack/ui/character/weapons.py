@@ -76,7 +76,8 @@ class Weapons(CharacterView):
         inventory, role = self.character.inventory, self.game.role
         weapons = [stack for stack in inventory.carried if role(stack.item) == "weapon"]
         weapons = sorted(
-            weapons, key=lambda stack: (inventory.place(stack).use != "wielded", not self.game.is_rolled(stack.item))
+            weapons,
+            key=lambda stack: (inventory.place(stack).use != "wielded", self.game.kinds[stack.item.kind].sidearm),
         )[:MOST_CARDS]
         self._show_cards(weapons)
         elsewhere = {stack.id for stack in weapons}

@@ -33,6 +33,7 @@ class Meeting(NamedTuple):
     apply: Callable[[Attack, NarratedDice], object] | None
     why_not: str = ""  # why it can't be applied
     prepare: Callable[[Attack], Attack] = lambda attack: attack
+    situation: Callable[[Id], Attack] | None = None  # what a fight fills in, for a weapon
 
 
 class AttackPanel(QWidget):
@@ -70,9 +71,21 @@ class AttackPanel(QWidget):
             self.weapon.blockSignals(False)
         self._weapon_changed()
 
+    def show_attack(self, attack: Attack) -> None:
+        self.weapon.choose(attack.weapon)
+        for form in self.forms.values():
+            for name, editor in form.editors.items():
+                if isinstance(editor.widget, Combo) and getattr(attack, name) not in editor.widget.options:
+                    editor.widget.offer(editor.widget.options | {getattr(attack, name): str(getattr(attack, name))})
+            form.set(attack)
+        self.recalculate()
+
     def _weapon_changed(self) -> None:
         """What an ordinary attack with it would have, such as a range, fills any box that is still empty."""
         assert self.meeting
+        if self.meeting.situation:
+            self.show_attack(self.meeting.situation(self.weapon.require()))
+            return
         usual = self.game.usual_attack(self.meeting.attacker, self.weapon.value)
         for form in self.forms.values():
             for name, editor in form.editors.items():
@@ -96,7 +109,7 @@ class AttackPanel(QWidget):
         return attack
 
     def recalculate(self) -> None:
-        meeting = self.meeting
+        meeting, before = self.meeting, self.attack
         assert meeting
         try:
             attack = meeting.prepare(self._read(meeting))
@@ -108,8 +121,11 @@ class AttackPanel(QWidget):
         else:
             self.attack, self.fault = attack, ""
             self.odds.show_odds(odds.title, odds.figures, odds.charts, odds.tables, odds.notes)
-            subject = (meeting.attacker, meeting.defender, attack)
+            late = self.game.fights.afterthought
+            subject = (meeting.attacker, meeting.defender, replace(attack, **{late: False}) if late else attack)
             self.dice.offer(
                 subject, partial(meeting.run, attack), meeting.apply and partial(meeting.apply, attack), meeting.why_not
             )
+            if late and before and getattr(before, late) != getattr(attack, late):
+                self.dice.run_again()
         self.recalculated.emit()

@@ -63,7 +63,7 @@ class Attacks(CampaignView):
 
 
 class Calculator(Dialog):
-    help_topic = "getting-started.md#fights"
+    help_topic = "fights.md#the-calculator"
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         Editor.settle_all()

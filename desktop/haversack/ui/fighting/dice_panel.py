@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from haversack.library import fights
 from haversack.library.library import Campaign
-from haversack.rules.chance.throws import MoreDice, NarratedDice, SeededDice, TypedDice
+from haversack.rules.chance.throws import SEED, MoreDice, NarratedDice, SeededDice, TypedDice
 from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused, about
-from haversack.rules.values.fields import Text, Whole
+from haversack.rules.values.fields import Text
 from haversack.rules.values.names import quote, sentence
 from haversack.ui.parts.commands import Button, Command
-from haversack.ui.parts.dialogs import Dialog, Prompt
+from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.layout import Label, Transcript, column, note, row
 from haversack.ui.session import Session
 
@@ -29,6 +29,18 @@ def read_faces(text: str) -> list[int]:
         if not re.fullmatch(r"[0-9]{1,3}", word):
             raise Refused(f"{quote(word)} isn't a die's face. Type each die's number, with spaces between.")
     return list(map(int, words))
+
+
+def _check_all_used(dice: TypedDice) -> None:
+    if dice.left:
+        raise Refused(f"That is {counted(len(dice.left), 'die', 'dice')} too many.")
+
+
+def typed_dice(text: str, run: Procedure) -> TypedDice:
+    """Fresh ones, if they are just what `run` needs."""
+    run(trial := TypedDice(read_faces(text)))
+    _check_all_used(trial)
+    return TypedDice(read_faces(text))
 
 
 class DicePanel(QWidget):
@@ -91,6 +103,15 @@ class DicePanel(QWidget):
         self.copy.unless("" if self.text.toPlainText() else unrolled)
         self.apply.unless(unrolled if self._apply else self._reason or "There is nothing to apply.")
 
+    def run_again(self) -> None:
+        """With the same dice, as after a parry is declared."""
+        if self._run and self.faces.text():
+            self._typed()
+        elif self._run and self._again:
+            self._run(dice := self._again())
+            self.text.show_text("\n".join([*dice.lines, f"({dice.origin})"]), at_end=True)
+            self._recorded = False
+
     def _record(self, dice: NarratedDice, neutral: str = "") -> None:
         with self.session.changing() as library:
             fights.record_roll(library, self.campaign, dice, neutral)
@@ -99,7 +120,7 @@ class DicePanel(QWidget):
     def _roll(self, neutral: str = "") -> None:
         assert self._run
         with about("Seed"):
-            dice = SeededDice(None if neutral else Whole("", optional=True).read(self.seed.text()))
+            dice = SeededDice(None if neutral else SEED.read(self.seed.text()))
         self._run(dice)
         before = [self.text.toPlainText(), "", f"Rolled again by {neutral}:"] if neutral else []
         self._clear()
@@ -128,8 +149,7 @@ class DicePanel(QWidget):
         try:
             faces = read_faces(self.faces.text())
             self._run(dice := TypedDice(faces))
-            if dice.left:
-                raise Refused(f"That is {counted(len(dice.left), 'die', 'dice')} too many.")
+            _check_all_used(dice)
             self._again = partial(TypedDice, faces)
         except MoreDice as more:
             self._unfit = str(more)
@@ -156,17 +176,3 @@ class DicePanel(QWidget):
         self.prompt.say("Applied. Undo takes it back.")
         self._follow()
         self.applied.emit()
-
-
-class DiceDialog(Dialog):
-    """For a step that needs dice and has no other choices."""
-
-    def __init__(
-        self, parent: QWidget, session: Session, campaign: Campaign, title: str, run: Procedure, apply: Procedure
-    ) -> None:
-        super().__init__(parent, title, (520, 520))
-        self.dice = DicePanel(session, campaign)
-        self.dice.offer(title, run, apply)
-        self.dice.applied.connect(self.accept)
-        self.lay_out((self.dice, 1))
-        self.open()

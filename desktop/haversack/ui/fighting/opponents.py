@@ -37,7 +37,7 @@ def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Ca
     slots = {"Weapon": "weapon", "Armor": "armor"} | ({"More armor": "armor"} if ui.armors > 1 else {})
     slots["Shield"] = "shield"
     stock = {
-        slot: [item.name for item in usable if game.role(item) == role and game.kinds[item.kind].rolled]
+        slot: [item.name for item in usable if game.role(item) == role and item.kind != "grenade"]
         for slot, role in slots.items()
     }
     fields: dict[str, Field] = {"name": Text("Name", required=True), **ui.opponent_fields}
@@ -58,7 +58,7 @@ def ask_opponent(parent: QWidget, session: Session, campaign: Campaign, made: Ca
 
     def make(**values: FieldValue) -> None:
         character = build(**values)
-        session.opponents.setdefault(game.id, {})[character.name] = character
+        session.quick_opponents.setdefault(game.id, {})[character.name] = character
         made(character)
 
     def outcome(**values: FieldValue) -> str:
@@ -107,7 +107,7 @@ class SidePicker(QWidget):
         own = self.campaign.id
         others = {each.id: each.name for each in self.session.campaigns if each.game is self.campaign.game}
         options = {each.id: each.name for each in self.session.roster if each.campaign_id == own}
-        quick = dict.fromkeys((*self.session.opponents.get(self.campaign.game.id, {}), BYSTANDER))
+        quick = dict.fromkeys((*self.session.quick_opponents.get(self.campaign.game.id, {}), BYSTANDER))
         options |= {f"{_QUICK}{name}": f"{name} (quick)" for name in quick}
         for each in self.session.roster:
             if each.campaign_id in others and each.campaign_id != own:
@@ -133,5 +133,5 @@ class SidePicker(QWidget):
         if saved_as := self.saved_as:
             return self.session.library.character(saved_as)
         name, game = self.combo.require().removeprefix(_QUICK), self.campaign.game
-        made = self.session.opponents.get(game.id, {}).get(name)
+        made = self.session.quick_opponents.get(game.id, {}).get(name)
         return made or _bystander(game, self.campaign.settings)

@@ -1,191 +1,288 @@
 """The Fights tab."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
-from PySide6.QtWidgets import QCheckBox, QMenu
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QLayout, QTabBar, QWidget
 
-from haversack.library import fights
-from haversack.rules.chance.throws import MoreDice, NarratedDice, Thrower, TypedDice
-from haversack.rules.fighting.fight import Fight, Fighter, MoveKey
-from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import Text
-from haversack.rules.values.ids import Id
-from haversack.rules.values.names import unused
-from haversack.ui.fighting.dice_panel import DiceDialog
-from haversack.ui.fighting.fight_dialogs import AddFighters, FightAttack
+from haversack.library import aftermath, fights
+from haversack.rules.chance.throws import SEED, SeededDice
+from haversack.rules.fighting import playing, sides
+from haversack.rules.fighting.fight import SIDES, Fight, Fighter
+from haversack.rules.values.errors import Progress, Refused
+from haversack.rules.values.ids import NO_ID, Id
+from haversack.ui.fighting import ruling_dialogs
+from haversack.ui.fighting.ending import Ending
 from haversack.ui.fighting.fight_log import FightLog, whole_log
+from haversack.ui.fighting.joining import Joining
+from haversack.ui.fighting.next_go import NextGo
+from haversack.ui.fighting.open_fight import OpenFight
+from haversack.ui.fighting.side_roster import SideRoster
+from haversack.ui.fighting.strip import Strip
 from haversack.ui.files.sharing import copy_text, save_file
-from haversack.ui.parts.charts import BarChart
-from haversack.ui.parts.commands import Button, Command, fill, guarded, menu_button
+from haversack.ui.look.fonts import px
+from haversack.ui.parts.commands import Button, Command, guarded, menu_button
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Combo
-from haversack.ui.parts.layout import Label, Line, clear, column, literal, row, scrolling
-from haversack.ui.parts.row_contents import Col, Look
-from haversack.ui.parts.rows import Rows
+from haversack.ui.parts.job import Job
+from haversack.ui.parts.layout import Label, Line, column, framed, holding, padded, row
+from haversack.ui.parts.painted import Icon
 from haversack.ui.session import Session
 from haversack.ui.view import CampaignView
 
-FightStep = Callable[[Fight, Thrower], Fight]
-
-
-class FighterRow(NamedTuple):
-    fighter: Fighter
-    cells: Sequence[str]
+_Played = tuple[str, str, Fight, Fight, SeededDice]  # the fight's id, a label, before, after, and the dice
+_NO_FIGHT = "Choose who fights and how far apart they start. After that it is one key for each attack."
 
 
 class Tracker(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.rules = self.game.fights
-        self.fight: Fight | None = None
-        self._next: Fighter | None = None
-        self.chooser = Combo[str]("Fight", letters=16)
-        self.chooser.currentIndexChanged.connect(self.refresh)
-        columns: list[Col[FighterRow]] = [Col("Name", lambda line: line.fighter.name)]
-        columns += [Col(each.title, partial(_cell, n), each.letters) for n, each in enumerate(self.rules.columns)]
-        self.rows = Rows("Fighters", columns, lambda line: line.fighter.id, self._look)
-        self.rows.chosen.connect(self._follow_choice)
-        self.turn, self.log = Line("", "heading"), FightLog()
-        self.by_hand = QCheckBox("Type in ties and other dice")
-        self.by_hand.setToolTip("Ask for the dice thrown at the table, in place of rolling them.")
-        self.new = Command(self, "New fight…", self._new)
-        self.add = Command(self, "Add fighters…", lambda: AddFighters(self, self.chooser.require()))
-        self.advance = Command(self, "Start the fight", self._advance, "Ctrl+Return")
-        verb = "Declare an attack…" if self.rules.declares else "Attack…"
-        self.attack = Command(
-            self, verb, lambda: FightAttack(self, self.chooser.require(), self.rows.require().fighter.id)
+        self.table = table = OpenFight(self)
+        self.rules, self._key = table.rules, f"fight {self.campaign.id}"
+        self.chooser, self.weather = (
+            Combo[str]("Fight", letters=14),
+            Combo("Weather", self.rules.ground and self.rules.ground.weathers),
         )
-        self.rows.opened.connect(self.attack.trigger)
-        self.others = menu_button("Other actions")
-        self.leave = Command(self, "Take out of the fight", self._leave)
+        self.chooser.activated.connect(lambda: self._open(self.chooser.require()))
+        self.weather.activated.connect(self._set_weather)
+        self.weather.setHidden(self.rules.ground is None)
+        self.panel, self.log, self.job = NextGo(table), FightLog(), Job[_Played](self._played)
+        self.rosters = [SideRoster(table, side) for side in SIDES]
+        self.strip = Strip(table, self.rules.ground) if self.rules.ground else None
+        self._make_commands()
+        self.turn, self._waiting = Label("", "heading"), Line("", "muted")
+        table.refocused.connect(self._follow_focus)
+        self.panel.ending.connect(lambda: (self.new if table.fight.ended else self.end).trigger())
+        self.job.failed.connect(lambda words: self.panel.problem.say(words))
+        for roster in self.rosters:
+            roster.rows.chosen.connect(partial(self._selected, roster))
+            roster.rows.clicked.connect(partial(self._clicked_row, roster))
+            roster.rows.opened.connect(self.on_fighter[0].trigger)
+            roster.rows.offer(self.on_fighter)
+        self._empty = holding(column(None, *(row(None, each, None) for each in self._invitation()), None, spacing=10))
+        self._fighting = holding(self._lay_out())
+        self.setLayout(column(self._empty, self._fighting))
+
+    def _invitation(self) -> list[QWidget]:
+        return [
+            Icon("sword-cross", 48),
+            Label("No fights yet", "heading"),
+            Label(_NO_FIGHT, "muted"),
+            Button(self.new, "primary"),
+        ]
+
+    def _make_commands(self) -> None:
+        table, session = self.table, self.session
+
+        def on_selected(text: str, work: Callable[[OpenFight, Fighter], object]) -> Command:
+            return Command(self, text, lambda: work(table, self._require_selected()))
+
+        self.new = Command(self, "New fight…", lambda: Joining(self, None, "", self._open))
+        self.add = Command(self, "Add…", lambda: Joining(self, table.fight, table.id, self._open), hint="More fighters")
+        self.theirs = Command(
+            self,
+            "Play their turn",
+            self._play_theirs,
+            "Ctrl+Return",
+            "By the usual tactics, until one of ours is to act",
+        )
+        self.out = Command(self, "Play it out", self._play_out, hint=self.rules.tactics)
+        self.end = Command(self, "End fight…", lambda: Ending(table))
+        self.reopen = Command(self, "Reopen the fight", self._reopen)
+        self.act = on_selected("Act now, out of turn", lambda table, fighter: table.act_now(fighter.id))
+        self.on_fighter = [
+            on_selected("Change the fighter…", ruling_dialogs.ask_changes),
+            on_selected("Apply damage…", ruling_dialogs.ask_harm),
+            on_selected("Give gear…", ruling_dialogs.ask_give),
+            on_selected("Take gear away…", ruling_dialogs.ask_take),
+            self.act,
+            on_selected("Take out of the fight", self._leave),
+        ]
+        self.on_fight = [
+            Command(self, "Write in the log…", partial(ruling_dialogs.ask_note, table)),
+            *([Command(self, "Place a whole side…", partial(ruling_dialogs.ask_side, table))] if self.strip else []),
+            Command(self, "Name, surprise and breaking point…", partial(ruling_dialogs.ask_terms, table)),
+        ]
+        self.seeded = Command(self, "Play it out from a seed…", self._ask_seed)
         self.more = [
             Command(self, "Copy the log", lambda: copy_text(session, self._log_text())),
             Command(self, "Export the log…", self._export),
             Command(self, "Delete the fight", self._delete),
         ]
-        self.rows.offer([self.attack, self.leave])
-        self._forecast = column()
-        below = row((self.log, 3))
-        if self.rules.declares:
-            below.addWidget(scrolling(column(Label("As declared", "heading"), self._forecast, None)), 2)
-        top = row(self.chooser, Button(self.new), Button(self.add), menu_button("More", [self.leave, *self.more]))
-        acting = row(
-            Button(self.attack, "primary"), self.others, (self.turn, 1), self.by_hand, Button(self.advance), spacing=8
-        )
-        self.setLayout(column(row(top, None), (self.rows, 5), acting, (below, 4)))
 
-    def _shown(self) -> Fight:
-        if self.fight is None:
-            raise Refused("Begin a new fight first.")
-        return self.fight
+    def _lay_out(self) -> QLayout:
+        referee = menu_button("Referee", [*self.on_fighter, None, *self.on_fight])
+        more = menu_button("More", [self.new, self.seeded, self.reopen, None, *self.more])
+        top = row((self.chooser, 1), self.weather, None, Button(self.add, icon="account-plus"), referee, more)
+        left = column(top)
+        if self.strip:
+            self.strip.clicked.connect(self._clicked)
+            left.addWidget(framed("card", padded(column(self.strip), 1, 3)), 3)
+            self.strip.setMaximumHeight(px(112))
+        left.addLayout(row(*((each, 1) for each in self.rosters), spacing=8), 8)
+        left.addWidget(self.log, 4)
+        playing_on = [
+            Button(self.theirs, icon="play"),
+            Button(self.out, icon="fast-forward"),
+            Button(self.end, icon="flag-checkered"),
+        ]
+        for each in playing_on:
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Enter still rolls after a click
+        bottom = row(self.turn, (self._waiting, 1), (self.job, 1), *playing_on, spacing=8)
+        return column((row((left, 1), self.panel, spacing=8), 1), bottom)
 
-    def _look(self, line: FighterRow) -> Look:
-        up = self._next is not None and line.fighter.id == self._next.id
-        return Look("muted" if self.rules.is_down(line.fighter) else "text", up, aside="to act" if up else "")
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not isinstance(QApplication.focusWidget(), QTabBar):  # someone is going through the tabs by key
+            self.panel.button.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.table.id:
+            self.panel.go.trigger()
+        else:
+            super().keyPressEvent(event)
+
+    def _open(self, fight_id: str) -> None:
+        self.session.prefer(**{self._key: fight_id})
+        self.chooser.choose(fight_id)
+        self.refresh()
+        self.panel.button.setFocus()
 
     def refresh(self) -> None:
-        library, campaign = self.session.library, self.campaign
-        self.chooser.offer(dict(reversed(library.record_names(campaign, self.game.fight_records).items())))
-        self.chooser.setVisible(bool(self.chooser.options))
-        fight = fights.open_fight(library, campaign, self.chooser.value) if self.chooser.value else None
-        self.fight = fight
-        was, self._next = self._next, self.rules.up_next(fight, self.settings) if fight and fight.turn else None
-        self.rows.empty = (
-            "Add fighters: your characters, and copies of an opponent." if fight else "Begin with “New fight”."
-        )
-        self.rows.show_items(
-            [FighterRow(each, self.rules.row(fight, each, self.settings)) for each in fight.fighters] if fight else []
-        )
-        if self._next and (self._next != was or not self.rows.current):
-            self.rows.select(self._next.id)
-        self.log.follow(library, self.chooser.value or "")
-        started = bool(fight and fight.turn)
-        waiting = f"{self._next.name} to act" if self._next else "everyone has acted"
-        self.turn.setText(f"{self.rules.turn_name} {fight.turn}: {waiting}" if fight and started else "")
-        self.advance.setText(self.rules.next_label if started else "Start the fight")
-        nothing = "" if fight else "Begin a new fight first."
-        for command in (self.add, *self.more):
+        library, table, is_first = self.session.library, self.table, not self.chooser.options
+        self.chooser.offer(dict(reversed(library.record_names(self.campaign, self.game.fight_records).items())))
+        if is_first:
+            self.chooser.choose(library.preferences().get(self._key))
+        fight_id = self.chooser.value or ""
+        self._empty.setVisible(not fight_id)
+        self._fighting.setVisible(bool(fight_id))
+        if fight_id:
+            table.read(fight_id)
+            self.weather.choose(table.fight.weather)
+            self.weather.setEnabled(not table.fight.ended)
+            self.panel.follow()
+            for roster in self.rosters:
+                roster.follow()
+            if self.strip:
+                self.strip.follow()
+            self.log.follow(library, fight_id)
+            self.panel.show_latest(self.log.latest)
+            self._say_turn()
+        else:
+            table.id = ""
+        self._follow_commands()
+
+    def _say_turn(self) -> None:
+        table, fight = self.table, self.table.fight
+        self.turn.setText(f"{self.rules.turn_name} {fight.turn}" if fight.turn else "Not started")
+        self._waiting.setText(f"{table.actor.name} to act" if table.actor else sides.RESULTS.get(table.result, ""))
+
+    def _follow_focus(self) -> None:
+        self.panel.follow()
+        for roster in self.rosters:
+            roster.point_out()
+        if self.strip:
+            self.strip.update()
+        self._say_turn()
+
+    def _follow_commands(self) -> None:
+        table, fight = self.table, self.table.fight
+        nothing = "" if table.id else "Begin a new fight first."
+        closed = nothing or ("This fight has ended." if fight.ended else "")
+        decided = closed or ("The fight is decided." if table.result else "")
+        decided = decided or ("" if all(map(fight.of_side, SIDES)) else "Each side needs at least one fighter.")
+        is_ours = table.actor is not None and table.actor.side == "ours" and not self.rules.declares
+        for command in self.more:
             command.unless(nothing)
-        self.advance.unless(nothing or ("" if self.rows.items else "Add some fighters first."))
-        self._follow_choice()
-        clear(self._forecast)
+        for command in (self.add, self.end, *self.on_fight):
+            command.unless(closed)
+        for command in self.on_fighter:
+            command.unless(closed or ("" if self._selection() else "Select a fighter first."))
+        if not fight.turn:
+            self.act.unless("Start the fight first.")
+        self.out.unless(decided)
+        self.seeded.unless(decided)
+        self.theirs.unless(decided or ("One of ours is to act first." if is_ours else ""))
+        self.reopen.unless(nothing or ("" if fight.ended else "This fight hasn't ended."))
+        self.panel.options.unless("" if table.id and table.actor else "Nobody is to act.")
+        self.panel.go.unless(nothing)
+
+    def _selection(self) -> Fighter | None:
+        return next((each.rows.current for each in self.rosters if each.rows.current), None)
+
+    def _require_selected(self) -> Fighter:
+        if (fighter := self._selection()) is None:
+            raise Refused("Select a fighter first.")
+        return fighter
+
+    def _selected(self, roster: SideRoster) -> None:
+        for other in self.rosters:
+            if other is not roster and roster.rows.current:
+                other.rows.clearSelection()
+        self._follow_commands()
+
+    def _clicked_row(self, roster: SideRoster, _: QModelIndex) -> None:
+        if fighter := roster.rows.current:
+            self._clicked(fighter.id)
+
+    def _clicked(self, fighter_id: Id) -> None:
+        """A click on an enemy of whoever is to act makes them the target."""
+        for roster in self.rosters:
+            roster.rows.select(fighter_id)
+        if self.table.actor and self.table.actor.side != self.table.fight.fighter(fighter_id).side:
+            self.panel.picker.aim_at(fighter_id)
+
+    def _set_weather(self) -> None:
         with guarded(self):
-            for bars in self.rules.forecast(fight, self.settings) if fight and started else ():
-                self._forecast.addWidget(BarChart(bars))
+            ruling_dialogs.set_terms(self.table, weather=self.weather.require())
 
-    def _follow_choice(self) -> None:
-        nobody = "" if self.rows.current else "Select a fighter first."
-        reason = nobody if self.fight and self.fight.turn else "Start the fight first."
-        self.attack.unless(reason or ("There is nobody to attack." if len(self.rows.items) < 2 else ""))
-        self.leave.unless(nobody)
-        self.others.setEnabled(not reason)
-        self.others.setToolTip(reason)
-        self._list_moves(None if reason else self.rows.require().fighter)
+    def _play_apart(
+        self, label: str, work: Callable[[Fight, SeededDice, Progress], Fight], seed: int | None = None
+    ) -> None:
+        """A long fight mustn't freeze the window."""
+        fight_id, before, dice = self.table.id, self.table.fight, SeededDice(seed)
+        self.job.start(lambda progress: (fight_id, label, before, work(before, dice, progress), dice))
+        self.panel.button.setFocus()
 
-    def _list_moves(self, fighter: Fighter | None) -> None:
-        menu: QMenu = self.others.menu()
-        for old in menu.actions():
-            old.setVisible(False)
-            menu.removeAction(old)
-            old.deleteLater()  # it may be the one that is running
-        if fighter is None:
-            return
-        for move in self.rules.moves(self._shown(), fighter, self.settings):
-            step = partial(self._move, fighter.id, move.key)
-            fill(menu, [Command(menu, literal(move.label), partial(self._play, f"{fighter.name}: {move.label}", step))])
+    def _played(self, played: _Played) -> None:
+        self.table.out_of_turn = NO_ID
+        with guarded(self), self.session.changing() as library:
+            fights.keep(library, self.campaign, *played)
 
-    def _move(self, fighter_id: Id, key: MoveKey, fight: Fight, dice: Thrower) -> Fight:
-        """Found again in the fight as it is now, which another window may have moved on."""
-        return self.rules.move(fight, fighter_id, key, self.settings).do(fight, dice)
-
-    def _play(self, label: str, step: FightStep, show_dice: bool = False) -> None:
-        fight_id, fight = self.chooser.require(), self._shown()
-
-        def play(dice: NarratedDice | None = None) -> None:
-            with self.session.changing() as library:
-                fights.play(library, self.campaign, fight_id, label, step, dice)
-
-        try:
-            step(fight, TypedDice(()))
-        except MoreDice:
-            if show_dice or self.by_hand.isChecked():
-                DiceDialog(self, self.session, self.campaign, label, partial(step, fight), play)
-                return
-        play()
-
-    def _advance(self) -> None:
-        self._next = None
-        self._play(
-            self.advance.text(),
-            lambda fight, dice: self.rules.next_turn(fight, self.settings, dice),
-            self.rules.declares,
+    def _play_theirs(self) -> None:
+        rules, settings = self.rules, self.settings
+        self._play_apart(
+            "Play their turn",
+            lambda fight, dice, progress: playing.play_side(rules, fight, "theirs", settings, dice, progress),
         )
 
-    def _new(self) -> None:
-        def begin(name: str) -> None:
-            with self.session.changing() as library:
-                fight_id = fights.new_fight(library, self.campaign, name)
-            self.chooser.choose(fight_id)
+    def _play_out(self, seed: int | None = None) -> None:
+        rules, settings = self.rules, self.settings
+        self._play_apart(
+            "Play it out",
+            lambda fight, dice, progress: playing.play_it_out(rules, fight, settings, dice, progress),
+            seed,
+        )
 
-        name = unused("Fight", self.chooser.options.values())
-        Prompt(self, "New fight", "Begin", {"name": Text("Name", required=True)}, {"name": name}, begin)
+    def _ask_seed(self) -> None:
+        Prompt(self, "Play it out", "Play", {"seed": SEED}, {}, self._play_out, self.rules.tactics)
 
-    def _leave(self) -> None:
+    def _reopen(self) -> None:
         with self.session.changing() as library:
-            fights.leave(library, self.campaign, self.chooser.require(), self.rows.require().fighter.id)
+            aftermath.reopen(library, self.campaign, self.table.id)
+
+    def _leave(self, table: OpenFight, fighter: Fighter) -> None:
+        with self.session.changing() as library:
+            fights.leave(library, self.campaign, table.id, fighter.id)
 
     def _delete(self) -> None:
         with self.session.changing() as library:
-            library.delete_record(self.chooser.require(), f"Delete the fight {self._shown().name}")
+            library.delete_record(self.table.id, f"Delete the fight {self.table.fight.name}")
 
     def _log_text(self) -> str:
-        return whole_log(self.session.library, self.chooser.require(), self._shown().name)
+        return whole_log(self.session.library, self.table.id, self.table.fight.name)
 
     def _export(self) -> None:
-        save_file(self, self.session, self._shown().name, ["Text (*.txt)"], lambda path: f"{self._log_text()}\n")
-
-
-def _cell(place: int, line: FighterRow) -> str:
-    return line.cells[place]
+        save_file(self, self.session, self.table.fight.name, ["Text (*.txt)"], lambda path: f"{self._log_text()}\n")

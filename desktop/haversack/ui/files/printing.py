@@ -128,7 +128,7 @@ def character_sheet(parent: QWidget, session: Session) -> None:
 def _party(session: Session) -> tuple[Campaign, list[Character]]:
     Editor.settle_all()
     assert session.campaign
-    characters = list(session.library.characters(session.campaign.id).values())
+    characters = list(session.library.party(session.campaign.id).values())
     if not characters:
         raise Refused(f"{session.campaign.name} has no characters yet.")
     return session.campaign, characters

@@ -18,12 +18,15 @@ Colour = Literal[
     "warning",
     "harm",
     "ours",
+    "theirs",
     "accent",
     "on_accent",
     "chosen",
     "good_tint",
     "warning_tint",
     "harm_tint",
+    "ours_tint",
+    "theirs_tint",
 ]
 Palette = dict[Colour, QColor]
 
@@ -39,9 +42,11 @@ _FIXED: dict[Colour, tuple[str, str]] = {  # light, dark
     "warning": ("#855600", "#F2C14E"),
     "harm": ("#B3261E", "#FF8F85"),
     "ours": ("#14608F", "#62C6F0"),
+    "theirs": ("#A32468", "#F58CC4"),
     "on_accent": ("#FFFFFF", "#151718"),
 }
 _TINTS: dict[Colour, Colour] = {"good_tint": "good", "warning_tint": "warning", "harm_tint": "harm"}
+_TINTS |= {"ours_tint": "ours", "theirs_tint": "theirs"}
 
 
 def mixed(over: QColor, under: QColor, share: float) -> QColor:

@@ -46,6 +46,13 @@ QPushButton:focus, QPushButton:pressed { border-color: @accent; background: @cho
 QPushButton#primary { background: @accent; border-color: @accent; color: @on_accent; }
 QPushButton#primary:hover, QPushButton#primary:focus { border-color: @text; }
 QPushButton#primary:focus { text-decoration: underline; }
+QPushButton#primary[large="true"] { font-family: "@face", "Inter"; font-size: @heading_size; padding: 8u; }
+QPushButton#primary[large="true"]:focus { text-decoration: none; }
+#ours_head, #theirs_head { border-top-left-radius: 7u; border-top-right-radius: 7u; }
+#ours_head { background: @ours_tint; }
+#theirs_head { background: @theirs_tint; }
+#ours_head #heading { color: @ours; }
+#theirs_head #heading { color: @theirs; }
 QPushButton#danger { background: @harm; border-color: @harm; color: @on_accent; }
 QPushButton#danger:hover, QPushButton#danger:focus { border-color: @text; }
 QPushButton#quiet { border-color: transparent; background: transparent; color: @muted; padding: 2u 5u; }

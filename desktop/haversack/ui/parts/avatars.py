@@ -6,6 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPainterPath, QTransform
 
+from haversack.rules.values.names import sentence
 from haversack.ui.look.fonts import text_font
 from haversack.ui.parts.layout import CENTRE
 
@@ -15,6 +16,8 @@ _WIDEST = 1.25  # times the height. In a wider box a face would be cut, so the p
 
 def initials(name: str) -> str:
     words = [word for word in name.split() if word[0].isalnum()]
+    if len(words) == 1:
+        return sentence(words[0][:2])
     return "".join(word[0] for word in (words[:1] + words[1:][-1:])).upper() or "?"
 
 

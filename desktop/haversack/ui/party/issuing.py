@@ -12,6 +12,7 @@ from haversack.rules.values.amounts import brief, exact_sum, money
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Whole
 from haversack.rules.values.names import listed
+from haversack.ui.campaign.owners import holds, people
 from haversack.ui.gear.actions import named
 from haversack.ui.gear.top_up import PAYMENTS
 from haversack.ui.items.item_list import ItemList, Listed, columns_for
@@ -22,7 +23,6 @@ from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Line, column, evenly
 from haversack.ui.parts.row_contents import Look
 from haversack.ui.parts.ticks import Several
-from haversack.ui.party.money import holds, people
 from haversack.ui.view import CampaignView
 
 _MOST_SPARES = 99

@@ -6,21 +6,13 @@ from haversack.library import stores
 from haversack.rules.characters.stores import PURSE, PURSE_NAME
 from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.fields import Choice, Field, Number, Text
+from haversack.ui.campaign.owners import holds, people
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.ticks import Several
 from haversack.ui.view import CampaignView
 
 _OUTSIDE = {"": "Outside the party"}
 _AMOUNT, _WHAT = Number("Amount", unit="$"), Text("What for")
-
-
-def people(view: CampaignView) -> dict[str, str]:
-    return {each.id: each.name for each in view.session.roster if each.campaign_id == view.campaign.id}
-
-
-def holds(view: CampaignView) -> dict[str, str]:
-    """The stashes and vehicles."""
-    return {each.id: each.name for each in stores.stores(view.session.library, view.campaign)}
 
 
 def payers(view: CampaignView) -> dict[str, str]:

@@ -13,6 +13,7 @@ from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import listed
+from haversack.ui.campaign.owners import holds, people
 from haversack.ui.gear.top_up import load_after
 from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command, button, guarded
@@ -33,7 +34,6 @@ from haversack.ui.parts.layout import (
     scrolling,
 )
 from haversack.ui.parts.ticks import Several, SeveralEditor
-from haversack.ui.party.money import holds, people
 from haversack.ui.view import CampaignView
 
 

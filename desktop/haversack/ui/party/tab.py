@@ -12,6 +12,7 @@ from haversack.rules.characters.owner import Owner
 from haversack.rules.characters.stores import PURSE, Store
 from haversack.rules.values.errors import Refused
 from haversack.ui.campaign import managing
+from haversack.ui.campaign.owners import holds, people
 from haversack.ui.character.ledger import LedgerRows
 from haversack.ui.files import launch
 from haversack.ui.gear.lighten import Lighten
@@ -98,9 +99,7 @@ class Party(CampaignView):
 
     def refresh(self) -> None:
         campaign, library = self.campaign, self.session.library
-        people = [
-            Member(each.id, each.name, each.player) for each in self.session.roster if each.campaign_id == campaign.id
-        ]
+        people = [Member(each.id, each.name, each.player) for each in self.session.party(campaign)]
         kept = [*stores.stores(library, campaign), stores.purse(library, campaign)]
         members = [*people, *(Member(each.id, each.name, store=each) for each in kept)]
         known = {each.id for each in self.rows.items}
@@ -151,10 +150,10 @@ class Party(CampaignView):
             self.trading.dropped_on(taker_id)
 
     def _issue(self) -> None:
-        IssueGear(self, list(money.people(self)) or list(money.holds(self)))
+        IssueGear(self, list(people(self)) or list(holds(self)))
 
     def _top_up(self) -> None:
-        ask_top_up(self, list(money.people(self)))
+        ask_top_up(self, list(people(self)))
 
     def _share_out(self) -> None:
         """What is selected, or else what is in the selected store, or else in the first that has anything."""

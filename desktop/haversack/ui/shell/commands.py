@@ -27,8 +27,9 @@ _TOPICS = {
     "Party": "gear.md#the-party",
     "House rules": "{game}",
     "Catalog": "own-gear.md",
-    "Fights": "getting-started.md#fights",
-    "Dice record": "getting-started.md#fights",
+    "Fights": "fights.md",
+    "Opponents": "fights.md#opponents",
+    "Dice": "fights.md#the-calculator",
 }
 
 

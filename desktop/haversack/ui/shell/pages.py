@@ -66,10 +66,11 @@ def campaign_page(session: Session, commands: WindowCommands) -> Page:
     assert session.campaign
     tabs: dict[str, ViewFactory] = {
         "Party": views.party,
-        "House rules": views.house_rules,
-        "Catalog": views.catalog,
+        "Opponents": views.opponents,
         "Fights": views.tracker,
         **session.game_ui(session.campaign.game).campaign_tabs,
-        "Dice record": views.dice_record,
+        "House rules": views.house_rules,
+        "Catalog": views.catalog,
+        "Dice": views.dice_record,
     }
     return Page(session, tabs, [_calculator(commands)])

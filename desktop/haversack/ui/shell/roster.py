@@ -118,7 +118,8 @@ class Roster(View):
     def refresh(self) -> None:
         wanted, session = fold(self.search.text()), self.session
         self._following = True
-        listed = (wanted, session.library, session.library.roster_edition, session.campaigns)
+        opponent = session.character_id if session.character and session.character.opponent else ""
+        listed = (wanted, session.library, session.library.roster_edition, session.campaigns, opponent)
         if self._listed != listed:
             self._listed = listed
             self._list(wanted)
@@ -130,7 +131,8 @@ class Roster(View):
         names = {campaign.id: campaign.name for campaign in self.session.campaigns}
         members: dict[str, list[_Entry]] = {}
         for each in self.session.roster:
-            if not wanted or wanted in fold(f"{each.name} {each.player}"):
+            is_listed = not each.opponent or each.id == self.session.character_id  # the rest have a tab of their own
+            if wanted in fold(f"{each.name} {each.player} {each.opponent}") if wanted else is_listed:
                 entry = _Entry(each.id, each.name, f"In {names[each.campaign_id]}")
                 members.setdefault(each.campaign_id, []).append(entry)
         entries: list[_Entry] = []

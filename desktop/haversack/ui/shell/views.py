@@ -69,3 +69,9 @@ def dice_record(session: Session) -> QWidget:
     from haversack.ui.campaign.dice_record import DiceRecord
 
     return DiceRecord(session)
+
+
+def opponents(session: Session) -> QWidget:
+    from haversack.ui.campaign.opponents import OpponentsTab
+
+    return OpponentsTab(session)

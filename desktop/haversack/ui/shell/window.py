@@ -43,6 +43,7 @@ from haversack.ui.shell.welcome import Welcome
 
 _LEAST = QSize(800, 440)
 _ROOMY = 1130  # the width from which the roster is unfolded
+_ROOMIER = 1400  # and the width that it needs beside a fight
 
 
 def _accept_as_copy(event: QDropEvent) -> None:
@@ -151,14 +152,15 @@ class Window(QMainWindow):
             self.page.deleteLater()
         session, self._searching = self.session, False
         self._apply_look()
-        self._fit_roster()
         if session.campaign is None:
             self.page = Welcome(session, self.commands)
         else:
             page = (character_page if session.character else campaign_page)(session, self.commands)
             page.tabs.show_tab(self._tabs.get(page.is_character, ""))
             page.tabs.bar.currentChanged.connect(self._leave_refusal)
+            page.tabs.bar.currentChanged.connect(self._fit_roster)
             self.page = page
+        self._fit_roster()
         self._middle.insertWidget(0, self.page, 1)
         self.page.show()
         self._follow()
@@ -168,7 +170,8 @@ class Window(QMainWindow):
         apply_theme(self.theme, self.session.game_ui(campaign.game).style if campaign else NO_GAME)
 
     def _fit_roster(self) -> None:
-        folded = self.width() < px(_ROOMY) if self._fold_wanted is None else self._fold_wanted
+        is_fighting = isinstance(self.page, Page) and self.page.tabs.name == "Fights" and self.width() < px(_ROOMIER)
+        folded = (is_fighting or self.width() < px(_ROOMY)) if self._fold_wanted is None else self._fold_wanted
         if (folded and not self._searching) != self.roster.folded:
             self.roster.fold(not self.roster.folded)
 

@@ -181,6 +181,9 @@ def draw_seconds(item: CarWarsItem, quick: bool = False) -> int:
 
 
 def quick_draw_number(character: Pedestrian, arm: Arm) -> int | None:
-    """The highest roll of 1d that succeeds. None without the skill."""
+    """The highest roll of 1d that succeeds. None without the skill, or for something in a pack."""
+    holder = character.inventory.holder(arm.stack) if arm.stack else None
+    if holder and holder.is_container and not holder.item.pockets:
+        return None
     level = None if arm.skill == NO_SKILL else character.skills.get(arm.skill)
     return None if level is None else level + 1 + (WOUNDED if character.wounds else 0)

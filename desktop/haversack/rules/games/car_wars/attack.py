@@ -180,7 +180,7 @@ def _check_melee(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: H
         return
     if arm.spear and attack.spear == "set":
         raise Refused("To set a spear, its holder must stay still all turn.")
-    base = int(load.move(attacker, load.carried_amounts(attacker)[0], rules).value)
+    base = load.pace(attacker, rules)
     most = base if arm.spear else base // 2
     if attack.moved > most:
         share = "a full move with a spear" if arm.spear else f"half of a move of {base}"
@@ -288,15 +288,18 @@ def set_up(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, ru
     return _defended(setup, defender, attack, rules)
 
 
-def _defended(setup: Setup, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> Setup:
+def guard_against(defender: Pedestrian, attack: CarWarsAttack) -> Guard:
     check_one_armor(defender)
-    shield, notes, parry = arms.shield_of(defender), list(setup.notes), None
-    if shield and (attack.from_behind or attack.posture in ("prone", "vehicle") or defender.wounds >= UNCONSCIOUS):
+    exposed = attack.from_behind or attack.posture in ("prone", "vehicle") or defender.wounds >= UNCONSCIOUS
+    return guard_of(None if exposed else arms.shield_of(defender), arms.armor_of(defender))
+
+
+def _defended(setup: Setup, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> Setup:
+    guard, shield, notes, parry = guard_against(defender, attack), arms.shield_of(defender), list(setup.notes), None
+    if shield and not shield.broken and not guard.shield:
         notes.append(f"{shield.name} is no help: it guards the front of someone upright and outside a vehicle.")
-        shield = None
-    if arms.shield_of(defender) and attack.posture == "motorcycle":
+    if shield and attack.posture == "motorcycle":
         notes.append("Using a shield on a motorcycle costs 1 handling class.")
-    guard = guard_of(shield, arms.armor_of(defender))
     if attack.parry and setup.arm.melee and not attack.from_behind:
         parry, on_arms = _parry(defender, setup.arm, rules)
         guard = guard._replace(parry_needs=int(parry.value), parries_with_arms=on_arms)

@@ -46,6 +46,7 @@ class Result(NamedTuple):
     armored: bool | None = None
     broke: bool = False
     struck_cover: bool = False
+    cover_damage: int = 0
 
 
 _MISS = Result()
@@ -93,10 +94,10 @@ def _miss(blow: Blow, guard: Guard, dice: Thrower) -> Result:
     damage = _damage(blow, dice)
     dice.tell(phrases.COVER_STRUCK, damage=damage)
     if not blow.flame:
-        return Result(struck_cover=True)
+        return Result(struck_cover=True, cover_damage=damage)
     dice.tell(phrases.FLAME_PASSES_COVER, damage=damage // 2)
-    damage, armor_damage, shielded, armored = _protect(damage // 2, blow, guard, dice)
-    return Result(False, damage, armor_damage, None, shielded, armored, struck_cover=True)
+    through, armor_damage, shielded, armored = _protect(damage // 2, blow, guard, dice)
+    return Result(False, through, armor_damage, None, shielded, armored, struck_cover=True, cover_damage=damage)
 
 
 def _protect(damage: int, blow: Blow, guard: Guard, dice: Thrower) -> tuple[int, int, bool | None, bool | None]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from haversack.rules.fighting.fight import Fight, Fighter
 from haversack.rules.games.car_wars import arms, load, turn
-from haversack.rules.games.car_wars.arms import FISTS, Arm
+from haversack.rules.games.car_wars.arms import Arm
 from haversack.rules.games.car_wars.model import STATES, UNCONSCIOUS, HouseRules, Pedestrian
 from haversack.rules.games.car_wars.turn import TurnState
 from haversack.rules.values.amounts import counted
@@ -32,11 +32,14 @@ class CarWarsFighter(Fighter[Pedestrian], frozen=True, kw_only=True):
         return self.character.wounds < UNCONSCIOUS
 
     def leading_arm(self, rules: HouseRules) -> Arm:
-        """With both a missile and a blade in hand: the blade, once it has been used or the gun is empty."""
+        """With both a missile and a blade in hand: the blade, once it has been used or the gun is empty.
+
+        Bare hands lead only once they have been used.
+        """
         missiles = [arm for arm in arms.in_hand(self.character, rules) if not arm.melee]
         loaded = [arm for arm in missiles if not (arm.stack and arm.item.shots and not arm.stack.rounds)]
         blade = arms.melee_arm(self.character, rules)
-        if not blade.bare and (self.in_melee or not loaded):
+        if self.in_melee or not (loaded or blade.bare):
             return blade
         return next(iter(loaded or missiles), blade)
 
@@ -46,7 +49,9 @@ class CarWarsFighter(Fighter[Pedestrian], frozen=True, kw_only=True):
 
     def attacks_left(self, rules: HouseRules, arm: Arm | None = None) -> int:
         """With this weapon, or else with whichever in hand has the most."""
-        choices = [arm] if arm else arms.in_hand(self.character, rules) or [FISTS]
+        if self.this_turn.done:
+            return 0
+        choices = [arm] if arm else [*arms.in_hand(self.character, rules), self.leading_arm(rules)]
         most = max(arms.martial(self.character, each).attacks for each in choices)
         return turn.attacks_left(self.this_turn, most) if self.standing else 0
 

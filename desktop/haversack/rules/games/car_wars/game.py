@@ -35,7 +35,7 @@ from haversack.rules.values.blocks import Bands, Block, Cell, Load, Odds
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.fields import checked_levels
 from haversack.rules.values.ids import Id
-from haversack.rules.values.names import sentence
+from haversack.rules.values.names import match, sentence
 from haversack.rules.values.working import Better, Figure, chance, not_known, stated
 
 _SIGNS = {"dp": "ablative", "stops": "suit", "shots": "gun", "damage": "melee", "to_hit": "melee"}
@@ -78,6 +78,11 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     def new_character(self, name: str, settings: HouseRules) -> Pedestrian:
         purse = Ledger().plus(settings.starting_money, "Starting money")
         return Pedestrian(name=name, skills=dict.fromkeys(FREE_SKILLS, 0), ledger=purse)
+
+    def with_levels(self, character: Pedestrian, levels: Mapping[str, int]) -> Pedestrian:
+        return replace(
+            character, skills=character.skills | {match(name, SKILLS) or name: n for name, n in levels.items()}
+        )
 
     def checked_own_fields(self, character: Pedestrian, settings: HouseRules) -> Pedestrian:
         skills = checked_levels("skill", character.skills, SKILLS, 0, HIGHEST_LEVEL)

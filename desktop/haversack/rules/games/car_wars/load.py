@@ -177,6 +177,11 @@ def move(character: Pedestrian, weight: Amount, rules: HouseRules) -> Figure:
     )
 
 
+def pace(character: Pedestrian, rules: HouseRules) -> int:
+    """A full move in a fight, in squares."""
+    return int(move(character, carried_amounts(character)[0], rules).value)
+
+
 def _combination_problems(character: Pedestrian) -> list[Problem]:
     found = []
     armors, shields = character.inventory.in_use("worn", *ARMORS), character.inventory.in_use("wielded", "shield")
@@ -230,7 +235,7 @@ def assess(character: Pedestrian, rules: HouseRules) -> Load:
     gauge, encumbrance, overloaded = _gauge(weight.value, ge.value, ge_limit(armor.item if armor else None), rules)
     carrying = carried_amounts(character) if inventory.dropped else (weight.value, ge.value)
     order = initiative(character, main_arm(character, rules), rules, carrying)
-    pace = move(character, weight.value, rules)
+    speed = move(character, weight.value, rules)
     problems = _combination_problems(character) + overfull(inventory, partial(contents_ge, inventory), "GE")
     problems += _vest_problems(character) + overloaded
     notes = remarks(inventory, rules.tech_level, *ARMORS) + near_misses("skill", character.skills, SKILLS)
@@ -239,7 +244,7 @@ def assess(character: Pedestrian, rules: HouseRules) -> Load:
     if rules.encumbrance == "weight" and weight_level(weight.value) == 4:
         notes.append("Under this load, every other turn is spent resting.")
     facts = {"ge": ge.value, "encumbrance_level": weight_level(weight.value)}
-    facts |= {"initiative": order.value, "move": pace.value}
+    facts |= {"initiative": order.value, "move": speed.value}
     return Load(
-        cost, weight, (ge, encumbrance, pace, order), gauge, tuple(problems), tuple(notes), facts, (pace, order)
+        cost, weight, (ge, encumbrance, speed, order), gauge, tuple(problems), tuple(notes), facts, (speed, order)
     )

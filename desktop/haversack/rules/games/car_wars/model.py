@@ -58,6 +58,12 @@ class CarWarsItem(Item, frozen=True, kw_only=True):
     breaks: Annotated[bool, Flag("Breaks on a natural 2", kinds=MELEE, group=_COMBAT)] = False
     slung: Annotated[bool, Flag("Slung on the back", kinds=("melee", "gun"), group=_COMBAT)] = False
     explodes: Annotated[bool, Flag("Explodes", kinds=("gun", "grenade"), group=_COMBAT)] = False
+    blast_radius: Annotated[Fraction, Number("Blast radius", 0, 20, "inches", kinds=("grenade",), group=_COMBAT)] = (
+        Fraction(2)
+    )
+    blast_damage: Annotated[
+        str, DiceText("Blast damage", kinds=("grenade",), group=_COMBAT, help="Empty: the same as its damage.")
+    ] = ""
     flame: Annotated[bool, Flag("Flamethrower", kinds=("gun",), group=_COMBAT)] = False
     feed: Annotated[str, Choice("Reloads from", _FEEDS, kinds=("gun", "magazine"), group=_COMBAT)] = "clip"
     large_clips: Annotated[bool, Flag("Its clips are twice the size", kinds=("gun",), group=_COMBAT)] = False
@@ -185,7 +191,7 @@ _SPEAR = {"standing": "Standing", "charge": "Charging", "mounted": "From a vehic
 _RIDING = {"foot": "On foot", "open": "An open bed or the like", "cramped": "A vehicle with no room"}
 _HIDDEN = {"most": "More than half", "ruled-cover": "Partly: ruled cover"}
 _HIDDEN |= {"ruled-open": "Partly: ruled open", "none": "Not at all"}
-_WEATHER = {"clear": "Clear", "rain": "Rain", "fog": "Fog", "night": "Night", "rainy-night": "Rain at night"}
+WEATHERS = {"clear": "Clear", "rain": "Rain", "fog": "Fog", "night": "Night", "rainy-night": "Rain at night"}
 _ATTACKER, _TARGET, _COVER = "Attack", "Target", "Cover"
 
 
@@ -198,7 +204,7 @@ class CarWarsAttack(Attack, frozen=True, kw_only=True):
     riding: Annotated[str, Choice("Attacking from", _RIDING, group=_ATTACKER)] = "foot"
     still: Annotated[bool, Flag("The firer is still", group=_ATTACKER)] = False
     braced: Annotated[bool, Flag("The firer is braced", group=_ATTACKER)] = False
-    weather: Annotated[str, Choice("Weather", _WEATHER, group=_ATTACKER)] = "clear"
+    weather: Annotated[str, Choice("Weather", WEATHERS, group=_ATTACKER)] = "clear"
     modifier: Annotated[int, Whole("Referee's modifier", -20, 20, group=_ATTACKER)] = 0
     target: Annotated[str, Choice("Aimed at", {key: each.label for key, each in TARGETS.items()}, group=_TARGET)] = (
         "pedestrian"
@@ -218,3 +224,6 @@ class CarWarsAttack(Attack, frozen=True, kw_only=True):
     airtight: Annotated[bool, Flag("The cover is airtight", group=_COVER)] = False
     beside: Annotated[bool, Flag("Aim beside the target, for the blast", group=_COVER)] = False
     flimsy_cover: Annotated[bool, Flag("The cover is no vehicle or building", group=_COVER)] = False
+    # Only a fight knows these: how many of this turn's attacks each side has used.
+    used: int = 0
+    defender_used: int = 0

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from haversack.rules.chance.dice import D6
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters import ammunition
-from haversack.rules.fighting.fight import Move
+from haversack.rules.fighting.rules import Move
 from haversack.rules.games.car_wars import arms, phrases
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter, TimedTask
 from haversack.rules.games.car_wars.model import WEAPONS, HouseRules, Owned
@@ -40,10 +40,11 @@ def finished(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) -> CarWa
     if task == "drawing":
         inventory = arranging.put_away(inventory, inventory.in_use("wielded", *WEAPONS), "carried")
     dice.tell(phrases.FINISHES, who=fighter.name, task=task, item=stack.name)
-    fighter = replace(fighter, character=fighter.character.having(arranging.put(inventory, stack.id, _ENDS_AS[task])))
+    inventory = arranging.put_away(arranging.split(inventory, stack.id, 1), [stack], _ENDS_AS[task])
+    fighter = replace(fighter, character=fighter.character.having(inventory))
     if task == "dropping":
         return replace(fighter, dropped=(*fighter.dropped, stack.id))
-    return fighter.with_initiative(rules) if task == "drawing" else fighter
+    return replace(fighter, in_melee=False).with_initiative(rules) if task == "drawing" else fighter
 
 
 def _pass(fighter: CarWarsFighter, fight: CarWarsFight, dice: Thrower) -> CarWarsFight:
@@ -56,6 +57,7 @@ def _reload(
 ) -> CarWarsFight:
     fighter.check_free("reload", rules)
     fighter = replace(fighter.finished_turn(), character=ammunition.reload_in_a_fight(fighter.character, gun.id, kind))
+    fighter = replace(fighter, in_melee=False)
     if gun.item.feed == "shell":
         dice.tell(phrases.STARTS, who=fighter.name, task="reloading", item=gun.name, seconds=SHELL_SECONDS)
         fighter = replace(fighter, task="reloading", task_stack=gun.id, task_seconds=SHELL_SECONDS)

@@ -4,22 +4,25 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from haversack.rules.chance.dice import Dice
 from haversack.rules.chance.distribution import Distribution
 from haversack.rules.chance.events import Event
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters import ammunition
+from haversack.rules.fighting.rules import Chance, Prospect
 from haversack.rules.games.car_wars import arms, phrases
+from haversack.rules.games.car_wars.arms import Arm
 from haversack.rules.games.car_wars.attack import COLLISION, Setup, set_up
-from haversack.rules.games.car_wars.blow import Result, blow_outcomes, resolve
+from haversack.rules.games.car_wars.blow import Blow, Guard, Result, blow_outcomes, resolve
 from haversack.rules.games.car_wars.model import DP, STATES, TARGETS, UNCONSCIOUS, CarWarsAttack, HouseRules, Pedestrian
-from haversack.rules.games.car_wars.turn import Defence, Health, Offence, volley
+from haversack.rules.games.car_wars.turn import Defence, Health, Offence, TurnState, volley
 from haversack.rules.gear import arranging
 from haversack.rules.values.amounts import ZERO, number
 from haversack.rules.values.blocks import Bars, Odds
 from haversack.rules.values.working import Figure, chance, stated
 
 
-def _announced(attacker: Pedestrian, defender: Pedestrian, setup: Setup, attack: CarWarsAttack) -> Event:
+def announced(attacker: Pedestrian, defender: Pedestrian, setup: Setup, attack: CarWarsAttack) -> Event:
     if attack.weapon == COLLISION:
         return phrases.COLLIDES(who=defender.name, speed=attack.speed)
     target = defender.name if attack.target == "pedestrian" else TARGETS[attack.target].label.lower()
@@ -47,6 +50,8 @@ def _after_turn(
         Offence(first.blow, first.attacks),
         Defence(tuple(setup.guard for setup in setups), parries),
         Health(defender.wounds, first.guard.armor_dp),
+        TurnState(used=attack.used),
+        TurnState(used=attack.defender_used),
     )
     return ends.by(lambda end: end.health.wounds)
 
@@ -88,6 +93,7 @@ def _draw(attacker: Pedestrian, setup: Setup, rules: HouseRules) -> list[Figure]
 
 def odds(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> Odds:
     setup = set_up(attacker, defender, attack, rules)
+    setup = setup._replace(attacks=max(1, setup.attacks - attack.used))
     results = blow_outcomes(setup.blow, setup.guard)
     hit, damage = results.chance(lambda result: result.hit), results.by(lambda result: result.damage)
     floor = [f"At least {setup.blow.least} before shield and armor"] if setup.blow.least else []
@@ -114,28 +120,39 @@ def odds(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rule
         facts["state"] = {STATES[lost].lower(): str(each) for lost, each in after.items()}
         hurts = 1 - after.get(defender.wounds, ZERO)
     if setup.attacks > 1:
-        figures.append(stated("Attacks a turn", str(setup.attacks), "From Martial Arts"))
+        figures.append(
+            stated("Attacks left" if attack.used else "Attacks a turn", str(setup.attacks), "From Martial Arts")
+        )
     average = sum((dp * each for dp, each in damage.items()), ZERO) * setup.attacks
-    title = _announced(attacker, defender, setup, attack).title
+    title = announced(attacker, defender, setup, attack).title
     return Odds(title, figures, charts, facts, hurts, average, notes=setup.notes)
 
 
-def strike(
-    attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules, dice: Thrower
-) -> tuple[Pedestrian, Pedestrian, Result]:
+def prospect(attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules) -> Prospect:
     setup = set_up(attacker, defender, attack, rules)
-    dice.note(_announced(attacker, defender, setup, attack))
-    result = resolve(setup.blow, setup.guard, dice)
-    if (gear := setup.arm.stack) and result.broke:
-        attacker = attacker.with_stack(replace(gear, broken=True))
-    elif gear and setup.arm.item.kind == "grenade":
-        attacker = attacker.having(arranging.remove(attacker.inventory, gear.id, 1))
-    elif gear and not setup.arm.melee:
-        attacker = ammunition.fire(attacker, gear.id, 1)
-    if attack.target != "pedestrian":
-        if result.hit or result.damage:
-            dice.tell(phrases.THING_DAMAGED, thing=TARGETS[attack.target].label, damage=result.damage)
-        return attacker, defender, result
+    results = blow_outcomes(setup.blow, setup.guard)
+    share = results.chance
+    felled = share(lambda result: result.damage and defender.wounds + result.damage >= UNCONSCIOUS)
+    hurt, hit = share(lambda result: result.damage), share(lambda result: result.hit or result.damage)
+    chances = (
+        Chance("down", felled, "down"),
+        Chance("wounded", hurt - felled, "hit"),
+        Chance("stopped", hit - hurt, "plain"),
+        Chance("miss", 1 - hit, "miss"),
+    )
+    return Prospect(setup.needs, share(lambda result: result.hit), chances)
+
+
+def after_using(attacker: Pedestrian, arm: Arm) -> Pedestrian:
+    """Less the shot or the grenade."""
+    if arm.stack is None or arm.melee:
+        return attacker
+    if arm.item.kind == "grenade":
+        return attacker.having(arranging.remove(attacker.inventory, arm.stack.id, 1))
+    return ammunition.fire(attacker, arm.stack.id, 1)
+
+
+def wounded(defender: Pedestrian, result: Result, dice: Thrower) -> Pedestrian:
     if result.armor_damage and (armor := arms.armor_of(defender)):
         defender = defender.with_stack(replace(armor, wear=armor.wear + result.armor_damage))
         left = arms.armor_left(arms.armor_of(defender))
@@ -146,6 +163,37 @@ def strike(
         defender = replace(defender, wounds=wounds, arm_wounds=defender.arm_wounds + on_arms)
         phrase = phrases.WOUNDED_ON_ARMS if result.parried else phrases.WOUNDED
         dice.tell(phrase, who=defender.name, damage=result.damage, state=STATES[wounds].lower())
+    elif result.parried and not result.armored:
+        dice.tell(phrases.PARRIED)
     elif result.hit:
         dice.tell(phrases.UNHURT, who=defender.name)
+    return defender
+
+
+def struck(defender: Pedestrian, damage: Dice, guard: Guard, dice: Thrower) -> Pedestrian:
+    """By something that needs no roll to hit, such as a blast."""
+    return wounded(defender, resolve(Blow(0, damage, least=0, melee=False), guard, dice), dice)
+
+
+def strike(
+    attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, rules: HouseRules, dice: Thrower
+) -> tuple[Pedestrian, Pedestrian, Result]:
+    return strike_as_set_up(attacker, defender, attack, set_up(attacker, defender, attack, rules), dice)
+
+
+def strike_as_set_up(
+    attacker: Pedestrian, defender: Pedestrian, attack: CarWarsAttack, setup: Setup, dice: Thrower
+) -> tuple[Pedestrian, Pedestrian, Result]:
+    dice.note(announced(attacker, defender, setup, attack))
+    result = resolve(setup.blow, setup.guard, dice)
+    attacker = after_using(attacker, setup.arm)
+    if (gear := setup.arm.stack) and result.broke:
+        attacker = attacker.with_stack(replace(gear, broken=True))
+        dice.tell(phrases.BREAKS, weapon=gear.name)
+    elif not (result.hit or result.struck_cover):
+        dice.tell(phrases.MISSES)
+    if attack.target == "pedestrian":
+        return attacker, wounded(defender, result, dice), result
+    if result.hit or result.damage:
+        dice.tell(phrases.THING_DAMAGED, thing=TARGETS[attack.target].label, damage=result.damage)
     return attacker, defender, result

@@ -1,35 +1,56 @@
 """A Car Wars fight: the order of each turn, and attacks in it."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
-from haversack.rules.chance.dice import D6
+from haversack.rules.chance.dice import Dice, read_dice
+from haversack.rules.chance.dice_fields import DiceText
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.fighting.fight import FightColumn, FightRules, Move
-from haversack.rules.fighting.log import TURN_BEGINS
-from haversack.rules.games.car_wars import arms, phrases, turn
+from haversack.rules.fighting.fight import Blast, distance
+from haversack.rules.fighting.ground import Ground
+from haversack.rules.fighting.log import CAUGHT, TURN_BEGINS, working_of
+from haversack.rules.fighting.rules import Answers, Chance, Dial, FighterCard, FightRules, Move, Order, Prospect
+from haversack.rules.fighting.rulings import character_dial, own_dial
+from haversack.rules.fighting.sides import in_order
+from haversack.rules.games.car_wars import arms, grenades, load, odds, phrases, tactics, turn
 from haversack.rules.games.car_wars.arms import Arm
-from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm, set_up
+from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm, guard_against, set_up
+from haversack.rules.games.car_wars.blow import Guard, Result
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter
-from haversack.rules.games.car_wars.model import DP, STATES, UNCONSCIOUS, WEAPONS, CarWarsAttack, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.grenades import SQUARES
+from haversack.rules.games.car_wars.model import (
+    COVERS,
+    DP,
+    STATES,
+    UNCONSCIOUS,
+    WEAPONS,
+    WEATHERS,
+    CarWarsAttack,
+    HouseRules,
+    Owned,
+    Pedestrian,
+)
 from haversack.rules.games.car_wars.moves import finished, moves_of
-from haversack.rules.games.car_wars.odds import strike
 from haversack.rules.games.car_wars.turn import FRESH, TurnState
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Flag, Whole
+from haversack.rules.values.ids import NO_ID, Id
+
+GROUND = Ground(
+    unit="inches",
+    mark="″",
+    steps=SQUARES,
+    usual_distance=6,
+    covers=COVERS,
+    cover_range=(-20, 20),
+    weathers=WEATHERS,
+    shift=Whole("Added to their rolls to hit", -20, 20),
+)
 
 
-def _ties_rolled(tied: list[CarWarsFighter], dice: Thrower) -> list[CarWarsFighter]:
-    if len(tied) < 2:
-        return tied
-    rolls = {fighter.id: dice.roll(f"{fighter.name}, tied for initiative", D6) for fighter in tied}
-    ordered = sorted(tied, key=lambda fighter: -rolls[fighter.id])
-    groups = groupby(ordered, lambda fighter: rolls[fighter.id])
-    return [fighter for _, group in groups for fighter in _ties_rolled(list(group), dice)]
-
-
-def _place(fighter: CarWarsFighter) -> tuple[bool, int]:
+def _rank(fighter: CarWarsFighter) -> tuple[int, int]:
     return not fighter.missile, -(fighter.initiative or 0)
 
 
@@ -38,7 +59,10 @@ def _at_turn_start(fighter: CarWarsFighter, rules: HouseRules, dice: Thrower) ->
         fighter = fighter.with_initiative(rules)  # new to the fight, or changing between missiles and melee
     if fighter.task_seconds > 1:
         return replace(fighter, task_seconds=fighter.task_seconds - 1, this_turn=TurnState(done=True))
-    return replace(finished(fighter, rules, dice) if fighter.task else fighter, this_turn=FRESH)
+    if fighter.task:
+        dice.new_step(fighter.side)
+        fighter = finished(fighter, rules, dice)
+    return replace(fighter, this_turn=FRESH)
 
 
 def _weapon_words(arm: Arm) -> str:
@@ -72,20 +96,23 @@ def _state_words(fighter: CarWarsFighter, started: bool) -> str:
     return ", ".join(words)
 
 
-class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
-    fighter_type = CarWarsFighter
-    columns = (
-        FightColumn("Initiative", 10),
-        FightColumn("DP", 4),
-        FightColumn("Attacks", 8),
-        FightColumn("Weapon"),
-        FightColumn("Armor"),
-        FightColumn("State"),
-    )
+def _guard(fighter: CarWarsFighter) -> Guard:
+    return guard_against(fighter.character, CarWarsAttack(posture="prone" if fighter.prone else "standing"))
 
-    def row(self, fight: CarWarsFight, fighter: CarWarsFighter, settings: HouseRules) -> Sequence[str]:
+
+def _with_armor_left(armor: Owned, fighter: CarWarsFighter, left: int) -> CarWarsFighter:
+    return replace(fighter, character=fighter.character.with_stack(replace(armor, wear=armor.item.dp - left)))
+
+
+class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
+    fighter_type, ground, tactics = CarWarsFighter, GROUND, tactics.SENTENCE
+    situated = frozenset({"range", "still", "weather", "modifier", "posture", "target_still", "cover"})
+    afterthought = "parry"
+    calm = frozenset({"Unhurt"})
+
+    def card(self, fight: CarWarsFight, fighter: CarWarsFighter, settings: HouseRules) -> FighterCard:
         timed = fighter.with_initiative(settings) if fighter.initiative is None else fighter
-        return (
+        return FighterCard(
             f"{timed.initiative} missile" if timed.missile else str(timed.initiative),
             f"{DP - fighter.character.wounds}/{DP}",
             f"{fighter.attacks_left(settings)} left" if fight.turn else "",
@@ -95,16 +122,46 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         )
 
     def next_turn(self, fight: CarWarsFight, settings: HouseRules, dice: Thrower) -> CarWarsFight:
-        dice.tell(TURN_BEGINS, name=self.turn_name, number=fight.turn + 1)
         fighters = [_at_turn_start(fighter, settings, dice) for fighter in fight.fighters]
-        standing = sorted((fighter for fighter in fighters if fighter.standing), key=_place)
-        order = [fighter for _, tied in groupby(standing, _place) for fighter in _ties_rolled(list(tied), dice)]
+        dice.new_step()
+        dice.tell(TURN_BEGINS, name=self.turn_name, number=fight.turn + 1)
+        order = in_order([fighter for fighter in fighters if fighter.standing], _rank, dice)
         if order:
             dice.tell(phrases.ORDER, names=", ".join(fighter.name for fighter in order))
         else:
             dice.tell(phrases.NOBODY_STANDING)
         down = [fighter for fighter in fighters if not fighter.standing]
         return replace(fight, turn=fight.turn + 1, fighters=(*order, *down))
+
+    def is_down(self, fighter: CarWarsFighter, settings: HouseRules) -> bool:
+        return not fighter.standing
+
+    def is_dead(self, fighter: CarWarsFighter, settings: HouseRules) -> bool:
+        return fighter.character.wounds == DP
+
+    def can_act(self, fighter: CarWarsFighter, settings: HouseRules) -> bool:
+        return bool(fighter.attacks_left(settings)) and turn.may_reply(fighter.this_turn, fighter.leading_arm(settings))
+
+    def with_go_spent(self, fighter: CarWarsFighter) -> CarWarsFighter:
+        return fighter.finished_turn()
+
+    def pace(self, fighter: CarWarsFighter, settings: HouseRules) -> int:
+        return load.pace(fighter.character, settings)
+
+    def usual_weapon(
+        self, fight: CarWarsFight, fighter: CarWarsFighter, target: CarWarsFighter, settings: HouseRules
+    ) -> Id:
+        return tactics.usual_weapon(fight, fighter, target, settings)
+
+    def ways(
+        self, fight: CarWarsFight, fighter: CarWarsFighter, target: CarWarsFighter, weapon: Id, settings: HouseRules
+    ) -> Iterator[Order]:
+        return tactics.ways(fight, fighter, target, weapon, settings)
+
+    def situation(
+        self, fight: CarWarsFight, attacker: CarWarsFighter, defender: CarWarsFighter, weapon: Id, settings: HouseRules
+    ) -> CarWarsAttack:
+        return tactics.situation(fight, attacker, defender, weapon, settings)
 
     def prepared(
         self,
@@ -120,12 +177,21 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         attacker.check_free("attack", settings, arm)
         ready = [each.stack.id for each in arms.in_hand(attacker.character, settings) if each.stack]
         if arm.stack and not arm.stack.broken and arm.stack.id not in ready:
-            raise Refused(f"{arm.stack.name} isn't in hand. Draw it first, under Other actions.")
+            raise Refused(f"{arm.stack.name} isn't in hand. Draw it first.")
         if not turn.may_reply(attacker.this_turn, arm):
             raise Refused(f"{attacker.name} is held off by a spear, and can reply only with a missile or a spear.")
         if attack.parry:
             defender.check_free("parry", settings, arms.parrying_arm(defender.character, settings))
-        return attack
+        return replace(attack, used=attacker.this_turn.used, defender_used=defender.this_turn.used)
+
+    def prospect(
+        self, attacker: CarWarsFighter, defender: CarWarsFighter, attack: CarWarsAttack, settings: HouseRules
+    ) -> Prospect:
+        found = odds.prospect(attacker.character, defender.character, attack, settings)
+        if grenade := grenades.grenade_in(chosen_arm(attacker.character, attack, settings)):
+            caught = grenades.chance_to_catch(grenade, int(found.needs.value), distance(attacker, defender))
+            return found._replace(results=(Chance("in the blast", caught, "hit"), Chance("clear", 1 - caught, "miss")))
+        return found
 
     def attack(
         self,
@@ -137,7 +203,18 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         dice: Thrower,
     ) -> CarWarsFight:
         setup = set_up(attacker.character, defender.character, attack, settings)
-        one, two, result = strike(attacker.character, defender.character, attack, settings, dice)
+        if attack.weapon != COLLISION:
+            dice.note(working_of(setup.needs))
+        if (grenade := grenades.grenade_in(setup.arm)) and attack.target == "pedestrian":
+            dice.note(odds.announced(attacker.character, defender.character, setup, attack))
+            fight = replace(fight, blast=grenades.throw(grenade, setup.blow.needs, attacker, defender, dice))
+            one, two, result = odds.after_using(attacker.character, setup.arm), defender.character, Result()
+        else:
+            one, two, result = odds.strike_as_set_up(attacker.character, defender.character, attack, setup, dice)
+        if result.struck_cover and defender.hostage:
+            held = fight.fighter(defender.hostage)
+            hurt = odds.struck(held.character, Dice(0, 6, result.cover_damage), _guard(held), dice)
+            fight = fight.change(held.id, character=hurt)
         holds_off = setup.holds_off and two.wounds < UNCONSCIOUS
         own, theirs = turn.after_blow(attacker.this_turn, defender.this_turn, result, setup.attacks, holds_off)
         if theirs.held_off and not defender.this_turn.held_off:
@@ -146,12 +223,43 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
             fight = fight.change(attacker.id, character=one, this_turn=own, in_melee=setup.arm.melee)
         return fight.change(defender.id, character=two, this_turn=theirs)
 
-    def is_down(self, fighter: CarWarsFighter) -> bool:
-        return not fighter.standing
+    def is_hit(self, attack: CarWarsAttack, events: Collection[str]) -> bool:
+        missed = phrases.MISSES.kind in events or phrases.BREAKS.kind in events
+        return (
+            attack.range is None and attack.weapon != COLLISION and not (missed or attack.from_behind or attack.parry)
+        )
 
-    def up_next(self, fight: CarWarsFight, settings: HouseRules) -> CarWarsFighter | None:
-        able = (each for each in fight.fighters if each.attacks_left(settings))
-        return next((each for each in able if turn.may_reply(each.this_turn, each.leading_arm(settings))), None)
+    def blasted(
+        self, fight: CarWarsFight, blast: Blast, caught: Collection[Id], settings: HouseRules, dice: Thrower
+    ) -> CarWarsFight:
+        for each in map(fight.fighter, caught):
+            dice.new_step(blast.side)
+            dice.tell(CAUGHT, name=blast.name, who=each.name)
+            hurt = odds.struck(each.character, read_dice(blast.damage or "0"), _guard(each), dice)
+            fight = fight.change(each.id, character=hurt)
+        return fight
+
+    def dials(
+        self, fight: CarWarsFight, fighter: CarWarsFighter, settings: HouseRules
+    ) -> dict[str, Dial[CarWarsFighter]]:
+        others = {each.id: each.name for each in fight.fighters if each is not fighter and each.standing}
+        found = {
+            "hostage": own_dial(fighter, "hostage", Choice("Holds hostage", {NO_ID: "Nobody"} | others)),
+            "wounds": character_dial(fighter, "wounds"),
+        }
+        if (armor := arms.armor_of(fighter.character)) and armor.item.dp:
+            field = Whole("Armor's DP left", 0, armor.item.dp)
+            found["armor"] = Dial(field, arms.armor_left(armor), partial(_with_armor_left, armor))
+        return found
+
+    def harm_fields(self, settings: HouseRules) -> Mapping[str, Field]:
+        return {"damage": DiceText("Damage", help="DP, or dice such as 1d-2."), "bare": Flag("Armor doesn't help")}
+
+    def harmed(self, fighter: CarWarsFighter, answers: Answers, settings: HouseRules, dice: Thrower) -> CarWarsFighter:
+        if not answers["damage"]:
+            raise Refused("Damage: give DP, or dice such as 1d-2.")
+        guard = Guard() if answers["bare"] else _guard(fighter)
+        return replace(fighter, character=odds.struck(fighter.character, read_dice(answers["damage"]), guard, dice))
 
     def moves(self, fight: CarWarsFight, fighter: CarWarsFighter, settings: HouseRules) -> list[Move[CarWarsFighter]]:
         return moves_of(fighter, settings)

@@ -1,7 +1,7 @@
 """Welcome to the City behind the common interface."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -22,6 +22,7 @@ from haversack.rules.values.names import match, near_misses, one_of, quote
 from haversack.rules.values.working import stated
 
 _SIGNS = {"chart": "weapon", "absorption": "armor", "coverage": "armor"}
+_LEVEL_WORDS = {grade: level for level, grade in enumerate(GRADES)}
 _KINDS = {
     "weapon": Kind("Weapons", "wielded", "weapon", ("ability", "chart")),
     "armor": Kind("Armor", "worn", "armor", ("absorption", "coverage")),
@@ -46,12 +47,19 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Worker, CityItem, CityRules, CityAttack
     fights, glance = CityFights(), CityGlance()
+    level_words = _LEVEL_WORDS
     party_columns = sheet.PARTY_COLUMNS
 
     def new_character(self, name: str, settings: CityRules) -> Worker:
         each, spare = divmod(settings.trait_points, len(TRAITS))
         traits = {trait: each + (place < spare) for trait, place in zip(TRAITS, (1, 0, 2), strict=True)}
         return Worker(name=name, traits=traits, ledger=Ledger().plus(settings.starting_money, "Starting money"))
+
+    def with_levels(self, character: Worker, levels: Mapping[str, int]) -> Worker:
+        given = {match(name, TRAITS) or name: level for name, level in levels.items()}
+        traits = {name: given.pop(name, level) for name, level in character.traits.items()}
+        grades = dict(enumerate(GRADES))
+        return replace(character, traits=traits, abilities={name: grades.get(n, str(n)) for name, n in given.items()})
 
     def checked_own_fields(self, character: Worker, settings: CityRules) -> Worker:
         numbers = {}

@@ -15,6 +15,7 @@ from haversack.rules.values.fields import Choice, Flag, Names, Number, Pairs, Te
 TRAITS = ("Mental", "Physical", "Social")
 GRADES = {"Novice": 4, "Trained": 6, "Expert": 8}
 LAST_RANK = 6
+USUAL_DROP = 4  # the rank at which a fighter drops out; fists and clubs can push the track no further
 STACKINGS = {"absorption": "Higher Absorption, lower Coverage", "coverage": "Higher Coverage, lower Absorption"}
 _RANKS = tuple(map(str, range(LAST_RANK + 1)))
 _WEAPON, _ARMOR, _COMBAT, _D = ("weapon",), ("armor",), "Combat", "default"

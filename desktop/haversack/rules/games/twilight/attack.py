@@ -1,13 +1,20 @@
 """An attack, armed or not: its odds, and its roll."""
 
+from functools import partial
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters import ammunition
 from haversack.rules.fighting.attack import BARE_HANDS
-from haversack.rules.games.twilight import fire, phrases, unarmed
+from haversack.rules.fighting.fight import Blast
+from haversack.rules.games.twilight import blasts, body, fire, phrases, unarmed, weapons
+from haversack.rules.games.twilight.fire import Shelter
 from haversack.rules.games.twilight.model import Owned, RefereeRules, Soldier, TwilightAttack
-from haversack.rules.games.twilight.odds import fire_odds, firing, punch_odds
-from haversack.rules.games.twilight.skills import check_conscious, earn_aloud
+from haversack.rules.games.twilight.odds import fire_odds, other_odds, punch_odds, using
+from haversack.rules.games.twilight.skills import Task, bank, check_conscious, rise_aloud, succeeded
+from haversack.rules.gear import arranging
 from haversack.rules.values.blocks import Odds
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
@@ -16,47 +23,129 @@ from haversack.rules.values.names import listed
 MOST_NEWS = 200
 
 
+class Struck(NamedTuple):
+    soldier: Soldier
+    target: Soldier
+    blast: Blast | None = None  # with its place counted from the target
+    rocket_hit: bool = False
+
+
 def gun_of(soldier: Soldier, weapon: Id | None) -> Owned | None:
+    """With none chosen, it is the firearm in hand, or else a hand weapon that is."""
     if weapon is None:
-        return next(iter(soldier.inventory.in_use("wielded", "gun")), None)
+        held = partial(soldier.inventory.in_use, "wielded")
+        return next(iter(held("gun") or held("melee")), None)
     return None if weapon == BARE_HANDS else soldier.owned(weapon)
 
 
-def _ready(soldier: Soldier, attack: TwilightAttack) -> Owned | None:
+def ready(soldier: Soldier, attack: TwilightAttack) -> Owned | None:
     check_conscious(soldier)
     gun = gun_of(soldier, attack.weapon)
-    if gun and gun.item.kind != "gun":
-        raise Refused(f"{gun.name} isn't a firearm. Its card on the Character tab has the roll and the damage.")
+    if gun and gun.item.kind not in ("gun", *weapons.KINDS):
+        raise Refused(f"{gun.name} isn't a weapon.")
     if gun and gun.broken:
         raise Refused(f"{gun.name} is broken.")
+    if gun and gun.item.kind == "launcher":
+        ammunition.check_loaded(gun)
     return gun
 
 
+def first_task(soldier: Soldier, attack: TwilightAttack, rules: RefereeRules) -> Task:
+    if (gear := ready(soldier, attack)) is None:
+        return unarmed.punch_task(soldier, rules, attack.shift)
+    return (
+        fire.shots(soldier, gear, attack)[0].task
+        if gear.item.kind == "gun"
+        else weapons.task_at(soldier, gear.item, attack)
+    )
+
+
 def odds(soldier: Soldier, target: Soldier, attack: TwilightAttack, rules: RefereeRules) -> Odds:
-    gun = _ready(soldier, attack)
-    return fire_odds(soldier, target, gun, attack, rules) if gun else punch_odds(soldier, target, rules)
+    if (gun := ready(soldier, attack)) is None:
+        return punch_odds(soldier, target, rules, attack.shift)
+    return (fire_odds if gun.item.kind == "gun" else other_odds)(soldier, target, gun, attack, rules)
 
 
-def _with_news(soldier: Soldier, before: Soldier, line: str) -> Soldier:
-    """It goes ahead of any rise that it brought. A campaign that never ends a day keeps only the latest."""
-    return replace(soldier, news=(*before.news, line, *soldier.news[len(before.news) :])[-MOST_NEWS:])
+def _with_news(soldier: Soldier, line: str) -> Soldier:
+    """A campaign that never ends a day keeps only the latest."""
+    return replace(soldier, news=(*soldier.news, line)[-MOST_NEWS:])
 
 
-def strike(
+def told_harm(before: Soldier, after: Soldier, rules: RefereeRules, dice: Thrower) -> str:
+    """Say what an attack or a blast came to. Gives that in words, if it was anything."""
+    taken = {place: damage - before.damage.get(place, 0) for place, damage in after.damage.items()}
+    harm = [f"{damage} to the {place}" for place, damage in taken.items() if damage]
+    harm += [f"{after.stun - before.stun} stun"] if after.stun > before.stun else []
+    if not harm:
+        dice.tell(phrases.NO_HARM)
+        return ""
+    dice.tell(phrases.HARM, harm=listed(harm) if len(harm) < 4 else f"{sum(taken.values())} in {len(harm)} places")
+    dead = body.is_dead(after, rules)
+    if dead != body.is_dead(before, rules) or body.is_out(after, rules) != body.is_out(before, rules):
+        dice.tell(phrases.FALLS, who=after.name, dead=dead)
+    return listed(harm)
+
+
+def caught_in(
+    target: Soldier,
+    shelter: Shelter,
+    squared_distance: int,
+    blast: Blast,
+    force: int,
+    rules: RefereeRules,
+    dice: Thrower,
+) -> Soldier:
+    after = blasts.blasted(target, shelter, squared_distance, blast, force, rules, dice)
+    harm = told_harm(target, after, rules, dice)
+    return _with_news(after, f"Caught by {blast.name}: {harm}") if harm else after
+
+
+def _launched(
+    soldier: Soldier, target: Soldier, gear: Owned, attack: TwilightAttack, rules: RefereeRules, dice: Thrower
+) -> Struck:
+    landing, skill = blasts.land(soldier, gear.item, attack, dice), weapons.task_at(soldier, gear.item, attack).skill
+    if gear.item.kind == "grenade":
+        soldier = soldier.having(arranging.remove(soldier.inventory, gear.id, 1))
+    soldier = bank(
+        ammunition.fire(soldier, gear.id, 1) if gear.item.kind == "launcher" else soldier, skill, landing.hit, rules
+    )
+    if rocket_hit := landing.hit and gear.item.rocket:
+        dice.tell(phrases.ROCKET_HITS, who=target.name)
+    return Struck(soldier, target, blasts.blast_of(gear.item, landing), rocket_hit)
+
+
+def strike(soldier: Soldier, target: Soldier, attack: TwilightAttack, rules: RefereeRules, dice: Thrower) -> Struck:
+    """Experience is banked, and a blast is left for the caller to settle."""
+    gear = ready(soldier, attack)
+    announced = using(soldier, target, gear, attack)
+    dice.note(announced)
+    if gear is None:
+        result = unarmed.punch(soldier, target, rules, dice, attack.shift)
+        one, two = bank(soldier, unarmed.MELEE, result.hit, rules), unarmed.punched(target, result)
+    elif gear.item.kind == "gun":
+        one, two = fire.strike(soldier, target, gear, attack, rules, dice)
+    elif gear.item.kind == "melee":
+        hit = succeeded(weapons.task_at(soldier, gear.item, attack).roll("Blow", dice))
+        two = (
+            fire.hurt_aloud(target, *weapons.blow(soldier, gear.item, target, rules, dice), rules, dice)
+            if hit
+            else target
+        )
+        one = bank(soldier, unarmed.MELEE, hit, rules)
+    else:
+        struck = _launched(soldier, target, gear, attack, rules, dice)
+        return struck._replace(soldier=_with_news(struck.soldier, announced.title))
+    harm = told_harm(target, two, rules, dice)
+    line = f"{announced.title}: {harm or 'no harm done'}"
+    return Struck(_with_news(one, line), _with_news(two, line) if harm else two)
+
+
+def strike_alone(
     soldier: Soldier, target: Soldier, attack: TwilightAttack, rules: RefereeRules, dice: Thrower
 ) -> tuple[Soldier, Soldier]:
-    if gun := _ready(soldier, attack):
-        announced = firing(soldier, target, gun, attack)
-        dice.note(announced)
-        one, two = fire.strike(soldier, target, gun, attack, rules, dice)
-    else:
-        announced = phrases.PUNCHES(who=soldier.name, target=target.name)
-        dice.note(announced)
-        result = unarmed.punch(soldier, target, rules, dice)
-        one, two = earn_aloud(soldier, unarmed.MELEE, result.hit, rules, dice), unarmed.punched(target, result)
-    taken = {place: damage - target.damage.get(place, 0) for place, damage in two.damage.items()}
-    harm = [f"{damage} to the {place}" for place, damage in taken.items() if damage]
-    if two.stun > target.stun:
-        harm.append(f"{two.stun - target.stun} stun")
-    line = f"{announced.title}: {listed(harm) or 'no harm done'}"
-    return _with_news(one, soldier, line), _with_news(two, target, line) if harm else two
+    """Outside any fight. A blast can harm only the target, and a skill rises at once."""
+    soldier, target, blast, _ = strike(soldier, target, attack, rules, dice)
+    if blast:
+        force = blasts.concussion(blast, dice)
+        target = caught_in(target, fire.shelter_in(attack), blast.place**2 + blast.aside**2, blast, force, rules, dice)
+    return rise_aloud(soldier, rules, dice), target

@@ -6,12 +6,13 @@ from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules,
 from haversack.rules.games.twilight.skills import SKILLS, stun_level
 from haversack.rules.gear.stack import how_many
 from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
-from haversack.rules.values.amounts import number
+from haversack.rules.values.amounts import exact_sum, number
 from haversack.rules.values.blocks import Diagram, Gauge, Load, Part, Problem
 from haversack.rules.values.names import near_misses
 from haversack.rules.values.working import Better, Figure, Step, in_unit, stated, total
 
 WOUNDS = ("unhurt", "scratch", "slight", "serious", "critical")
+SERIOUS, CRITICAL = 3, 4
 WOUND_INITIATIVE = (0, 0, -1, -3, -5)
 STUNS = ("not stunned", "slightly stunned", "seriously stunned", "unconscious")
 ENCUMBRANCE = ("normal", "burdened", "overloaded")
@@ -49,6 +50,30 @@ def worst_wound(soldier: Soldier, rules: RefereeRules) -> int:
     return max((wound(soldier, location, rules) for location in soldier.damage), default=0)
 
 
+def is_dead(soldier: Soldier, rules: RefereeRules) -> bool:
+    return soldier.dead or (
+        rules.out_of_action and "head" in soldier.damage and wound(soldier, "head", rules) == CRITICAL
+    )
+
+
+def most_damage(soldier: Soldier, location: str, rules: RefereeRules) -> int:
+    """That leaves them in action."""
+    return wound_limits(soldier, location, rules)[SERIOUS - (location == "head")]
+
+
+def is_out(soldier: Soldier, rules: RefereeRules) -> bool:
+    """Of action, or dead."""
+    felled = (taken > most_damage(soldier, place, rules) for place, taken in soldier.damage.items())
+    return soldier.dead or stun_level(soldier) == 3 or (rules.out_of_action and any(felled))
+
+
+def untreated(soldier: Soldier, rules: RefereeRules) -> list[str]:
+    """Where they have a critical wound that will kill them at the end of the day."""
+    if is_dead(soldier, rules) or not rules.out_of_action:
+        return []
+    return [each for each in soldier.damage if wound(soldier, each, rules) == CRITICAL and each not in soldier.treated]
+
+
 def initiative(soldier: Soldier, rules: RefereeRules) -> Figure:
     worst = worst_wound(soldier, rules)
     hurt = [Step(f"A {WOUNDS[worst]} wound", WOUND_INITIATIVE[worst])] if WOUND_INITIATIVE[worst] else []
@@ -61,6 +86,20 @@ def unarmed_damage(soldier: Soldier) -> Figure:
     return total("Unarmed damage", [Step(how, max(1, strength * skill // 10))])
 
 
+def throw_range(soldier: Soldier) -> int:
+    return 4 * soldier.attributes["STR"]
+
+
+def pace(soldier: Soldier, rules: RefereeRules) -> int:
+    """The metres that they run in an action, with what they carry in a fight."""
+    weight = exact_sum(stack.weight for stack in soldier.inventory.in_a_fight.carried)
+    return PACES["run"] * _share_of_pace(sum(weight > limit for limit in load_limits(soldier, rules)), rules) // 100
+
+
+def _share_of_pace(level: int, rules: RefereeRules) -> int:
+    return (100, rules.burdened_move, 0)[level]
+
+
 def derived(soldier: Soldier, rules: RefereeRules) -> list[Figure]:
     strength, agility = soldier.attributes["STR"], soldier.attributes["AGL"]
     body = [
@@ -71,7 +110,7 @@ def derived(soldier: Soldier, rules: RefereeRules) -> list[Figure]:
     return [
         total("Age", [Step("Before any term", rules.starting_age), years]),
         total("Body weight", body, in_unit("kg")),
-        total("Throw range", [Step(f"4 × STR {strength}", 4 * strength)], in_unit("m")),
+        total("Throw range", [Step(f"4 × STR {strength}", throw_range(soldier))], in_unit("m")),
         unarmed_damage(soldier),
     ]
 
@@ -103,7 +142,7 @@ def assess(soldier: Soldier, rules: RefereeRules) -> Load:
     normal, most = load_limits(soldier, rules)
     load = total("Load", [Step(f"3 × (STR {strength} + CON {con})", normal)], in_unit("kg"))
     level = (weight.value > load.value) + (weight.value > most)
-    state, share = ENCUMBRANCE[level], (100, rules.burdened_move, 0)[level]
+    state, share = ENCUMBRANCE[level], _share_of_pace(level, rules)
     paces = ", ".join(f"{name} {metres * share // 100}" for name, metres in PACES.items())
     slowed = [Step(state.capitalize(), PACES["walk"] * share // 100 - PACES["walk"])] if level else []
     move = total(

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from haversack.rules.chance.dice import D20
 from haversack.rules.chance.events import Event, Fact
 from haversack.rules.chance.throws import NarratedDice
-from haversack.rules.games.twilight import day_phrases, unarmed
+from haversack.rules.games.twilight import body, day_phrases, first_aid, phrases, unarmed
 from haversack.rules.games.twilight.diary import WEEK, DayLog, Diary, TaskRoll, Vehicle, week_of
 from haversack.rules.games.twilight.model import PERIODS, RefereeRules, Soldier, TwilightItem
-from haversack.rules.games.twilight.skills import OUTSTANDING, check_conscious, earn, succeeded, task
+from haversack.rules.games.twilight.skills import OUTSTANDING, check_conscious, earn, risen, succeeded, task
 from haversack.rules.gear import arranging
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import number
@@ -153,6 +153,19 @@ class Day:
         self.party[who] = soldier
         return " and ".join(eaten), hunger <= 0
 
+    def _bleed(self, who: str, dice: NarratedDice) -> list[Event]:
+        """The party's best medic has one last try at each critical wound that is still untreated."""
+        told = len(dice.events)
+        for location in body.untreated(self.party[who], self.rules):
+            if medic := first_aid.best_medic(self.party.values(), self.rules):
+                key = next(key for key, each in self.party.items() if each is medic)
+                self.party[key], self.party[who] = first_aid.treat(medic, self.party[who], location, self.rules, dice)
+            if location not in self.party[who].treated:
+                dice.tell(phrases.DIES, who=self.party[who].name, location=location)
+                self.party[who] = replace(self.party[who], dead=True)
+                break
+        return dice.events[told:]
+
     def _spend_day(self, who: str, dice: NarratedDice) -> tuple[Event, ...]:
         """One character's day."""
         soldier = self.party[who]
@@ -161,13 +174,17 @@ class Day:
             for roll in self.rolls
             if (roll.day, roll.saved_as) == (self.diary.day, who)
         ]
+        soldier = risen(soldier, self.rules)
         events += [day_phrases.NEWS(news=each) for each in soldier.news]
         if soldier.stun:
             events.append(day_phrases.MATCH_OVER(stun=soldier.stun, lasting=unarmed.lasting_damage(soldier.stun)))
             soldier = unarmed.end_match(soldier)
         self.party[who] = replace(soldier, news=())
+        events += self._bleed(who, dice)
+        if body.is_dead(self.party[who], self.rules):
+            return tuple(events)
         fatigue = soldier.fatigue
-        if self.rules.routines:
+        if self.rules.routines and not body.is_out(soldier, self.rules):
             for hours, activity in zip(PERIODS, soldier.routine, strict=True):
                 events.append(self._period(who, f"{hours} h", activity, dice))
             if slept := soldier.routine.count("Sleep"):
@@ -188,6 +205,7 @@ class Day:
         if not self.party:
             raise Refused("The campaign has no characters to live the day.")
         sections = [(soldier.name, self._spend_day(who, dice)) for who, soldier in list(self.party.items())]
+        sections = [section for section in sections if section[1]]
         vehicles, week_ends = self.diary.vehicles, self.diary.day % WEEK == 0
         upkeep = []
         for each in vehicles:

@@ -11,7 +11,6 @@ from haversack.rules.characters import ammunition
 from haversack.rules.games.twilight import body, phrases
 from haversack.rules.games.twilight.model import (
     D10,
-    DIFFICULTIES,
     SHOTS_AN_ACTION,
     Owned,
     RefereeRules,
@@ -19,8 +18,8 @@ from haversack.rules.games.twilight.model import (
     TwilightAttack,
     TwilightItem,
 )
-from haversack.rules.games.twilight.skills import OUTSTANDING, Task, earn_aloud, succeeded, task
-from haversack.rules.values.amounts import counted, number
+from haversack.rules.games.twilight.skills import OUTSTANDING, Task, bank, shifted, succeeded, task
+from haversack.rules.values.amounts import counted, number, signed
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.working import Step
 
@@ -28,7 +27,8 @@ BANDS = ("point blank", "close", "medium", "long", "extreme")
 REACH = (Fraction(1, 3), *map(Fraction, (1, 2, 4, 8)))  # times the weapon's range
 RANGES = ("range", "aimed_range", "prone_range")  # the figures that decide the band
 QUICK_SHOT = (0, 2, 3, 4, 5)  # places in DIFFICULTIES; 5 is no shot
-_IMPOSSIBLE, _MOST_SHOTS = 4, 5
+_IMPOSSIBLE, MOST_SHOTS = 4, 5
+BEHIND_COVER = ("abdomen", "right leg", "left leg")
 
 
 class Shot(NamedTuple):
@@ -64,8 +64,13 @@ def bullet_band(item: TwilightItem, attack: TwilightAttack) -> int:
     return min(len(REACH) - 1, sum((attack.range or 0) > reach * item.range for reach in REACH))
 
 
+def fewest_dice(item: TwilightItem) -> int:
+    """That a burst keeps. It is also how many it loses at a time."""
+    return 2 if int(item.rof) >= 10 else 1
+
+
 def _burst_dice(item: TwilightItem, band: int, excess: int) -> int:
-    scale = 2 if int(item.rof) >= 10 else 1
+    scale = fewest_dice(item)
     return max(scale, int(item.rof) - scale * (max(0, band - 1) + excess))
 
 
@@ -73,12 +78,24 @@ def bullets(item: TwilightItem, attack: TwilightAttack) -> int:
     return attack.bursts * int(item.rof) if attack.bursts else attack.shots
 
 
+def levels_harder(item: TwilightItem, attack: TwilightAttack) -> int:
+    """Darkness and an obscured target are one level between them."""
+    return attack.shift + (attack.obscured or (attack.dark and not item.night_sight))
+
+
+def with_reasons(roll: Task, item: TwilightItem, attack: TwilightAttack) -> Task:
+    """Its working says what changed the difficulty."""
+    reasons = ["One level harder: the target is hard to see"] if levels_harder(item, attack) != attack.shift else []
+    reasons += [f"The referee's shift: {signed(attack.shift)}"] if attack.shift else []
+    return roll._replace(target=roll.target._replace(steps=(*roll.target.steps, *map(Step, reasons))))
+
+
 def shots(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Shot]:
     item = gun.item
     band_at(item, attack)  # being out of range is the first thing to say
     if attack.bursts and not automatic(item):
         raise Refused(f"{item.name} isn't automatic, so it can't fire bursts.")
-    if attack.shots > (most := SHOTS_AN_ACTION.get(item.rof, _MOST_SHOTS)):
+    if attack.shots > (most := SHOTS_AN_ACTION.get(item.rof, MOST_SHOTS)):
         raise Refused(f"{item.name} fires at most {counted(most, 'shot')} an action.")
     ammunition.check_loaded(gun, bullets(item, attack))
     found = []
@@ -91,7 +108,9 @@ def shots(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Shot]:
         if level > _IMPOSSIBLE:
             raise Refused("At extreme range only an aimed shot can hit, and aiming helps just the first.")
         kick = Step(f"Recoil {recoil} over STR {soldier.attributes['STR']}", 0 if attack.bursts else -excess)
-        roll = task(soldier, item.skill, DIFFICULTIES[level], kick, firearm=item.skill != "Hunting Bow")
+        difficulty = shifted(level, levels_harder(item, attack))
+        roll = task(soldier, item.skill, difficulty, kick, firearm=item.skill != "Hunting Bow")
+        roll = with_reasons(roll, item, attack)._replace(in_a_burst=bool(attack.bursts))
         found.append(Shot(recoil, _burst_dice(item, band, excess) if attack.bursts else 1, roll))
     return found
 
@@ -103,11 +122,24 @@ def penetration(item: TwilightItem, band: int) -> int | None:
     return None if figure == "Nil" else int(figure)
 
 
-def bullet(
-    item: TwilightItem, band: int, target: Soldier, outstanding: bool, rules: RefereeRules, dice: Thrower
-) -> tuple[str, int]:
-    """Where a hit lands, and its damage."""
-    location = dice.look_up("Location", read_chart(rules.hit_chart, D10))
+class Shelter(NamedTuple):
+    """What a target has besides armor."""
+
+    cover: int | None = None
+    prone: bool = False
+
+
+class Slug(NamedTuple):
+    """A bullet or a fragment, as it arrives."""
+
+    dice: int
+    pen: int | None  # None is Nil
+
+    def stopped_by(self, armor: int) -> int:
+        return 0 if not armor else self.dice if self.pen is None else min(self.dice, self.pen * armor)
+
+
+def armor_at(target: Soldier, location: str, dice: Thrower) -> int:
     armor = 0
     for gear in body.armor_on(target, location):
         if gear.broken:
@@ -115,33 +147,71 @@ def bullet(
         label = f"{gear.name}, covering up to {gear.item.covers_on}"
         if gear.item.covers_on == 6 or dice.under(label, D6, gear.item.covers_on, "covered", "not covered"):
             armor = max(armor, gear.item.armor_value)
-    pen = penetration(item, band)
-    stopped = 0 if not armor else item.damage if pen is None else min(item.damage, pen * armor)
-    if stopped:
+    return armor
+
+
+def hit_location(rules: RefereeRules, dice: Thrower) -> str:
+    return dice.look_up("Location", read_chart(rules.hit_chart, D10))
+
+
+def slug_of(item: TwilightItem, attack: TwilightAttack) -> Slug:
+    return Slug(item.damage, penetration(item, bullet_band(item, attack)))
+
+
+def shelter_in(attack: TwilightAttack) -> Shelter:
+    return Shelter(attack.cover, attack.target_prone)
+
+
+def bullet(
+    slug: Slug, target: Soldier, shelter: Shelter, outstanding: bool, rules: RefereeRules, dice: Thrower
+) -> tuple[str, int]:
+    """Where a hit lands, and its damage."""
+    location = hit_location(rules, dice)
+    if location in BEHIND_COVER and shelter.prone:
+        dice.tell(phrases.PASSES_OVER)
+        return location, 0
+    if location in BEHIND_COVER and (lost := slug.stopped_by(shelter.cover or 0)):
+        dice.tell(phrases.COVER_STOPS, dice=lost)
+        if lost == slug.dice:
+            return location, 0
+        slug = slug._replace(dice=slug.dice - lost)
+    if stopped := slug.stopped_by(armor_at(target, location, dice)):
         dice.tell(phrases.ARMOR_STOPS, dice=stopped, bruising=stopped * rules.bruise)
-    damage = dice.roll("Damage", Dice(item.damage - stopped)) if stopped < item.damage else 0
+    damage = dice.roll("Damage", Dice(slug.dice - stopped)) if stopped < slug.dice else 0
     if outstanding and damage:
         dice.tell(phrases.DOUBLED, damage=2 * damage)
     return location, (2 * damage if outstanding else damage) + stopped * rules.bruise
 
 
 def hurt(soldier: Soldier, location: str, damage: int) -> Soldier:
-    return replace(soldier, damage=soldier.damage | {location: soldier.damage.get(location, 0) + damage})
+    """A wound that is made worse needs treating again."""
+    if not damage:
+        return soldier
+    treated = tuple(each for each in soldier.treated if each != location)
+    return replace(
+        soldier, damage=soldier.damage | {location: soldier.damage.get(location, 0) + damage}, treated=treated
+    )
+
+
+def hurt_aloud(soldier: Soldier, location: str, damage: int, rules: RefereeRules, dice: Thrower) -> Soldier:
+    soldier = hurt(soldier, location, damage)
+    if damage:
+        total, level = soldier.damage[location], body.WOUNDS[body.wound(soldier, location, rules)]
+        dice.tell(phrases.WOUNDED, who=soldier.name, damage=damage, location=location, total=total, level=level)
+    return soldier
 
 
 def strike(
     soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack, rules: RefereeRules, dice: Thrower
 ) -> tuple[Soldier, Soldier]:
-    band, successes = bullet_band(gun.item, attack), 0
+    slug, successes = slug_of(gun.item, attack), 0
     for nth, shot in enumerate(shots(soldier, gun, attack), 1):
         hits = 0
         for each in range(1, shot.dice + 1):
             result = shot.task.roll(f"Burst {nth}, bullet {each}" if attack.bursts else f"Shot {nth}", dice)
             if succeeded(result):
-                location, damage = bullet(gun.item, band, target, result == OUTSTANDING, rules, dice)
-                target, hits = hurt(target, location, damage), hits + 1
-                total, level = target.damage[location], body.WOUNDS[body.wound(target, location, rules)]
-                dice.tell(phrases.WOUNDED, who=target.name, damage=damage, location=location, total=total, level=level)
+                wound = bullet(slug, target, shelter_in(attack), result == OUTSTANDING, rules, dice)
+                target, hits = hurt_aloud(target, *wound, rules, dice), hits + 1
         successes += bool(hits)
     soldier = ammunition.fire(soldier, gun.id, bullets(gun.item, attack))
-    return earn_aloud(soldier, gun.item.skill, successes, rules, dice), target
+    return bank(soldier, gun.item.skill, successes, rules), target

@@ -9,6 +9,7 @@ from haversack.rules.chance.throws import Thrower
 from haversack.rules.games.twilight import attack as attacks
 from haversack.rules.games.twilight import body, fire, sheet, weapons
 from haversack.rules.games.twilight.diary import DIARY
+from haversack.rules.games.twilight.fighter import TwilightFighter
 from haversack.rules.games.twilight.glance import TwilightGlance
 from haversack.rules.games.twilight.model import (
     ATTRIBUTES,
@@ -19,7 +20,7 @@ from haversack.rules.games.twilight.model import (
     TwilightItem,
 )
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
-from haversack.rules.games.twilight.tracker import TwilightFighter, TwilightFights
+from haversack.rules.games.twilight.tracker import TwilightFights
 from haversack.rules.gear.item import VEHICLE
 from haversack.rules.interface.game import MODIFIERS, Game, Kind
 from haversack.rules.values.amounts import number
@@ -32,9 +33,9 @@ from haversack.rules.values.names import fold, match, one_of, quote, sentence
 _SIGNS = {"rof": "gun", "damage": "gun", "armor_value": "armor", "covers": "armor", "daily_ration": "food"}
 _KINDS = {
     "gun": Kind("Firearms", "wielded", "weapon", ("skill", "rof", "damage", "range", "shots", "calibre")),
-    "launcher": Kind("Launchers", "wielded", "weapon", rolled=False),
-    "grenade": Kind("Grenades", role="weapon", rolled=False),
-    "melee": Kind("Hand weapons", "wielded", "weapon", rolled=False),
+    "launcher": Kind("Launchers", "wielded", "weapon", sidearm=True),
+    "grenade": Kind("Grenades", role="weapon", sidearm=True),
+    "melee": Kind("Hand weapons", "wielded", "weapon", sidearm=True),
     "magazine": Kind("Magazines"),
     "ammunition": Kind("Ammunition"),
     "armor": Kind("Armor", "worn", "armor", ("armor_value", "covers")),
@@ -69,6 +70,12 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
         each, spare = divmod(settings.attribute_points, len(ATTRIBUTES))
         return Soldier(name=name, attributes={key: each + (n < spare) for n, key in enumerate(ATTRIBUTES)})
 
+    def with_levels(self, character: Soldier, levels: Mapping[str, int]) -> Soldier:
+        skills = {match(name, (*ATTRIBUTES, "Initiative")) or name: level for name, level in levels.items()}
+        attributes = {name: skills.pop(name, level) for name, level in character.attributes.items()}
+        initiative = skills.pop("Initiative", character.initiative)
+        return replace(character, attributes=attributes, initiative=initiative, skills=skills, rolled=True)
+
     def checked_own_fields(self, character: Soldier, settings: RefereeRules) -> Soldier:
         skills = checked_levels("skill", character.skills, SKILLS, 0, HIGHEST)
         for skill in skills:
@@ -87,6 +94,7 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
             experience=checked_levels("skill", character.experience, (*SKILLS, *skills), 0, 10**6),
             damage=checked_levels("location", damage, LOCATIONS, 0, 10**6),
             terms=tuple(map(checked, character.terms)),
+            treated=tuple(each for each in character.treated if each in damage),
         )
 
     def load(self, character: Soldier, settings: RefereeRules) -> Load:
@@ -140,9 +148,12 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
 
     def options(self, attacker: Soldier, defender: Soldier, attack: TwilightAttack, settings: RefereeRules) -> set[str]:
         gun = attacks.gun_of(attacker, attack.weapon)
-        if gun is None:
-            return set()
-        usual = {"range", "aimed", "prone"} if gun.item.prone_range else {"range", "aimed"}
+        if gun is None or gun.item.kind == "melee":
+            return {"shift"}
+        usual = {"range", "dark", "shift", "cover", "target_prone", "obscured"}
+        usual |= set() if gun.item.kind == "grenade" else {"aimed", "prone"} if gun.item.prone_range else {"aimed"}
+        if gun.item.kind != "gun":
+            return usual
         if not fire.automatic(gun.item):
             return usual | {"shots"}
         return usual | {"bursts"} | (set() if attack.bursts else {"shots"})
@@ -153,13 +164,14 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     def strike(
         self, attacker: Soldier, defender: Soldier, attack: TwilightAttack, settings: RefereeRules, dice: Thrower
     ) -> tuple[Soldier, Soldier]:
-        return attacks.strike(attacker, defender, attack, settings, dice)
+        return attacks.strike_alone(attacker, defender, attack, settings, dice)
 
     def usual_attack(
         self, attacker: Soldier, weapon: Id | None = None, distance: Fraction | None = None
     ) -> TwilightAttack:
         distance = USUAL_RANGE if distance is None else distance
-        return TwilightAttack(weapon=weapon, range=distance if attacks.gun_of(attacker, weapon) else None)
+        gear = attacks.gun_of(attacker, weapon)
+        return TwilightAttack(weapon=weapon, range=distance if gear and gear.item.kind != "melee" else None)
 
 
 GAME = Twilight()

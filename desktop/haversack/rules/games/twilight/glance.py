@@ -106,8 +106,14 @@ class TwilightGlance(Glance[Soldier, TwilightItem, RefereeRules]):
         words = ("Unhurt", "Scratched", "Slight wound", "Serious wound", "Critical wound")[worst]
         if stun == 3 or (stun and not worst):
             words = "Unconscious" if stun == 3 else "Stunned"
+        if body.is_dead(character, settings):
+            words = "Dead"
+        elif body.untreated(character, settings):
+            reasons.append("Untreated, a critical wound kills at the end of the day")
         state = stated("Health", words, *reasons or ["No damage and no stun"])
-        return Health(state, "down" if stun == 3 or worst == 4 else "hurt" if stun or worst else "well")
+        return Health(
+            state, "down" if body.is_out(character, settings) or worst == 4 else "hurt" if stun or worst else "well"
+        )
 
     def weapon_roll(self, character: Soldier, stack: Owned | None, settings: RefereeRules, distance: int) -> WeaponRoll:
         if stack and stack.item.kind != "gun":

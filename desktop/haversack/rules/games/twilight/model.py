@@ -85,6 +85,9 @@ class TwilightItem(Item, frozen=True, kw_only=True):
     adds_strength: Annotated[str, Choice("Added to damage", _STRENGTH, kinds=("melee",), group=_COMBAT)] = "none"
     concussion: Annotated[int, Whole("Concussion", 0, 60, "dice", kinds=_BLASTS, group=_COMBAT)] = 0
     burst_radius: Annotated[int, Whole("Burst radius", 0, 1000, "m", kinds=_BLASTS, group=_COMBAT)] = 0
+    rocket: Annotated[
+        bool, Flag("Fires a rocket", kinds=("launcher",), group=_COMBAT, help="A person that it hits is out of action.")
+    ] = False
     armor_value: Annotated[int, Whole("Armor value", 0, 30, kinds=_ARMOR, group=_COMBAT, headers=("av",))] = 0
     covers: Annotated[tuple[str, ...], Names("Covers", LOCATIONS, kinds=_ARMOR, group=_COMBAT)] = ()
     covers_on: Annotated[int, Whole("Covers on 1d6 up to", 1, 6, kinds=_ARMOR, group=_COMBAT)] = 6
@@ -128,6 +131,8 @@ class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
     damage: dict[str, int] = {}  # noqa: RUF012
     stun: Annotated[int, Whole("Stun", 0, 10_000)] = 0
     knocked_out: Annotated[bool, Flag("Knocked out")] = False
+    treated: Annotated[tuple[str, ...], Names("Critical wounds treated", LOCATIONS)] = ()
+    dead: Annotated[bool, Flag("Dead")] = False
     routine: Annotated[tuple[str, ...], Names("Routine", ACTIVITIES, exactly=len(PERIODS))] = (
         *("Sleep", "Sleep", "Rest", "Rest", "Rest", "Rest"),
     )
@@ -159,6 +164,15 @@ class RefereeRules(Settings, frozen=True, kw_only=True):
     )
     burdened_move: Annotated[int, Whole("Move when burdened", 0, 100, "%", source=_D, group=_PEOPLE)] = 50
     hit_capacity: Annotated[str, Choice("Hit capacity", _CAPACITY, source="house", group=_FIGHTS)] = "house"
+    out_of_action: Annotated[
+        bool,
+        Flag(
+            "Wounds put out of action, and kill",
+            source=_D,
+            group=_FIGHTS,
+            help="A critical wound, or a serious one to the head.",
+        ),
+    ] = True
     bruise: Annotated[int, Whole("Bruising a die stopped", 0, 6, source=_D, group=_FIGHTS)] = 1
     punch_task: Annotated[str, Choice("An unarmed attack is", _DIFFICULTY, source=_D, group=_FIGHTS)] = "Difficult"
     con_task: Annotated[str, Choice("Staying conscious is", _DIFFICULTY, source=_D, group=_FIGHTS)] = "Average"
@@ -186,9 +200,27 @@ class RefereeRules(Settings, frozen=True, kw_only=True):
 _BURSTS = {None: "None: single shots", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5"}
 
 
+COVERS = {
+    None: "None",
+    1: "Plank (1)",
+    3: "Brick wall (3)",
+    5: "Sandbags (5)",
+    6: "Stone wall (6)",
+    10: "Concrete (10)",
+}
+_TARGET = "Target"
+
+
 class TwilightAttack(Attack, frozen=True, kw_only=True):
     range: Annotated[Fraction | None, Number("Range", 0, 100_000, "metres", optional=True)] = None
     aimed: Annotated[bool, Flag("Aimed for a round first")] = False
     prone: Annotated[bool, Flag("Prone, on the bipod")] = False
     bursts: Annotated[int | None, Whole("Bursts", 1, 5, presets=_BURSTS, optional=True)] = None
     shots: Annotated[int, Whole("Shots", 1, 5)] = 1
+    dark: Annotated[bool, Flag("It is dark")] = False
+    shift: Annotated[int, Whole("Levels harder", -4, 4, help="The referee's shift. Negative is easier.")] = 0
+    cover: Annotated[
+        int | None, Whole("Cover", 0, 99, presets=COVERS, optional=True, group=_TARGET, help="Its armor value.")
+    ] = None
+    target_prone: Annotated[bool, Flag("The target is prone", group=_TARGET)] = False
+    obscured: Annotated[bool, Flag("The target is obscured", group=_TARGET)] = False

@@ -6,16 +6,19 @@ from fractions import Fraction
 from functools import partial
 from math import comb
 
+from haversack.rules.chance.dice import Dice
 from haversack.rules.chance.distribution import Distribution, certainly
 from haversack.rules.chance.events import Event
 from haversack.rules.chance.throws import outcomes
-from haversack.rules.games.twilight import body, fire, phrases, unarmed
+from haversack.rules.fighting.rules import Chance, Prospect
+from haversack.rules.games.twilight import body, fire, phrases, unarmed, weapons
 from haversack.rules.games.twilight.fire import Shot
-from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier, TwilightAttack
-from haversack.rules.games.twilight.skills import OUTSTANDING, SUCCESS, stun_level
+from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier, TwilightAttack, TwilightItem
+from haversack.rules.games.twilight.skills import OUTSTANDING, SUCCESS, Task, stun_level
 from haversack.rules.values.amounts import ZERO, number, percent
 from haversack.rules.values.blocks import Bars, Column, Odds, Table
-from haversack.rules.values.working import chance, stated
+from haversack.rules.values.names import sentence
+from haversack.rules.values.working import Figure, chance, stated
 
 _Hits = tuple[int, int]  # ordinary and outstanding
 _Bullet = Distribution[tuple[str, int]]
@@ -89,15 +92,100 @@ def _as_facts(chances: Mapping[str, Fraction]) -> dict[str, str]:
     return {name: str(each) for name, each in chances.items()}
 
 
-def firing(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack) -> Event:
+def using(soldier: Soldier, target: Soldier, gun: Owned | None, attack: TwilightAttack) -> Event:
+    """The opening words of an attack."""
+    if gun is None:
+        return phrases.PUNCHES(who=soldier.name, target=target.name)
+    if gun.item.kind == "melee":
+        return phrases.STRIKES(who=soldier.name, target=target.name, weapon=gun.name)
+    if gun.item.kind != "gun":
+        weapon = gun.name if gun.item.kind == "grenade" else f"a round from {gun.name}"
+        return phrases.THROWS(who=soldier.name, target=target.name, weapon=weapon, metres=number(attack.range or 0))
     who = {"who": soldier.name, "target": target.name, "gun": gun.name}
     return phrases.FIRES(**who, bursts=attack.bursts, shots=attack.shots, metres=number(attack.range or 0))
+
+
+def bullets_at(
+    target: Soldier, item: TwilightItem, attack: TwilightAttack, rules: RefereeRules
+) -> tuple[_Bullet, _Bullet]:
+    """What an ordinary hit does, and an outstanding one."""
+    bullet = partial(fire.bullet, fire.slug_of(item, attack), target, fire.shelter_in(attack))
+    return outcomes(partial(bullet, False, rules)), outcomes(partial(bullet, True, rules))
+
+
+def _prospect(
+    target: Soldier, shots: Sequence[Shot], bullets: tuple[_Bullet, _Bullet], rules: RefereeRules
+) -> Prospect:
+    counts = _hit_counts(shots)
+    unhurt, hit = _within(dict.fromkeys(LOCATIONS, 0), counts, bullets), counts.chance(any)
+    room = {place: body.most_damage(target, place, rules) - target.damage.get(place, 0) for place in LOCATIONS}
+    felled = 1 - _within(room, counts, bullets) if rules.out_of_action and min(room.values()) >= 0 else ZERO
+    chances = (
+        Chance("out", felled, "down"),
+        Chance("hurt", 1 - unhurt - felled, "hit"),
+        Chance("no harm", unhurt, "miss"),
+    )
+    return Prospect(_to_roll(shots[0].task), hit, chances)
+
+
+def _to_roll(task: Task) -> Figure:
+    return task.target._replace(words=f"{task.target.value} or less on 1d20")
+
+
+def _blows(soldier: Soldier, target: Soldier, item: TwilightItem, rules: RefereeRules) -> tuple[_Bullet, _Bullet]:
+    blow = outcomes(partial(weapons.blow, soldier, item, target, rules))
+    return blow, blow
+
+
+def prospect(
+    soldier: Soldier, target: Soldier, gear: Owned | None, attack: TwilightAttack, rules: RefereeRules
+) -> Prospect:
+    if gear is None:
+        task = unarmed.punch_task(soldier, rules, attack.shift)
+        results = outcomes(partial(unarmed.punch, soldier, target, rules, harder=attack.shift))
+        felled = results.chance(lambda result: result.hit and stun_level(unarmed.punched(target, result)) == 3)
+        stunned = Chance("stunned", task.chance - felled, "hit")
+        return Prospect(
+            _to_roll(task),
+            task.chance,
+            (Chance("out", felled, "down"), stunned, Chance("miss", 1 - task.chance, "miss")),
+        )
+    if gear.item.kind == "gun":
+        return _prospect(target, fire.shots(soldier, gear, attack), bullets_at(target, gear.item, attack, rules), rules)
+    task = weapons.task_at(soldier, gear.item, attack)
+    if gear.item.kind == "melee":
+        return _prospect(target, [Shot(0, 1, task)], _blows(soldier, target, gear.item, rules), rules)
+    chances = Chance("on the target", task.chance, "hit"), Chance("scatters", 1 - task.chance, "miss")
+    return Prospect(_to_roll(task), task.chance, chances)
+
+
+def other_odds(soldier: Soldier, target: Soldier, gear: Owned, attack: TwilightAttack, rules: RefereeRules) -> Odds:
+    """With a hand weapon, a grenade or a launcher."""
+    item, task = gear.item, weapons.task_at(soldier, gear.item, attack)
+    title = using(soldier, target, gear, attack).title
+    figures = [task.target, chance("Chance to hit", task.chance), stated("Damage", weapons.damage_words(soldier, item))]
+    facts: dict[str, object] = {
+        "shots": [{"recoil": 0, "dice": 1, "target": task.target.value, "hit": str(task.chance)}]
+    }
+    if item.kind != "melee":
+        notes = [f"{sentence(weapons.effect(item))}. A miss scatters, and may still do harm."]
+        return Odds(title, figures, [], facts, task.chance, task.chance * Dice(item.concussion).average, notes=notes)
+    counts, blows = _hit_counts([Shot(0, 1, task)]), _blows(soldier, target, item, rules)
+    after, damage = _worst_wounds(target, counts, blows, rules), blows[0].by(lambda hit: hit[1])
+    return Odds(
+        title,
+        figures,
+        [Bars(f"{target.name}'s worst wound afterwards", {name.capitalize(): each for name, each in after.items()})],
+        facts | {"wound": _as_facts(after)},
+        task.chance * (1 - damage.get(0, ZERO)),
+        task.chance * sum(amount * each for amount, each in damage.items()),
+    )
 
 
 def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAttack, rules: RefereeRules) -> Odds:
     shots, band, item = fire.shots(soldier, gun, attack), fire.band_at(gun.item, attack), gun.item
     pen_band, close = fire.bullet_band(item, attack), fire.range_of(item, attack)
-    plain, double = (outcomes(partial(fire.bullet, item, pen_band, target, each, rules)) for each in (False, True))
+    plain, double = bullets_at(target, item, attack, rules)
     counts, word = _hit_counts(shots), "Burst" if attack.bursts else "Shot"
     after = _worst_wounds(target, counts, (plain, double), rules)
     alone = [_worst_wounds(target, _hit_counts([shot]), (plain, double), rules) for shot in shots]
@@ -130,7 +218,7 @@ def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAtt
     ]
     means = [sum(damage * each for damage, each in kind.by(lambda hit: hit[1]).items()) for kind in (plain, double)]
     return Odds(
-        firing(soldier, target, gun, attack).title,
+        using(soldier, target, gun, attack).title,
         figures,
         [Bars(f"{target.name}'s worst wound afterwards", {name.capitalize(): each for name, each in after.items()})],
         {"shots": entries, "band": fire.BANDS[band], "wound": _as_facts(after)},
@@ -149,9 +237,9 @@ def fire_odds(soldier: Soldier, target: Soldier, gun: Owned, attack: TwilightAtt
     )
 
 
-def punch_odds(soldier: Soldier, target: Soldier, rules: RefereeRules) -> Odds:
-    task = unarmed.punch_task(soldier, rules)
-    results = outcomes(partial(unarmed.punch, soldier, target, rules))
+def punch_odds(soldier: Soldier, target: Soldier, rules: RefereeRules, harder: int = 0) -> Odds:
+    task = unarmed.punch_task(soldier, rules, harder)
+    results = outcomes(partial(unarmed.punch, soldier, target, rules, harder=harder))
     stun = results.by(lambda result: result.stun)
     states = {
         body.STUNS[level]: each for level, each in results.by(lambda r: stun_level(unarmed.punched(target, r))).items()

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 from typing import NamedTuple
 
@@ -72,10 +73,12 @@ class Task(NamedTuple):
     difficulty: str  # as rolled: one harder for the unskilled
     target: Figure
     firearm: bool = False
+    in_a_burst: bool = False  # a bullet that goes wide is only a miss, however high its die
 
     @property
     def bands(self) -> Bands:
-        return result_bands(int(self.target.value), self.firearm)
+        bands = result_bands(int(self.target.value), self.firearm)
+        return (*bands[:2], (20, FAILURE)) if self.in_a_burst else bands
 
     def roll(self, label: str, dice: Thrower) -> str:
         return dice.pick(f"{label}, {self.difficulty}, at or under {self.target.value}", D20, self.bands)
@@ -86,7 +89,12 @@ class Task(NamedTuple):
 
     @property
     def chance(self) -> Fraction:
-        return sum((each for result, each in self.chances().items() if succeeded(result)), Fraction(0))
+        return _chance_of_success(self.bands)
+
+
+@lru_cache(maxsize=256)
+def _chance_of_success(bands: Bands) -> Fraction:
+    return outcomes(lambda dice: dice.pick("", D20, bands)).chance(succeeded)
 
 
 def result_bands(target: int, firearm: bool = False) -> Bands:
@@ -115,14 +123,23 @@ def task(soldier: Soldier, skill: str, difficulty: str, *penalties: Step, firear
     return Task(skill, DIFFICULTIES[level], total("Target number", steps), firearm)
 
 
+def shifted(difficulty: int, levels: int) -> str:
+    """A place in DIFFICULTIES, made so many levels harder. Nothing is easier than Easy."""
+    if difficulty + levels >= len(DIFFICULTIES):
+        raise Refused("That is beyond Impossible, so there is no roll. Get closer, or aim first.")
+    return DIFFICULTIES[max(0, difficulty + levels)]
+
+
 def points_to_rise(level: int | None, rules: RefereeRules) -> int:
     return 1 if level is None else (level + 1) * rules.level_points
 
 
 def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> Soldier:
     """Add experience and any rise that it brings. A success that is taken back is negative, and undoes its rise."""
-    if not successes or skill in soldier.attributes:
-        return soldier
+    return soldier if not successes or skill in soldier.attributes else _earned(soldier, skill, successes, rules)
+
+
+def _earned(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> Soldier:
     level, rises = soldier.skills.get(skill), soldier.news
     points = soldier.experience.get(skill, 0) + successes * rules.success_points
     while points < 0 and level is not None:
@@ -139,8 +156,22 @@ def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> S
     return replace(soldier, skills=skills, experience=experience, news=rises)
 
 
-def earn_aloud(soldier: Soldier, skill: str, successes: int, rules: RefereeRules, dice: Thrower) -> Soldier:
-    grown = earn(soldier, skill, successes, rules)
+def bank(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> Soldier:
+    """Add experience, but no rise yet. Nobody gets better in the middle of a fight."""
+    if not (points := successes * rules.success_points):
+        return soldier
+    return replace(soldier, experience=soldier.experience | {skill: soldier.experience.get(skill, 0) + points})
+
+
+def risen(soldier: Soldier, rules: RefereeRules) -> Soldier:
+    """With every rise that their experience has earned."""
+    for skill in soldier.experience:
+        soldier = _earned(soldier, skill, 0, rules)
+    return soldier
+
+
+def rise_aloud(soldier: Soldier, rules: RefereeRules, dice: Thrower) -> Soldier:
+    grown = risen(soldier, rules)
     for rise in grown.news[len(soldier.news) :]:
         dice.tell(phrases.GROWS, who=soldier.name, news=rise)
     return grown

@@ -1,106 +1,140 @@
-"""A Twilight: 2000 fight: one action a round, aiming, and unarmed matches."""
+"""A Twilight: 2000 fight: one action a round, in the order of initiative."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from msgspec.structs import replace
 
-from haversack.rules.chance.events import Event
+from haversack.rules.chance.dice import read_dice
+from haversack.rules.chance.dice_fields import DiceText
 from haversack.rules.chance.throws import Thrower
-from haversack.rules.characters import ammunition
-from haversack.rules.fighting.fight import Fight, FightColumn, Fighter, FightRules, Move
-from haversack.rules.fighting.log import TURN_BEGINS
-from haversack.rules.games.twilight import body, phrases, unarmed
-from haversack.rules.games.twilight.attack import gun_of, strike
-from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightAttack
-from haversack.rules.games.twilight.skills import check_conscious, stun_level
-from haversack.rules.gear import arranging
-from haversack.rules.values.amounts import counted
+from haversack.rules.fighting.fight import Blast, beyond
+from haversack.rules.fighting.ground import Ground
+from haversack.rules.fighting.log import CAUGHT, TURN_BEGINS, working_of
+from haversack.rules.fighting.rules import Answers, Dial, FighterCard, FightRules, Move, Order, Prospect
+from haversack.rules.fighting.rulings import character_dial, own_dial
+from haversack.rules.fighting.sides import in_order
+from haversack.rules.games.twilight import blasts, body, fire, first_aid, moves, odds, tactics
+from haversack.rules.games.twilight.attack import caught_in, first_task, gun_of, ready, strike, told_harm
+from haversack.rules.games.twilight.fighter import TwilightFight, TwilightFighter
+from haversack.rules.games.twilight.fire import Shelter
+from haversack.rules.games.twilight.model import COVERS, LOCATIONS, RefereeRules, Soldier, TwilightAttack
+from haversack.rules.games.twilight.skills import rise_aloud, stun_level
+from haversack.rules.values.amounts import counted, rough_percent
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Flag, Whole, fields_of
 from haversack.rules.values.ids import Id
 
-
-class TwilightFighter(Fighter[Soldier], frozen=True, kw_only=True):
-    acted: bool = False
-    aiming: bool = False
-    out: bool = False  # of action, by the referee's ruling
-
-
-TwilightFight = Fight[TwilightFighter]
-
-
-def _check_free(fighter: TwilightFighter) -> None:
-    check_conscious(fighter.character)
-    if fighter.out:
-        raise Refused(f"{fighter.name} is out of action.")
-    if fighter.acted:
-        raise Refused(f"{fighter.name} has already acted this round.")
+GROUND = Ground(
+    unit="metres",
+    mark=" m",
+    steps=1,
+    usual_distance=50,
+    covers=COVERS,
+    cover_range=(0, 99),
+    weathers=tactics.WEATHERS,
+    shift=Whole("Levels harder to hit with", -4, 4, help="Negative is easier."),
+)
+_RULED = {"": "As their wounds say", "out": "Out of action", "in": "In action, whatever their wounds"}
 
 
-def _act(
-    fighter: TwilightFighter,
-    event: Event,
-    change: Callable[[Soldier], Soldier] | None,
-    aiming: bool,
-    fight: TwilightFight,
-    dice: Thrower,
-) -> TwilightFight:
-    _check_free(fighter)
-    dice.note(event)
-    if fighter.aiming and not aiming:
-        dice.tell(phrases.LOSES_AIM, who=fighter.name)
-    character = change(fighter.character) if change else fighter.character
-    return fight.change(fighter.id, character=character, acted=True, aiming=aiming)
+def _with_damage(location: str, fighter: TwilightFighter, damage: int) -> TwilightFighter:
+    taken = {place: each for place, each in (fighter.character.damage | {location: damage}).items() if each}
+    return replace(fighter, character=replace(fighter.character, damage=taken))
 
 
-def _readied(gear_id: Id, soldier: Soldier) -> Soldier:
-    inventory = arranging.put_away(soldier.inventory, soldier.inventory.in_use("wielded", "gun"), "carried")
-    return soldier.having(arranging.put(inventory, gear_id, "wielded"))
+def _with_stun(fighter: TwilightFighter, stun: int) -> TwilightFighter:
+    return replace(fighter, character=replace(fighter.character, stun=stun, knocked_out=False))
 
 
-def _rule_on(fighter: TwilightFighter, fight: TwilightFight, dice: Thrower) -> TwilightFight:
-    dice.tell(phrases.RULED_IN if fighter.out else phrases.RULED_OUT, who=fighter.name)
-    return fight.change(fighter.id, out=not fighter.out, aiming=False)
-
-
-def _end_match(fight: TwilightFight, dice: Thrower) -> TwilightFight:
-    dice.tell(phrases.MATCH_ENDS)
-    for fighter in fight.fighters:
-        if stun := fighter.character.stun:
-            dice.tell(phrases.STUN_CLEARS, who=fighter.name, stun=stun, lasting=unarmed.lasting_damage(stun))
-            fight = fight.change(fighter.id, character=unarmed.end_match(fighter.character))
-    return fight
+def _state_words(fighter: TwilightFighter, rules: RefereeRules) -> str:
+    soldier = fighter.character
+    if body.is_dead(soldier, rules) and fighter.is_down(rules):
+        return "Dead"
+    state = [f"{body.STUNS[stun_level(soldier)]} ({soldier.stun})"] if stun_level(soldier) else []
+    flags = {
+        "out of action": fighter.is_down(rules) and stun_level(soldier) < 3,
+        "dying": bool(body.untreated(soldier, rules)),
+        "obscured": fighter.obscured,
+        "aiming": fighter.aiming,
+        "has acted": fighter.acted,
+    }
+    return ", ".join(state + [words for words, holds in flags.items() if holds]).capitalize() or "Ready"
 
 
 class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
-    fighter_type = TwilightFighter
-    columns = (FightColumn("Initiative", 10), FightColumn("Weapon"), FightColumn("Wounds"), FightColumn("State"))
+    fighter_type, ground, tactics = TwilightFighter, GROUND, tactics.SENTENCE
     turn_name, next_label = "Round", "Next round"
     tracked = frozenset({"aimed"})
+    situated = frozenset({"range", "prone", "dark", "shift", "cover", "target_prone", "obscured"})
+    calm = frozenset({"Ready", "Has acted"})
 
-    def row(self, fight: TwilightFight, fighter: TwilightFighter, settings: RefereeRules) -> Sequence[str]:
+    def card(self, fight: TwilightFight, fighter: TwilightFighter, settings: RefereeRules) -> FighterCard:
         soldier = fighter.character
-        gun = gun_of(soldier, None)
-        wounds = [
+        held = gun_of(soldier, None) or next(iter(soldier.inventory.in_use("wielded", "launcher")), None)
+        wounds = (
             f"{place} {body.WOUNDS[body.wound(soldier, place, settings)]}" for place, n in soldier.damage.items() if n
-        ]
-        state = [f"{body.STUNS[stun_level(soldier)]} ({soldier.stun})"] if stun_level(soldier) else []
-        flags = {"out of action": fighter.out, "aiming": fighter.aiming, "has acted": fighter.acted}
-        state += [words for words, holds in flags.items() if holds]
-        return (
-            body.initiative(soldier, settings).text,
-            f"{gun.item.name} ({gun.rounds})" if gun else "Bare hands",
-            ", ".join(wounds).capitalize() or "Unhurt",
-            ", ".join(state).capitalize() or "Ready",
+        )
+        return FighterCard(
+            order=body.initiative(soldier, settings).text,
+            weapon=f"{held.item.name} ({held.rounds})"
+            if held and held.usual_load
+            else held.name
+            if held
+            else "Bare hands",
+            detail=", ".join(wounds).capitalize() or "Unhurt",
+            state=_state_words(fighter, settings),
         )
 
     def next_turn(self, fight: TwilightFight, settings: RefereeRules, dice: Thrower) -> TwilightFight:
-        def place(fighter: TwilightFighter) -> tuple[int, int]:
+        def rank(fighter: TwilightFighter) -> tuple[int, int]:
             return -int(body.initiative(fighter.character, settings).value), -fighter.character.attributes["AGL"]
 
+        dice.new_step()
         dice.tell(TURN_BEGINS, name=self.turn_name, number=fight.turn + 1)
-        fighters = tuple(replace(fighter, acted=False) for fighter in sorted(fight.fighters, key=place))
-        return replace(fight, turn=fight.turn + 1, fighters=fighters)
+        down = [each for each in fight.fighters if each.is_down(settings)]
+        order = in_order([each for each in fight.fighters if not each.is_down(settings)], rank, dice)
+        return replace(fight, turn=fight.turn + 1, fighters=tuple(replace(each, acted=False) for each in order + down))
+
+    def is_down(self, fighter: TwilightFighter, settings: RefereeRules) -> bool:
+        return fighter.is_down(settings)
+
+    def is_dead(self, fighter: TwilightFighter, settings: RefereeRules) -> bool:
+        return fighter.is_down(settings) and body.is_dead(fighter.character, settings)
+
+    def can_act(self, fighter: TwilightFighter, settings: RefereeRules) -> bool:
+        return not (fighter.acted or fighter.is_down(settings))
+
+    def with_go_spent(self, fighter: TwilightFighter) -> TwilightFighter:
+        return replace(fighter, acted=True, aiming=False)
+
+    def pace(self, fighter: TwilightFighter, settings: RefereeRules) -> int:
+        return body.pace(fighter.character, settings)
+
+    def usual_weapon(
+        self, fight: TwilightFight, fighter: TwilightFighter, target: TwilightFighter, settings: RefereeRules
+    ) -> Id:
+        return tactics.usual_weapon(fighter)
+
+    def ways(
+        self,
+        fight: TwilightFight,
+        fighter: TwilightFighter,
+        target: TwilightFighter,
+        weapon: Id,
+        settings: RefereeRules,
+    ) -> Iterator[Order]:
+        return tactics.ways(fight, fighter, target, weapon, settings)
+
+    def situation(
+        self,
+        fight: TwilightFight,
+        attacker: TwilightFighter,
+        defender: TwilightFighter,
+        weapon: Id,
+        settings: RefereeRules,
+    ) -> TwilightAttack:
+        return tactics.situation(fight, attacker, defender, weapon)
 
     def prepared(
         self,
@@ -110,11 +144,18 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         attack: TwilightAttack,
         settings: RefereeRules,
     ) -> TwilightAttack:
-        _check_free(attacker)
-        gun = gun_of(attacker.character, attack.weapon)
-        if gun and attacker.character.inventory.place(gun).use != "wielded":
-            raise Refused(f"{gun.name} isn't in hand. Ready it first, under Other actions.")
+        attacker.check_free(settings)
+        gear = gun_of(attacker.character, attack.weapon)
+        if gear and not attacker.is_ready(gear):
+            raise Refused(f"{gear.name} isn't in hand. Ready it first.")
         return replace(attack, aimed=attacker.aiming)
+
+    def prospect(
+        self, attacker: TwilightFighter, defender: TwilightFighter, attack: TwilightAttack, settings: RefereeRules
+    ) -> Prospect:
+        return odds.prospect(
+            attacker.character, defender.character, ready(attacker.character, attack), attack, settings
+        )
 
     def attack(
         self,
@@ -125,46 +166,99 @@ class TwilightFights(FightRules[TwilightFighter, RefereeRules, TwilightAttack]):
         settings: RefereeRules,
         dice: Thrower,
     ) -> TwilightFight:
-        one, two = strike(attacker.character, defender.character, attack, settings, dice)
-        return fight.change(attacker.id, character=one, acted=True, aiming=False).change(defender.id, character=two)
-
-    def is_down(self, fighter: TwilightFighter) -> bool:
-        return fighter.out or stun_level(fighter.character) == 3
-
-    def up_next(self, fight: TwilightFight, settings: RefereeRules) -> TwilightFighter | None:
-        return next((each for each in fight.fighters if not each.acted and not self.is_down(each)), None)
+        dice.note(working_of(first_task(attacker.character, attack, settings).target))
+        one, two, blast, rocket_hit = strike(attacker.character, defender.character, attack, settings, dice)
+        if blast:
+            fight = replace(
+                fight, blast=replace(blast, side=attacker.side, place=beyond(attacker, defender, blast.place))
+            )
+        fight = fight.change(defender.id, character=two, ruled="out" if rocket_hit else defender.ruled)
+        return fight.change(attacker.id, character=one, acted=True, aiming=False)
 
     def moves(
         self, fight: TwilightFight, fighter: TwilightFighter, settings: RefereeRules
     ) -> list[Move[TwilightFighter]]:
-        inventory, who = fighter.character.inventory, fighter.name
-        found: list[Move[TwilightFighter]] = []
-        if gun_of(fighter.character, None):
-            found.append(Move(("aim",), "Aim", partial(_act, fighter, phrases.AIMS(who=who), None, True)))
-        for gun in (stack for stack in inventory.in_a_fight.carried if stack.item.kind == "gun"):
-            name = f"{gun.name} ({counted(gun.rounds, 'round')})"
-            if inventory.place(gun).use != "wielded":
-                act = partial(_act, fighter, phrases.READIES(who=who, gun=gun.name), partial(_readied, gun.id), False)
-                found.append(Move(("ready", gun.id), f"Ready {name}", act))
-            elif gun.room:
-                kinds = ammunition.kinds_for(fighter.character, gun, in_a_fight=True)
-                for kind in kinds if len(kinds) > 1 else [""]:
-                    change = partial(ammunition.reload_in_a_fight, gun_id=gun.id, kind=kind)
-                    act = partial(_act, fighter, phrases.RELOADS(who=who, gun=gun.name), change, False)
-                    key, label = ("reload", gun.id), f"Reload {name}"
-                    found.append(Move((*key, kind), f"{label} with {kind}", act) if kind else Move(key, label, act))
-        found += [
-            Move(
-                ("other",),
-                "Move, or do something else",
-                partial(_act, fighter, phrases.ACTS_OTHERWISE(who=who), None, False),
-            ),
-            Move(("wait",), "Wait", partial(_act, fighter, phrases.WAITS(who=who), None, fighter.aiming)),
-        ]
-        if fighter.out:
-            found.append(Move(("rule in",), "Rule back in action", partial(_rule_on, fighter)))
-        else:
-            found.append(Move(("rule out",), "Rule out of action", partial(_rule_on, fighter)))
+        return moves.moves_of(fight, fighter, settings)
+
+    def blast_reach(self, blast: Blast) -> int:
+        return blasts.reach(blast)
+
+    def blasted(
+        self, fight: TwilightFight, blast: Blast, caught: Collection[Id], settings: RefereeRules, dice: Thrower
+    ) -> TwilightFight:
+        force = 0
+        for nth, each in enumerate(map(fight.fighter, caught)):
+            dice.new_step(blast.side)
+            dice.tell(CAUGHT, name=blast.name, who=each.name)
+            force = force if nth else blasts.concussion(blast, dice)
+            squared = blast.squared_distance(each)
+            if squared > blasts.reach(blast) ** 2:  # the referee says that they are in it all the same
+                squared = 0
+            hurt = caught_in(each.character, Shelter(each.cover, each.prone), squared, blast, force, settings, dice)
+            fight = fight.change(each.id, character=hurt)
+        return fight
+
+    def dials(
+        self, fight: TwilightFight, fighter: TwilightFighter, settings: RefereeRules
+    ) -> dict[str, Dial[TwilightFighter]]:
+        soldier = fighter.character
+        return {
+            "obscured": own_dial(fighter, "obscured", Flag("Obscured")),
+            "ruled": own_dial(fighter, "ruled", Choice("In the fight", _RULED)),
+            **{
+                place: Dial(
+                    Whole(f"Damage to the {place}", 0, 10**6),
+                    soldier.damage.get(place, 0),
+                    partial(_with_damage, place),
+                )
+                for place in LOCATIONS
+            },
+            "stun": Dial(fields_of(Soldier)["stun"], soldier.stun, _with_stun),
+            "dead": character_dial(fighter, "dead"),
+        }
+
+    def harm_fields(self, settings: RefereeRules) -> Mapping[str, Field]:
+        places = {"": "Roll for it"} | {place: place.capitalize() for place in LOCATIONS}
+        return {"damage": DiceText("Damage", help="Points, or dice such as 2d6."), "location": Choice("To the", places)}
+
+    def harmed(
+        self, fighter: TwilightFighter, answers: Answers, settings: RefereeRules, dice: Thrower
+    ) -> TwilightFighter:
+        if not answers["damage"]:
+            raise Refused("Damage: give points, or dice such as 2d6.")
+        location = answers["location"] or fire.hit_location(settings, dice)
+        damage = max(0, dice.roll("Damage", read_dice(answers["damage"])))
+        after = fire.hurt_aloud(fighter.character, location, damage, settings, dice)
+        told_harm(fighter.character, after, settings, dice)
+        return replace(fighter, character=after)
+
+    def afterwards(self, fight: TwilightFight, settings: RefereeRules, dice: Thrower) -> TwilightFight:
         if any(each.character.stun for each in fight.fighters):
-            found.append(Move(("end match",), "End the unarmed match, for everyone", _end_match))
-        return found
+            dice.new_step()
+            fight = moves.end_match(fight, dice)
+        for each in fight.fighters:
+            if each.saved_as:
+                dice.new_step(each.side)
+                fight = fight.change(each.id, character=rise_aloud(each.character, settings, dice))
+        return fight
+
+    def first_aid(self, fight: TwilightFight, settings: RefereeRules) -> Move[TwilightFighter] | None:
+        ours = fight.of_side("ours")
+        wounds = [(each.id, place) for each in ours for place in body.untreated(each.character, settings)]
+        best = first_aid.best_medic((each.character for each in ours), settings)
+        if not wounds or best is None:
+            return None
+        medic = next(each.id for each in ours if each.character is best)
+
+        def treat_all(fight: TwilightFight, dice: Thrower) -> TwilightFight:
+            for patient, place in wounds:
+                dice.new_step("ours")
+                fight = moves.treat(medic, patient, place, settings, fight, dice)
+            return fight
+
+        odds_each = rough_percent(first_aid.medical_task(best).chance)
+        return Move(
+            ("first aid",),
+            f"{best.name} treats {counted(len(wounds), 'critical wound')}, at {odds_each} each",
+            treat_all,
+        )

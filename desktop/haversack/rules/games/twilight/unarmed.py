@@ -8,8 +8,8 @@ from haversack.rules.chance.dice import D6, read_chart
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.games.twilight import body, phrases
 from haversack.rules.games.twilight.fire import hurt
-from haversack.rules.games.twilight.model import LOCATIONS, RefereeRules, Soldier
-from haversack.rules.games.twilight.skills import Task, stun_level, succeeded, task
+from haversack.rules.games.twilight.model import DIFFICULTIES, LOCATIONS, RefereeRules, Soldier
+from haversack.rules.games.twilight.skills import Task, shifted, stun_level, succeeded, task
 
 MELEE = "Melee Combat"
 _STUNNED_PLACES = LOCATIONS[:5]
@@ -21,12 +21,12 @@ class Punch(NamedTuple):
     knocked_out: bool = False
 
 
-def punch_task(soldier: Soldier, rules: RefereeRules) -> Task:
-    return task(soldier, MELEE, rules.punch_task)
+def punch_task(soldier: Soldier, rules: RefereeRules, harder: int = 0) -> Task:
+    return task(soldier, MELEE, shifted(DIFFICULTIES.index(rules.punch_task), harder))
 
 
-def punch(soldier: Soldier, target: Soldier, rules: RefereeRules, dice: Thrower) -> Punch:
-    if not succeeded(punch_task(soldier, rules).roll("Punch", dice)):
+def punch(soldier: Soldier, target: Soldier, rules: RefereeRules, dice: Thrower, harder: int = 0) -> Punch:
+    if not succeeded(punch_task(soldier, rules, harder).roll("Punch", dice)):
         return Punch()
     location = dice.look_up("Location", read_chart(rules.punch_chart, D6))
     stun = int(body.unarmed_damage(soldier).value)

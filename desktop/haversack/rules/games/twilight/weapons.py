@@ -3,9 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from haversack.rules.games.twilight import fire
-from haversack.rules.games.twilight.model import DIFFICULTIES, Owned, Soldier, TwilightItem
-from haversack.rules.games.twilight.skills import Task, task
+from haversack.rules.chance.dice import Dice
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.games.twilight import fire, phrases
+from haversack.rules.games.twilight.body import throw_range
+from haversack.rules.games.twilight.model import (
+    DIFFICULTIES,
+    Owned,
+    RefereeRules,
+    Soldier,
+    TwilightAttack,
+    TwilightItem,
+)
+from haversack.rules.games.twilight.skills import Task, shifted, task
 from haversack.rules.games.twilight.unarmed import MELEE
 from haversack.rules.values.amounts import number
 from haversack.rules.values.errors import Refused
@@ -14,12 +24,15 @@ KINDS = ("melee", "grenade", "launcher")
 THROWN, HEAVY = "Thrown Weapon", "Heavy Weapons"
 
 
+_DIFFICULT = DIFFICULTIES.index("Difficult")
+
+
 def tasks(soldier: Soldier, item: TwilightItem) -> dict[str, Callable[[], Task]]:
     """By how far each reaches. One may be refused, as beyond Impossible."""
     if item.kind == "melee":
         return {"Blow": partial(task, soldier, MELEE, "Difficult")}
     if item.kind == "grenade":
-        throw = 4 * soldier.attributes["STR"]
+        throw = throw_range(soldier)
         levels = {throw: "Difficult", 2 * throw: "Formidable"}
         return {f"{metres} m": partial(task, soldier, THROWN, level) for metres, level in levels.items()}
     return {
@@ -27,6 +40,32 @@ def tasks(soldier: Soldier, item: TwilightItem) -> dict[str, Callable[[], Task]]
         for reach, level in zip(fire.REACH, fire.QUICK_SHOT, strict=True)
         if level < len(DIFFICULTIES)
     }
+
+
+def task_at(soldier: Soldier, item: TwilightItem, attack: TwilightAttack) -> Task:
+    """For a blow, a throw or a launch, as things stand. Darkness doesn't hinder a blow."""
+    if item.kind == "melee":
+        return task(soldier, MELEE, shifted(_DIFFICULT, attack.shift))
+    if item.kind == "launcher":
+        level = max(0, fire.QUICK_SHOT[fire.band_at(item, attack)] - attack.aimed)
+    elif attack.range is None:
+        raise Refused(f"A throw of {item.name} needs a range in metres.")
+    elif attack.range > 2 * throw_range(soldier):
+        raise Refused(f"{number(attack.range)} m is too far: {soldier.name} can throw {2 * throw_range(soldier)} m.")
+    else:
+        level = _DIFFICULT + (attack.range > throw_range(soldier))
+    difficulty, is_launcher = shifted(level, fire.levels_harder(item, attack)), item.kind == "launcher"
+    return fire.with_reasons(
+        task(soldier, HEAVY if is_launcher else THROWN, difficulty, firearm=is_launcher), item, attack
+    )
+
+
+def blow(soldier: Soldier, item: TwilightItem, target: Soldier, rules: RefereeRules, dice: Thrower) -> tuple[str, int]:
+    """Where a hand weapon lands, and its damage. Armor takes off dice, and never the share of STR."""
+    location = fire.hit_location(rules, dice)
+    if stopped := min(item.damage, fire.armor_at(target, location, dice)):
+        dice.tell(phrases.ARMOR_STOPS, dice=stopped, bruising=0)
+    return location, dice.roll("Damage", Dice(item.damage - stopped, 6, strength_added(soldier, item)))
 
 
 def strength_added(soldier: Soldier, item: TwilightItem) -> int:

@@ -42,7 +42,7 @@ class Tasks(RollPage[Soldier, RefereeRules]):
         )
         results = {name.partition(" ")[2].capitalize(): each for name, each in attempt.chances().items()}
         self.odds.show_odds(f"{character.name} tries {skill}", figures, [Bars("Result on 1d20", results)])
-        member = any(each.id == who and each.campaign_id == self.campaign.id for each in self.session.roster)
+        member = any(each.id == who for each in self.session.party(self.campaign))
         self.dice.offer(
             (who, attempt),
             lambda dice: attempt.roll(f"{character.name}, {skill}", dice),

@@ -1,0 +1,121 @@
+"""Ending a fight: the loot, and reloading. It is all one action."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal
+
+from msgspec.structs import replace
+
+from haversack.library import fights, stores
+from haversack.library.library import Campaign, Library
+from haversack.library.rows import new_key
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters import ammunition
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.owner import Owner
+from haversack.rules.characters.stores import Store
+from haversack.rules.fighting import log
+from haversack.rules.fighting.fight import Fight, Fighter
+from haversack.rules.gear import arranging, rounds
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.packing import looting, sharing
+from haversack.rules.packing.looting import Loot
+from haversack.rules.packing.outfitting import hand_over
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.ids import Id
+from haversack.rules.values.names import listed, unused
+
+SHARE_OUT, NEW_STASH = "share out", "new stash"  # where loot can go, besides to an owner by id
+Reloading = Literal["no", "leave", "buy"]
+
+
+def _ours(library: Library, campaign: Campaign, fight: Fight) -> list[Fighter]:
+    saved = {each.id for each in library.roster(campaign.id)}
+    return [each for each in fight.of_side("ours") if each.saved_as in saved]
+
+
+def carriers(library: Library, campaign: Campaign, fight: Fight) -> list[Character]:
+    """Those of our side who are saved, and still on their feet."""
+    up = (each for each in _ours(library, campaign, fight) if not campaign.game.fights.is_down(each, campaign.settings))
+    return [library.character(each.saved_as or "") for each in up]
+
+
+def handed_out(library: Library, campaign: Campaign, fight: Fight, pile: Store, destination: str) -> list[Owner]:
+    """Whoever gets any of the pile, as they would be with it. Nothing is saved."""
+    game, stacks = campaign.game, pile.inventory.contents(None)
+    if not stacks:
+        return []
+    if destination == SHARE_OUT:
+        party = carriers(library, campaign, fight)
+        portions = sharing.by_load(game, campaign.settings, pile, [each.id for each in stacks], party)
+        after = sharing.shared_out(game, pile, portions, party)
+        return [after[each.id] for each in party if after[each.id] != each]
+    if destination == NEW_STASH:
+        name = unused(f"Loot from {fight.name}"[:190], (each.name for each in stores.stores(library, campaign)))
+        return [replace(pile, id=new_key(), name=name)]
+    taker = stores.owner(library, campaign, destination)
+    for stack in stacks:
+        pile, taker = hand_over(game, pile, taker, stack.id, stack.quantity)
+    return [taker]
+
+
+def reloaded(character: Character, catalog: Catalog, reloading: Reloading) -> Character:
+    if reloading == "no":
+        return character
+    if reloading == "buy":
+        return ammunition.fill_all(character, catalog, "buy")
+    character = ammunition.fill_all(character, catalog)
+    for gun in filter(rounds.is_gun, character.inventory.carried):
+        with suppress(Refused):  # it is full, or they have nothing for it
+            character = ammunition.reload(character, gun.id)
+    return character
+
+
+def _tidied(character: Character, handled: Iterable[Id]) -> Character:
+    """One that was drawn from a stack goes back into it."""
+    for stack_id in handled:
+        if stack_id in character.inventory.by_id:
+            character = character.having(arranging.join(character.inventory, stack_id))
+    return character
+
+
+def end_fight(
+    library: Library,
+    campaign: Campaign,
+    fight_id: str,
+    loot: Loot = (),
+    destination: str = NEW_STASH,
+    reloading: Reloading = "no",
+) -> None:
+    game, settings = campaign.game, campaign.settings
+    with library.action("End the fight"):
+        fight = fights.open_fight(library, campaign, fight_id)
+        pile = looting.gathered(game, fight, loot)[1]
+
+        def end(fight: Fight, dice: Thrower) -> Fight:
+            if fight.ended:
+                raise Refused("This fight has already ended.")
+            fight = game.fights.afterwards(looting.gathered(game, fight, loot)[0], settings, dice)
+            if loot:
+                dice.new_step("ours")
+                dice.tell(log.LOOTED, what=listed(each.label for each in pile.inventory.contents(None)))
+            dice.new_step()
+            dice.tell(log.ENDS)
+            return replace(fight, ended=True, blast=None)
+
+        fights.play(library, campaign, fight_id, "", end)
+        for taker in handed_out(library, campaign, fight, pile, destination):
+            stores.put_owner(library, campaign, taker)
+        for each in _ours(library, campaign, fight):
+            character = _tidied(library.character(each.saved_as or ""), each.handled)
+            with about(f"Reloading {each.name}"):
+                how: Reloading = "no" if game.fights.is_dead(each, settings) else reloading
+                library.put_character(campaign, reloaded(character, library.catalog(campaign), how))
+
+
+def reopen(library: Library, campaign: Campaign, fight_id: str) -> None:
+    def go_on(fight: Fight, dice: Thrower) -> Fight:
+        dice.tell(log.REOPENS)
+        return replace(fight, ended=False)
+
+    fights.play(library, campaign, fight_id, "Reopen the fight", go_on)

@@ -1,0 +1,50 @@
+"""A kind of opponent, such as a biker: ranges of skills, and choices of gear."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple
+
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Names, Pairs, Text, Value, Whole
+from haversack.rules.values.names import fold, quote
+
+NOT_HELD, NOTHING = -1, "nothing"
+LEVELS_HELP = "A level such as 2, or a range such as 0-2. With “none-1” some have no such skill."
+GEAR_HELP = "One thing a line. “Shotgun or Rifle or nothing” picks at random, and “, else Axe” is for low tech levels."
+
+
+class OpponentKind(Value, frozen=True, kw_only=True):
+    name: Annotated[str, Text("Kind", required=True)]
+    about: Annotated[str, Text("What they are like")] = ""
+    levels: Annotated[
+        tuple[tuple[str, str], ...], Pairs("Skills", ("Skill or attribute", "Level"), help=LEVELS_HELP)
+    ] = ()
+    gear: Annotated[str, Text("Gear", 5000, lines=True, help=GEAR_HELP)] = ""
+    spares: Annotated[int, Whole("Spare loads", 0, 20, help="For each gun.")] = 2
+    names: Annotated[tuple[str, ...], Names("Names", help="With none, they are numbered.")] = ()
+    surnames: Annotated[tuple[str, ...], Names("Surnames")] = ()
+
+
+class GearChoice(NamedTuple):
+    quantity: int
+    choices: tuple[str, ...]
+    fallbacks: tuple[str, ...]  # if none of the choices has been invented
+
+
+def level_range(text: str, words: Mapping[str, int]) -> range:
+    known = {fold(word): level for word, level in words.items()} | {"none": NOT_HELD}
+    ends = [known.get(fold(end), end.strip()) for end in re.split("[-–]", text)]
+    if len(ends) > 2 or not all(isinstance(end, int) or re.fullmatch("[0-9]{1,3}", end) for end in ends):
+        raise Refused(f"{quote(text)} isn't a level. {LEVELS_HELP}")
+    low, high = sorted((int(ends[0]), int(ends[-1])))
+    return range(low, high + 1)
+
+
+def gear_choices(kind: OpponentKind) -> list[GearChoice]:
+    found = []
+    for line in filter(str.strip, kind.gear.splitlines()):
+        count = re.match(r"\s*([1-9][0-9]{0,3}) ?[x×] ", line)
+        first, _, rest = line[count.end() if count else 0 :].partition(", else ")
+        names = (tuple(filter(None, map(str.strip, each.split(" or ")))) for each in (first, rest))
+        found.append(GearChoice(int(count[1]) if count else 1, *names))
+    return found

@@ -1,0 +1,188 @@
+"""What a game supplies to a fight: its turn, its attacks, its tactics, and what the referee can change."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping
+from fractions import Fraction
+from types import MappingProxyType
+from typing import Any, Generic, NamedTuple
+
+from haversack.rules.chance.events import Tone
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.settings import S
+from haversack.rules.fighting.attack import A, Attack
+from haversack.rules.fighting.fight import Blast, F, Fight
+from haversack.rules.fighting.ground import Ground
+from haversack.rules.values.blocks import Bars
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Field
+from haversack.rules.values.ids import NO_ID, Id
+from haversack.rules.values.working import Figure
+
+MoveKey = tuple[str | Id, ...]
+Answers = Mapping[str, Any]  # the values of some fields, by name
+
+
+class Move(NamedTuple, Generic[F]):
+    """Something other than an attack that a fighter can do."""
+
+    key: MoveKey  # finds it again in the fight as it is later; two moves may read alike
+    label: str
+    do: Callable[..., Fight[F]]  # takes the fight, the dice, and any answers by name
+    asks: Mapping[str, Field] = {}
+    is_ruling: bool = False  # the referee's doing, so it isn't the fighter's go
+
+
+class Order(NamedTuple):
+    """What a fighter does on their go: an attack, a move, or going somewhere. They may go somewhere and then attack."""
+
+    actor: Id
+    label: str
+    target: Id = NO_ID
+    attack: Attack | None = None
+    move: MoveKey = ()
+    answers: Answers = MappingProxyType({})
+    to: int | None = None
+    lasts: bool = False  # chosen once, it is suggested again
+
+
+class Chance(NamedTuple):
+    label: str
+    chance: Fraction
+    tone: Tone
+
+
+class Prospect(NamedTuple):
+    """The odds of one attack, in brief."""
+
+    needs: Figure
+    hit: Fraction
+    results: tuple[Chance, ...]  # the worst for the target first; they add up to 1
+
+
+class FighterCard(NamedTuple):
+    """A fighter in a few words. A game leaves empty what it hasn't."""
+
+    order: str = ""
+    health: str = ""
+    attacks: str = ""
+    weapon: str = ""
+    detail: str = ""
+    state: str = ""
+
+
+class Dial(NamedTuple, Generic[F]):
+    """One thing about a fighter that the referee can change."""
+
+    field: Field
+    value: Any
+    turned: Callable[[F, Any], F]
+
+
+class FightRules(ABC, Generic[F, S, A]):
+    fighter_type: type[F]
+    ground: Ground | None = None  # None in a game without places
+    tactics: str  # the usual ones, in a sentence
+    turn_name = "Turn"
+    next_label = "Next turn"
+    declares = False  # attacks are declared now, and rolled when the turn ends
+    tracked: frozenset[str] = frozenset()  # attack options that only the fight can set
+    situated: frozenset[str] = frozenset()  # and those that it sets unless the referee overrules it
+    afterthought = ""  # a flag of an attack that may be set once it has hit
+    calm: frozenset[str] = frozenset()  # states that aren't worth pointing out
+
+    @abstractmethod
+    def card(self, fight: Fight[F], fighter: F, settings: S) -> FighterCard: ...
+
+    @abstractmethod
+    def next_turn(self, fight: Fight[F], settings: S, dice: Thrower) -> Fight[F]:
+        """Start the fight or its next turn, with the fighters in the order they act."""
+
+    @abstractmethod
+    def is_down(self, fighter: F, settings: S) -> bool: ...
+
+    @abstractmethod
+    def is_dead(self, fighter: F, settings: S) -> bool: ...
+
+    @abstractmethod
+    def can_act(self, fighter: F, settings: S) -> bool:
+        """Whether they still have a go this turn."""
+
+    @abstractmethod
+    def with_go_spent(self, fighter: F) -> F: ...
+
+    def check_can_move(self, fighter: F, settings: S) -> None:
+        if not self.can_act(fighter, settings):
+            raise Refused(f"{fighter.name} has no go left this {self.turn_name.lower()}.")
+
+    def pace(self, fighter: F, settings: S) -> int:
+        """How many places they can move in one go."""
+        return 0
+
+    @abstractmethod
+    def usual_weapon(self, fight: Fight[F], fighter: F, target: F, settings: S) -> Id:
+        """The one that the usual tactics would use, even if it must first be drawn or reloaded."""
+
+    @abstractmethod
+    def ways(self, fight: Fight[F], fighter: F, target: F, weapon: Id, settings: S) -> Iterator[Order]:
+        """How they could go at a target with a weapon, the usual way first. There is always one."""
+
+    @abstractmethod
+    def situation(self, fight: Fight[F], attacker: F, defender: F, weapon: Id, settings: S) -> A:
+        """A plain attack from where they are, with the range, cover and weather filled in."""
+
+    @abstractmethod
+    def prepared(self, fight: Fight[F], attacker: F, defender: F, attack: A, settings: S) -> A:
+        """The attack with its tracked options filled in, or a refusal if it can't be made now."""
+
+    @abstractmethod
+    def prospect(self, attacker: F, defender: F, attack: A, settings: S) -> Prospect: ...
+
+    @abstractmethod
+    def attack(self, fight: Fight[F], attacker: F, defender: F, attack: A, settings: S, dice: Thrower) -> Fight[F]: ...
+
+    @abstractmethod
+    def moves(self, fight: Fight[F], fighter: F, settings: S) -> list[Move[F]]: ...
+
+    def move(self, fight: Fight[F], fighter_id: Id, key: MoveKey, settings: S) -> Move[F]:
+        for move in self.moves(fight, fight.fighter(fighter_id), settings):
+            if move.key == key:
+                return move
+        raise Refused("That can no longer be done.")
+
+    @abstractmethod
+    def dials(self, fight: Fight[F], fighter: F, settings: S) -> dict[str, Dial[F]]:
+        """Damage, and whatever else of the game's own the referee can change."""
+
+    @abstractmethod
+    def harm_fields(self, settings: S) -> Mapping[str, Field]:
+        """What is asked when the referee applies damage by hand."""
+
+    @abstractmethod
+    def harmed(self, fighter: F, answers: Answers, settings: S, dice: Thrower) -> F: ...
+
+    def blast_reach(self, blast: Blast) -> int:
+        """The most places away that it can do harm."""
+        return blast.radius
+
+    def blasted(self, fight: Fight[F], blast: Blast, caught: Collection[Id], settings: S, dice: Thrower) -> Fight[F]:
+        return fight
+
+    def is_hit(self, attack: A, events: Collection[str]) -> bool:
+        """Whether an attack that told these kinds of event could have an afterthought."""
+        return False
+
+    def without_loose_ends(self, fight: Fight[F]) -> Fight[F]:
+        """Call off whatever was under way with gear or fighters that have gone since."""
+        return fight
+
+    def forecast(self, fight: Fight[F], settings: S) -> list[Bars]:
+        """Where attacks are declared: the exact odds of how the turn will leave each target."""
+        return []
+
+    def afterwards(self, fight: Fight[F], settings: S, dice: Thrower) -> Fight[F]:
+        """Whatever the game does when a fight ends."""
+        return fight
+
+    def first_aid(self, fight: Fight[F], settings: S) -> Move[F] | None:
+        """Urgent care that our side could give once the fight is over, if any is needed."""
+        return None

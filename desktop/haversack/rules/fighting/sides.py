@@ -1,0 +1,63 @@
+"""Who is still fighting, who is next, who is nearest, and who has won."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Literal
+
+from haversack.rules.chance.dice import D6
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.fight import SIDES, F, Fight, Fighter, Side, distance
+from haversack.rules.fighting.rules import FightRules
+
+Result = Literal["", "ours", "theirs", "draw"]
+RESULTS: dict[Result, str] = {"ours": "Our side wins", "theirs": "Their side wins", "draw": "A draw"}
+
+
+def standing(rules: FightRules, fight: Fight, settings: Settings) -> list[Fighter]:
+    """A hostage takes no part for as long as they are held."""
+    held = {each.hostage for each in fight.fighters}
+    return [each for each in fight.fighters if each.id not in held and not rules.is_down(each, settings)]
+
+
+def up_next(rules: FightRules, fight: Fight, settings: Settings) -> Fighter | None:
+    return next((each for each in standing(rules, fight, settings) if rules.can_act(each, settings)), None)
+
+
+def enemies(rules: FightRules, fight: Fight, fighter: Fighter, settings: Settings) -> list[Fighter]:
+    return [each for each in standing(rules, fight, settings) if each.side != fighter.side]
+
+
+def nearest(fighter: Fighter, others: Sequence[Fighter]) -> list[Fighter]:
+    least = min((distance(fighter, each) for each in others), default=0)
+    return [each for each in others if distance(fighter, each) == least]
+
+
+def fewest_to_fight_on(fighters: int, breaking: int) -> int:
+    """A side of that many has lost when fewer than this are standing."""
+    return max(1, fighters + 1 + fighters * breaking // -100) if breaking else 1
+
+
+def result(rules: FightRules, fight: Fight, settings: Settings) -> Result:
+    """Nothing while the fight is undecided, or has only one side."""
+    if not all(map(fight.of_side, SIDES)):
+        return ""
+    up = [each.side for each in standing(rules, fight, settings)]
+    left: list[Side] = [
+        side for side in SIDES if up.count(side) >= fewest_to_fight_on(len(fight.of_side(side)), fight.breaking)
+    ]
+    return "" if len(left) == 2 else left[0] if left else "draw"
+
+
+def _ties_rolled(tied: list[F], dice: Thrower) -> list[F]:
+    """Only a tie with an enemy matters."""
+    if len({fighter.side for fighter in tied}) < 2:
+        return tied
+    rolls = {fighter.id: dice.roll(f"{fighter.name}, tied for initiative", D6) for fighter in tied}
+    return in_order(tied, lambda fighter: (-rolls[fighter.id],), dice)
+
+
+def in_order(fighters: Sequence[F], rank: Callable[[F], tuple[int, ...]], dice: Thrower) -> list[F]:
+    """The lowest rank first."""
+    groups = groupby(sorted(fighters, key=rank), rank)
+    return [fighter for _, tied in groups for fighter in _ties_rolled(list(tied), dice)]

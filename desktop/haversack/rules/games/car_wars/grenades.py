@@ -1,0 +1,66 @@
+"""Where a grenade lands in a fight."""
+
+from fractions import Fraction
+from functools import partial
+
+from haversack.rules.chance.dice import D6, TWO_D6, Dice
+from haversack.rules.chance.throws import Thrower, outcomes
+from haversack.rules.fighting.fight import Blast, Fighter, beyond, distance
+from haversack.rules.games.car_wars import phrases
+from haversack.rules.games.car_wars.arms import Arm
+from haversack.rules.games.car_wars.model import CarWarsItem
+
+SQUARES = 4  # to an inch
+_DIRECTIONS = ((1, "right"), (2, "left"), (3, "short"), (4, "long"), (5, "right and along"), (6, "left and along"))
+# The most that the throw missed by, and then the squares off: the dice, and the least.
+_SCATTER = (
+    (0, Dice(1, 6, -3), 0),
+    (1, Dice(1, 6, -1), 1),
+    (2, Dice(1, 6, 1), 0),
+    (3, Dice(2, 6, -2), 1),
+    (5, Dice(2, 6, 3), 0),
+    (1000, Dice(3), 8),
+)
+
+
+def grenade_in(arm: Arm) -> CarWarsItem | None:
+    """What it throws or launches, if it does either."""
+    if arm.item.kind == "grenade":
+        return arm.item
+    loaded = arm.stack.ammunition if arm.stack and not arm.melee else None
+    return loaded if loaded and loaded.kind == "grenade" else None
+
+
+def scatter(needs: int, dice: Thrower) -> tuple[int, int]:
+    """Squares beyond the target, or if negative short of it, and squares to the side."""
+    roll = dice.roll(f"To hit, needing {needs}", TWO_D6)
+    if roll == 12 and needs <= 12:
+        return 0, 0
+    spread, least = next(row[1:] for row in _SCATTER if needs - roll <= row[0])
+    squares = max(least, dice.roll("Squares off", spread))
+    if not squares:
+        return 0, 0
+    direction = dice.pick("Direction", D6, _DIRECTIONS)
+    along = direction if direction in ("short", "long") else ""
+    if direction.endswith("along"):
+        along = dice.pick("Along the line", D6, ((3, "short"), (6, "long")))
+    return {"": 0, "short": -squares, "long": squares}[along], 0 if along == direction else squares
+
+
+def throw(grenade: CarWarsItem, needs: int, thrower: Fighter, target: Fighter, dice: Thrower) -> Blast | None:
+    """None for a grenade that does no damage, whose effect is for the referee to judge."""
+    along, aside = scatter(needs, dice)
+    along = max(along, -distance(thrower, target))
+    dice.tell(phrases.LANDS, name=grenade.name, along=along, aside=aside)
+    if not (damage := grenade.blast_damage or grenade.damage):
+        return None
+    place, radius = beyond(thrower, target, along), int(grenade.blast_radius * SQUARES)
+    return Blast(name=grenade.name, side=thrower.side, place=place, aside=aside, damage=damage, radius=radius)
+
+
+def chance_to_catch(grenade: CarWarsItem, needs: int, squares_away: int) -> Fraction:
+    """That its target is in the blast."""
+    radius = int(grenade.blast_radius * SQUARES)
+    return outcomes(partial(scatter, needs)).chance(
+        lambda off: max(off[0], -squares_away) ** 2 + off[1] ** 2 <= radius**2
+    )

@@ -1,0 +1,32 @@
+"""Treating critical wounds, which otherwise kill at the end of the day."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.games.twilight import body, phrases
+from haversack.rules.games.twilight.model import RefereeRules, Soldier
+from haversack.rules.games.twilight.skills import Task, bank, succeeded, task
+
+MEDICAL = "Medical"
+
+
+def medical_task(medic: Soldier) -> Task:
+    return task(medic, MEDICAL, "Average")
+
+
+def best_medic(people: Iterable[Soldier], rules: RefereeRules) -> Soldier | None:
+    able = (each for each in people if not body.is_out(each, rules))
+    return max(able, key=lambda each: medical_task(each).target.value, default=None)
+
+
+def treat(
+    medic: Soldier, patient: Soldier, location: str, rules: RefereeRules, dice: Thrower
+) -> tuple[Soldier, Soldier]:
+    dice.tell(phrases.TREATS, who=medic.name, patient=patient.name, location=location)
+    if not succeeded(medical_task(medic).roll(MEDICAL, dice)):
+        dice.tell(phrases.NOT_TREATED)
+        return medic, patient
+    dice.tell(phrases.TREATED)
+    return bank(medic, MEDICAL, 1, rules), replace(patient, treated=(*patient.treated, location))

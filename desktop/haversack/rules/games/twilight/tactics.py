@@ -1,0 +1,173 @@
+"""The usual tactics of a Twilight: 2000 fighter, and the other ways that they could use a weapon."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import Dice
+from haversack.rules.characters import ammunition
+from haversack.rules.fighting.attack import BARE_HANDS
+from haversack.rules.fighting.fight import distance, toward
+from haversack.rules.fighting.rules import Order
+from haversack.rules.games.twilight import body, fire, unarmed, weapons
+from haversack.rules.games.twilight.attack import gun_of
+from haversack.rules.games.twilight.fighter import TwilightFight, TwilightFighter
+from haversack.rules.games.twilight.model import Owned, RefereeRules, Soldier, TwilightAttack
+from haversack.rules.gear.rounds import is_reloadable
+from haversack.rules.values.amounts import ZERO, counted
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import Id
+
+REACH = 2  # metres, of a punch or a hand weapon
+WEATHERS = {"clear": "Daylight", "dark": "Darkness", "fog": "Fog or smoke"}
+SENTENCE = (
+    "Each fires at the nearest enemy, in whichever way gives the most hits a round, and runs closer if there is no "
+    "shot. With an empty gun they reload, draw another weapon, or close and punch. Nobody runs away or uses grenades."
+)
+
+
+class Firing(NamedTuple):
+    """One way to spend an action's fire."""
+
+    attack: TwilightAttack
+    hits: Fraction  # on average
+    wasteful: bool  # its last shot or burst is one that the usual tactics leave out
+
+
+def situation(fight: TwilightFight, attacker: TwilightFighter, defender: TwilightFighter, weapon: Id) -> TwilightAttack:
+    gear, attack = gun_of(attacker.character, weapon), TwilightAttack(weapon=weapon, shift=attacker.shift)
+    if gear is None or gear.item.kind == "melee":
+        return attack
+    return replace(
+        attack,
+        range=Fraction(distance(attacker, defender)),
+        aimed=attacker.aiming,
+        prone=attacker.prone,
+        dark=fight.weather == "dark",
+        obscured=defender.obscured or fight.weather == "fog",
+        cover=defender.cover,
+        target_prone=defender.prone,
+    )
+
+
+def firings(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Firing]:
+    """Every number of single shots and of bursts that can be fired."""
+    found = []
+    for in_bursts in (False, True) if fire.automatic(gun.item) else (False,):
+        wasteful = False
+        for count in range(1, fire.MOST_SHOTS + 1):
+            tried = replace(attack, bursts=count) if in_bursts else replace(attack, shots=count)
+            try:
+                shots = fire.shots(soldier, gun, tried)
+            except Refused:
+                break
+            is_cut = in_bursts and shots[-1].dice == fire.fewest_dice(gun.item)
+            wasteful |= count > 1 and (is_cut or shots[-1].task.target.value <= 1)
+            found.append(Firing(tried, sum((shot.dice * shot.task.chance for shot in shots), ZERO), wasteful))
+    return found
+
+
+def _best(found: Sequence[Firing]) -> Firing | None:
+    return max((each for each in found if not each.wasteful), key=lambda each: each.hits, default=None)
+
+
+def best_firing(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> TwilightAttack | None:
+    """The way with the most hits a round. If it is aimed and the attack isn't, this round is spent aiming."""
+    now = _best(firings(soldier, gun, attack))
+    later = None if attack.aimed else _best(firings(soldier, gun, replace(attack, aimed=True)))
+    if later and (now is None or later.hits / 2 > now.hits):
+        return later.attack
+    return now and now.attack
+
+
+def _reloads(soldier: Soldier, gun: Owned) -> list[str]:
+    return ammunition.kinds_for(soldier, gun, in_a_fight=True) if is_reloadable(gun) else []
+
+
+def _is_loaded(gun: Owned) -> bool:
+    return bool(gun.rounds) or not gun.usual_load
+
+
+def weapons_in_order(fighter: TwilightFighter) -> list[Owned]:
+    """As they come to be used: what is in hand, and then what is carried. Guns come first, by their damage."""
+    soldier, inventory = fighter.character, fighter.character.inventory.in_a_fight
+
+    def rank(gear: Owned) -> tuple[bool, bool, Fraction]:
+        added = weapons.strength_added(soldier, gear.item) if gear.item.kind == "melee" else 0
+        return not fighter.is_ready(gear), gear.item.kind != "gun", -Dice(gear.item.damage, 6, added).average
+
+    found = (each for each in inventory.carried if each.item.kind in ("gun", "melee") and not each.broken)
+    return sorted((each for each in found if fighter.is_ready(each) or not inventory.is_fitted(each)), key=rank)
+
+
+def usual_weapon(fighter: TwilightFighter) -> Id:
+    for gear in weapons_in_order(fighter):
+        if _is_loaded(gear) or (fighter.is_ready(gear) and _reloads(fighter.character, gear)):
+            return gear.id
+    return BARE_HANDS
+
+
+def _closing(fighter: TwilightFighter, target: TwilightFighter, rules: RefereeRules) -> Order:
+    to = toward(fighter, target, body.pace(fighter.character, rules), REACH)
+    if to == fighter.place:
+        return Order(fighter.id, "Wait", target.id, move=("wait",))
+    return Order(fighter.id, f"Run {abs(to - fighter.place)} m closer", target.id, to=to)
+
+
+def _firing_order(fighter: TwilightFighter, target: TwilightFighter, attack: TwilightAttack) -> Order:
+    what = counted(attack.bursts, "burst") if attack.bursts else counted(attack.shots, "shot")
+    return Order(fighter.id, f"Fire {what}", target.id, attack)
+
+
+def _shots(
+    fighter: TwilightFighter, target: TwilightFighter, gun: Owned, attack: TwilightAttack, rules: RefereeRules
+) -> Iterator[Order]:
+    best, aim = best_firing(fighter.character, gun, attack), Order(fighter.id, "Aim first", target.id, move=("aim",))
+    if best is None:
+        yield _closing(fighter, target, rules)
+        return
+    aims = best.aimed != attack.aimed
+    yield aim if aims else _firing_order(fighter, target, best)
+    for each in firings(fighter.character, gun, attack):
+        if each.attack != best:
+            yield _firing_order(fighter, target, each.attack)._replace(lasts=True)
+    if not (aims or attack.aimed):
+        yield aim
+    if distance(fighter, target) > REACH:
+        yield _closing(fighter, target, rules)
+
+
+def _can_try(soldier: Soldier, gear: Owned | None, attack: TwilightAttack, rules: RefereeRules) -> bool:
+    try:
+        weapons.task_at(soldier, gear.item, attack) if gear else unarmed.punch_task(soldier, rules, attack.shift)
+    except Refused:
+        return False
+    return True
+
+
+def ways(
+    fight: TwilightFight, fighter: TwilightFighter, target: TwilightFighter, weapon: Id, rules: RefereeRules
+) -> Iterator[Order]:
+    soldier, attack = fighter.character, situation(fight, fighter, target, weapon)
+    gear = gun_of(soldier, weapon)
+    kind = gear.item.kind if gear else "melee"
+    if gear and not fighter.is_ready(gear):
+        held = soldier.inventory.holder(gear) if soldier.inventory.is_fitted(gear) else gear
+        yield Order(fighter.id, "Ready it", target.id, move=("ready", (held or gear).id))
+    elif gear and not _is_loaded(gear):
+        kinds = _reloads(soldier, gear)
+        for each in kinds if len(kinds) > 1 else [""]:
+            yield Order(
+                fighter.id, f"Reload with {each}" if each else "Reload", target.id, move=("reload", weapon, each)
+            )
+    elif gear and kind == "gun":
+        yield from _shots(fighter, target, gear, attack, rules)
+    elif (kind == "melee" and distance(fighter, target) > REACH) or not _can_try(soldier, gear, attack, rules):
+        yield _closing(fighter, target, rules)
+    else:
+        verb = {"melee": "Strike" if gear else "Punch", "grenade": "Throw"}.get(kind, "Fire")
+        yield Order(fighter.id, verb, target.id, attack)
+        if kind == "launcher" and not attack.aimed:
+            yield Order(fighter.id, "Aim first", target.id, move=("aim",))

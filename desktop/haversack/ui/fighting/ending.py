@@ -1,0 +1,120 @@
+"""Ending a fight on one screen: who is hurt or dead, the gear of the fallen, and reloading."""
+
+from haversack.library import aftermath
+from haversack.rules.characters.character import Character
+from haversack.rules.fighting import sides
+from haversack.rules.fighting.fight import SIDES, Fighter
+from haversack.rules.gear.stack import Stack
+from haversack.rules.packing import looting
+from haversack.rules.values.amounts import counted, money
+from haversack.rules.values.errors import about
+from haversack.rules.values.fields import Choice
+from haversack.ui.campaign.owners import holds, people
+from haversack.ui.fighting.open_fight import OpenFight
+from haversack.ui.fighting.side_roster import member
+from haversack.ui.gear.top_up import load_after
+from haversack.ui.parts.commands import Button, Command, button, guarded
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import Label, column, evenly, note, row
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
+from haversack.ui.parts.ticks import Several, SeveralEditor
+
+_RELOADING = {"leave": "From what they carry", "buy": "Fill everything, buying what is needed", "no": "Not now"}
+
+
+class Ending(Dialog):
+    help_topic = "fights.md#ending-a-fight"
+
+    def __init__(self, table: OpenFight) -> None:
+        view = table.view
+        super().__init__(view, f"End {table.fight.name}", (820, 440))
+        self.table, library = table, view.session.library
+        columns: list[Col[Fighter]] = [
+            Col("Fighter", lambda each: each.name, least=110),
+            Col("How they are", self._state, least=130),
+        ]
+        self.rows = Rows("Casualties", columns, lambda each: each.id, self._look)
+        self.aid = Command(self, "First aid", self._give_aid)
+        self._aid_words, self._aid_button = note("warning"), Button(self.aid)
+        lying = looting.lying(view.game, table.fight, table.settings)
+        self.loot = SeveralEditor(
+            Several(
+                "Gear of the fallen", {(who.id, stack.id): self._loot_words(who, stack) for who, stack in lying}, rows=0
+            )
+        )
+        places = {aftermath.NEW_STASH: "A new stash"}
+        if aftermath.carriers(library, view.campaign, table.fight):
+            places[aftermath.SHARE_OUT] = "Share it out by load"
+        places |= holds(view) | people(view)
+        self.form = Form(
+            {"destination": Choice("It goes to", places), "reloading": Choice("Our side reloads", _RELOADING)}
+        )
+        self.form.only((*(["destination"] if lying else []), *(["reloading"] if table.rules.ground else [])))
+        self._result = note()
+        for signal in (self.loot.edited, self.form.edited):
+            signal.connect(self._preview)
+        every = button(self, "All or none", self.loot.tick_all, "quiet")
+        heading = Label(sides.RESULTS.get(table.result, "Undecided"), "heading")
+        left = column(heading, (self.rows, 1), row((self._aid_words, 1), self._aid_button))
+        gear = (self.loot.widget, 1) if lying else (Label("The fallen left nothing.", "muted"), 1)
+        right = column(row((Label("Gear of the fallen", "heading"), 1), every), gear, self.form, self._result)
+        self.lay_out((evenly(left, right), 1), ok=button(self, "End the fight", self._end, "primary"))
+        every.setVisible(bool(lying))
+        self._follow()
+        self.open()
+
+    def _loot_words(self, who: Fighter, stack: Stack) -> str:
+        inside = len(list(who.character.inventory.tree(stack.id)))
+        notes = [
+            *self.table.view.game.condition(stack),
+            *([f"and {counted(inside, 'thing')} with it"] if inside else []),
+        ]
+        return f"{', '.join((stack.label, *notes))} ({who.name})"
+
+    def _state(self, fighter: Fighter) -> str:
+        each = member(self.table, fighter)
+        return ". ".join(dict.fromkeys((each.health.state.text, *([each.card.state] if each.down else []))))
+
+    def _look(self, fighter: Fighter) -> Look:
+        rules, settings = self.table.rules, self.table.settings
+        icon = (
+            "skull" if rules.is_dead(fighter, settings) else "sleep" if rules.is_down(fighter, settings) else "account"
+        )
+        return Look(fighter.side, icon=icon, where=SIDES[fighter.side])
+
+    def _follow(self) -> None:
+        table = self.table
+        self.rows.show_items([*table.fight.of_side("ours"), *table.fight.of_side("theirs")])
+        aid = table.rules.first_aid(table.fight, table.settings)
+        self._aid_words.say(f"{aid.label}." if aid else "")
+        self._aid_button.setVisible(aid is not None)
+        self._preview()
+
+    def _give_aid(self) -> None:
+        table = self.table
+        if aid := table.rules.first_aid(table.fight, table.settings):
+            table.play("First aid", aid.do)
+        self._follow()
+
+    def _preview(self) -> None:
+        table, view, values = self.table, self.table.view, self.form.values()
+        library, lines = view.session.library, []
+        self.problem.say("")
+        with guarded(self):
+            pile = looting.gathered(view.game, table.fight, self.loot.ticked)[1]
+            for taker in aftermath.handed_out(library, view.campaign, table.fight, pile, values.get("destination", "")):
+                if isinstance(taker, Character):
+                    lines.append(f"{taker.name}: {load_after(view, library.character(taker.id), taker)}.")
+            for each in aftermath.carriers(library, view.campaign, table.fight):
+                with about(f"Reloading {each.name}"):
+                    if paid := each.money - aftermath.reloaded(each, view.catalog, values.get("reloading", "no")).money:
+                        lines.append(f"{each.name} pays {money(paid)} to reload.")
+        self._result.say(" ".join(lines[:12]))
+
+    def _end(self) -> None:
+        view = self.table.view
+        with view.session.changing() as library:
+            aftermath.end_fight(library, view.campaign, self.table.id, self.loot.ticked, **self.form.values())
+        self.accept()

@@ -1,0 +1,58 @@
+"""An attack in a fight with every option open, its full odds, and dice that can be seeded or rolled again."""
+
+from haversack.rules.fighting import playing
+from haversack.rules.fighting.attack import Attack
+from haversack.rules.fighting.rules import Order
+from haversack.rules.values.ids import Id
+from haversack.ui.fighting.attack_panel import AttackPanel, Meeting
+from haversack.ui.fighting.calculator import SIZE
+from haversack.ui.fighting.open_fight import OpenFight
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.layout import Label
+
+
+class FullAttack(Dialog):
+    def __init__(self, table: OpenFight, order: Order, weapon: Id) -> None:
+        """It starts as `order` has it."""
+        view, rules, fight = table.view, table.rules, table.fight
+        attacker, defender = fight.fighter(order.actor), fight.fighter(order.target)
+        super().__init__(view, f"{attacker.name} attacks {defender.name}", (860, 400) if rules.declares else SIZE)
+        self.table, self._order = table, order
+        self.panel = AttackPanel(view.session, view.campaign, rules.tracked, not rules.declares)
+        self.panel.dice.applied.connect(self.accept)
+        self.declare = Command(self, "Declare", self._declare)
+        self.panel.recalculated.connect(lambda: self.declare.unless(self.panel.fault))
+        words = Label(
+            "Whatever you change from the fight's own range, cover or weather is logged as a ruling.",
+            "muted",
+            wrap=True,
+        )
+        self.lay_out(
+            (self.panel, 1),
+            buttons=((words, 1),) if rules.ground else (None,),
+            ok=Button(self.declare, "primary") if rules.declares else None,
+        )
+        self.panel.meet(
+            Meeting(
+                attacker.character,
+                defender.character,
+                lambda attack, dice: table.step_for(self._with(attack))(table.fight, dice),
+                lambda attack, dice: table.carry_out(self._with(attack), dice, on_record=True),
+                prepare=lambda attack: playing.meeting(rules, fight, self._with(attack), table.settings)[-1],
+                situation=lambda weapon: rules.situation(fight, attacker, defender, weapon, table.settings),
+            )
+        )
+        self.panel.show_attack(order.attack or rules.situation(fight, attacker, defender, weapon, table.settings))
+        self.open()
+
+    def _with(self, attack: Attack) -> Order:
+        """They step in first only for the weapon that needed it."""
+        order = self._order
+        to = order.to if order.attack and order.attack.weapon == attack.weapon else None
+        return Order(order.actor, "Attack", order.target, attack, to=to)
+
+    def _declare(self) -> None:
+        assert self.panel.attack
+        self.table.carry_out(self._with(self.panel.attack))
+        self.accept()

@@ -1,0 +1,296 @@
+"""What comes next in a fight, ready for one key: a go with its odds, a blast, the next turn, or the end."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit
+
+from haversack.rules.chance.throws import THROW, MoreDice, NarratedDice, SeededDice, Thrower
+from haversack.rules.fighting import playing, sides
+from haversack.rules.fighting.fight import Blast, Fight, Fighter
+from haversack.rules.fighting.log import Step
+from haversack.rules.fighting.rules import Move, Order
+from haversack.rules.values.amounts import rough_percent
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import sentence
+from haversack.ui.fighting.afterthought import Afterthought
+from haversack.ui.fighting.dice_panel import typed_dice
+from haversack.ui.fighting.full_attack import FullAttack
+from haversack.ui.fighting.open_fight import FightStep, OpenFight
+from haversack.ui.fighting.order_picker import OrderPicker
+from haversack.ui.fighting.prospect_view import ProspectView
+from haversack.ui.look.fonts import px
+from haversack.ui.look.icons import draw_icon
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.charts import BarChart
+from haversack.ui.parts.commands import Button, Command, fill, guarded, menu_button
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.layout import RIGHT, Line, clear, column, holding, literal, note, padded, row, scrolling
+from haversack.ui.parts.ticks import Several, SeveralEditor
+from haversack.ui.parts.types import FieldValue
+
+WIDTH = 312
+_MOST_THROWS = 4
+_SET_UP = "Drag fighters along the line to place them. Double-click one to give them cover, or to change anything else."
+
+
+class _EnterButton(Button):
+    """It shows the key that presses it."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            draw_icon(painter, "keyboard-return", self.width() - px(26), self.height() / 2, px(16), colour("on_accent"))
+
+
+class NextGo(QFrame):
+    ending = Signal()
+
+    def __init__(self, table: OpenFight) -> None:
+        super().__init__()
+        self.table = table
+        self._step: FightStep | None = None  # what Enter does, if that may need dice
+        self._work: Callable[[NarratedDice], object] = lambda dice: None
+        self._blast: Blast | None = None
+        self.title, self._why = Line("", "heading"), Line("", "caption")
+        self._why.setAlignment(RIGHT)
+        self.picker, self.odds = OrderPicker(table), ProspectView()
+        self.words, self.problem, self.prompt = note(), note("problem"), note("warning")
+        self.caught = SeveralEditor(Several("Caught in the blast", {}, rows=6))
+        self._forecast, self._latest = column(), note("caption")
+        self.go = Command(self, "Roll", self._go, hint="Enter")
+        self.options = Command(self, "All options…", self._all_options, hint="Overrule the range, or see the full odds")
+        self.button, self.parry = _EnterButton(self.go, "primary"), Afterthought(self, table)
+        self.button.setProperty("large", True)
+        self.cover, self.others = Combo[int | None]("Target's cover"), menu_button("Other")
+        self.faces = QLineEdit(placeholderText="Or type the dice: 4 6 2")
+        self.faces.setAccessibleName("Dice thrown at the table")
+        self.faces.setAcceptDrops(False)
+        self.faces.textEdited.connect(self._typed)
+        self.picker.changed.connect(table.refocused)
+        self.cover.activated.connect(self._set_cover)
+        self.others.menu().aboutToShow.connect(self._list_moves)
+        self.others.setAccessibleName("Other actions")
+        options = Button(self.options)
+        options.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Enter still rolls after a click
+        self._more = holding(row((self.cover, 1), options))
+        self.cover.setHidden(table.rules.ground is None)
+        pieces = (
+            self.picker,
+            self.odds,
+            self.words,
+            self.caught.widget,
+            self._forecast,
+            self._more,
+            None,
+            self._latest,
+        )
+        head, dice = row(self.title, (self._why, 1)), row((self.faces, 1), self.others)
+        inside = column(
+            head,
+            (scrolling(column(*pieces, spacing=5)), 1),
+            self.problem,
+            self.prompt,
+            self.parry,
+            self.button,
+            dice,
+            spacing=5,
+        )
+        self.setObjectName("active_card")
+        self.setLayout(padded(inside, 10, 6))
+        self.setFixedWidth(px(WIDTH))
+
+    def refused(self, refusal: Refused) -> None:
+        (self.prompt if isinstance(refusal, MoreDice) else self.problem).say(sentence(str(refusal)))
+
+    def _offer(self, title: str, verb: str, step: FightStep | None, words: str = "") -> None:
+        self.title.setText(title)
+        self.go.setText(literal(verb))
+        self.words.say(words)
+        self._step = step
+        if step:
+            self._work = partial(self.table.play, verb, step)
+
+    def follow(self) -> None:
+        table, fight = self.table, self.table.fight
+        for each in (self.problem, self.prompt, self._why):
+            each.say("")
+        clear(self._forecast)
+        for widget in (self.picker, self.others, self._more):
+            widget.setVisible(table.actor is not None)
+        self.odds.hide()
+        self.caught.widget.setVisible(fight.blast is not None)
+        with guarded(self):
+            if table.actor:
+                self._offer_go(table.actor)
+            elif fight.blast:
+                self._offer_blast(fight.blast)
+            elif fight.ended or table.result:
+                self._offer_end()
+            else:
+                self._offer_turn()
+        self._blast = fight.blast
+        self.faces.setVisible(self._step is not None)
+        self.parry.follow()
+        self._typed()
+
+    def _offer_go(self, actor: Fighter) -> None:
+        table, ground = self.table, self.table.rules.ground
+        self._offer(actor.name, "Roll", None)
+        self._work = lambda dice: self.picker.follow(actor)  # which says again why there is nothing to do
+        self.picker.follow(actor)
+        order = self.picker.order
+        assert order
+        verb = "Declare" if table.rules.declares else "Roll" if order.attack else order.label.partition(",")[0][:22]
+        self._offer(actor.name, verb, table.step_for(order))
+        self._work = partial(self._carry_out, order)
+        self._why.say(self.picker.why and f"Suggested: {self.picker.why}")
+        if ground:
+            cover = table.fight.fighter(order.target).cover
+            self.cover.offer({**ground.covers, cover: ground.cover_words(cover), None: "Target has no cover"})
+            self.cover.choose(cover)
+        if order.attack:
+            self.odds.show_prospect(playing.prospect(table.rules, table.fight, order, table.settings))
+            self.odds.show()
+        elif at_once := next((each for each in self.picker.ways if each.attack), None):
+            odds = playing.prospect(table.rules, table.fight, at_once, table.settings)
+            self.words.say(f"“{at_once.label}” now would need {odds.needs.text}: {rough_percent(odds.hit)} to hit.")
+        elif order.to is not None:
+            self.words.say("They can't attack that target from here with this weapon.")
+
+    def show_latest(self, step: Step | None) -> None:
+        """The dice that have just fallen, where there is room for them."""
+        throws = [event.words for event in step.events if event.kind == THROW.kind] if step and step.side else []
+        shown = [*throws[:_MOST_THROWS], *(["And more, in the log."] if throws[_MOST_THROWS:] else [])]
+        is_roomy = self.height() > px(520)
+        self._latest.say("\n".join((step.headlines[0].words, *shown)) if step and shown and is_roomy else "")
+
+    def _offer_blast(self, blast: Blast) -> None:
+        table = self.table
+        if blast != self._blast or self.caught.options != [each.id for each in table.fight.fighters]:
+            self.caught.offer({each.id: each.name for each in table.fight.fighters})
+            self.caught.set(playing.caught(table.rules, table.fight, table.settings))
+        self._offer(
+            blast.name,
+            "Roll the blast",
+            lambda fight, dice: playing.explode(table.rules, fight, self.caught.ticked, table.settings, dice),
+            "By their places, those ticked are caught in it. Change that if you rule otherwise.",
+        )
+
+    def _offer_end(self) -> None:
+        table = self.table
+        title = sides.RESULTS.get(table.result, "The fight is over")
+        if table.fight.ended:
+            self._offer(
+                title, "New fight…", None, "This fight has ended, and is kept as it was. More ▸ Reopen goes on with it."
+            )
+        else:
+            self._offer(title, "End the fight…", None, "See who is hurt, gather the gear of the fallen, and reload.")
+        self._work = lambda dice: self.ending.emit()
+
+    def _offer_turn(self) -> None:
+        table = self.table
+        rules, fight, settings = table.rules, table.fight, table.settings
+
+        def step(fight: Fight, dice: Thrower) -> Fight:
+            if not fight.fighters:
+                raise Refused("Add some fighters first.")
+            return playing.next_turn(rules, fight, settings, dice)
+
+        if not fight.turn:
+            self._offer(
+                "Ready?",
+                "Start the fight",
+                step,
+                _SET_UP if rules.ground else "Double-click a fighter to change anything about them.",
+            )
+            return
+        self._offer("Everyone has declared" if rules.declares else "Everyone has acted", rules.next_label, step)
+        for bars in rules.forecast(fight, settings)[:12]:
+            self._forecast.addWidget(BarChart(bars))
+
+    def _dice(self, step: FightStep | None) -> NarratedDice:
+        if step and self.faces.text().strip():
+            return typed_dice(self.faces.text(), partial(step, self.table.fight))
+        return SeededDice()
+
+    def _typed(self) -> None:
+        """Say what is still to be thrown."""
+        self.prompt.say("")
+        if self.faces.text().strip():
+            self.problem.say("")
+            with guarded(self):
+                self._dice(self._step)
+
+    def _go(self) -> None:
+        dice, typed = self._dice(self._step), self.faces.text()
+        self.faces.clear()
+        try:
+            self._work(dice)
+        except Refused:
+            self.faces.setText(typed)
+            raise
+        if not typed and QApplication.activeModalWidget() is None:
+            self.button.setFocus()
+
+    def _carry_out(self, order: Order, dice: NarratedDice) -> None:
+        before = self.table.fight
+        self.picker.forget()
+        self.table.carry_out(order, dice)
+        self.parry.consider(before, order, dice)
+
+    def _set_cover(self) -> None:
+        with guarded(self):
+            self.table.rule("Change the cover", [self.table.target], {"cover": self.cover.value})
+            self.picker.aim_at(self.table.target)
+
+    def _all_options(self) -> None:
+        if self.picker.order and self.table.actor:
+            FullAttack(self.table, self.picker.order, self.picker.weapon.require())
+
+    def _list_moves(self) -> None:
+        menu, table = self.others.menu(), self.table
+        for old in menu.actions():
+            menu.removeAction(old)
+            old.deleteLater()
+        if actor := table.actor:
+            moving = [Command(menu, "Move to…", partial(self._ask_place, actor))] if table.rules.ground else []
+            moves = table.rules.moves(table.fight, actor, table.settings)
+            labelled = ((literal(f"{move.label}…" if move.asks else move.label), move) for move in moves)
+            fill(menu, [*moving, *(Command(menu, label, partial(self._move, actor, move)) for label, move in labelled)])
+
+    def _move(self, actor: Fighter, move: Move) -> None:
+        def do(**answers: FieldValue) -> None:
+            order = Order(actor.id, move.label, move=move.key, answers=answers)
+            dice = self._dice(self.table.step_for(order))
+            self.faces.clear()
+            self._carry_out(order, dice)
+            self.button.setFocus()
+
+        if move.asks:
+            Prompt(self, actor.name, "Declare" if self.table.rules.declares else "Do it", move.asks, {}, do)
+        else:
+            do()
+
+    def _ask_place(self, actor: Fighter) -> None:
+        table, ground = self.table, self.table.rules.ground
+        assert ground
+
+        def move(place: Fraction) -> None:
+            self._carry_out(Order(actor.id, "Move", to=ground.places(place)), SeededDice())
+
+        most = ground.words(table.rules.pace(actor, table.settings))
+        words = f"{actor.name} is at {ground.words(actor.place)}, and can move {most}. It takes their go."
+        Prompt(
+            self,
+            "Move",
+            "Move",
+            {"place": ground.length_field("To", signed=True)},
+            {"place": ground.length(actor.place)},
+            move,
+            words,
+        )

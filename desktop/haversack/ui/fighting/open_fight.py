@@ -1,0 +1,95 @@
+"""The fight that the Fights tab is showing, and the one path by which its parts change it."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from haversack.library import fights
+from haversack.rules.chance.throws import NarratedDice, Thrower
+from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting import playing, rulings, sides
+from haversack.rules.fighting.fight import Fight, Fighter
+from haversack.rules.fighting.rules import Answers, Dial, Order
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.ids import NO_ID, Id
+from haversack.ui.view import CampaignView
+
+FightStep = Callable[[Fight, Thrower], Fight]
+
+
+class OpenFight(QObject):
+    refocused = Signal()  # on another fighter or target
+
+    def __init__(self, view: CampaignView) -> None:
+        super().__init__(view)
+        self.view, self.rules = view, view.game.fights
+        self.id = ""
+        self.fight: Fight = Fight(name="")
+        self.out_of_turn: Id = NO_ID  # whom the referee has told to act now
+        self.actor: Fighter | None = None
+        self.target: Id = NO_ID
+        self.result: sides.Result = ""
+
+    @property
+    def settings(self) -> Settings:
+        return self.view.settings
+
+    def read(self, fight_id: str) -> None:
+        if fight_id != self.id:
+            self.out_of_turn = NO_ID
+        self.id, self.fight = fight_id, fights.open_fight(self.view.session.library, self.view.campaign, fight_id)
+        self._find_actor()
+
+    def _find_actor(self) -> None:
+        fight = self.fight
+        self.result = sides.result(self.rules, fight, self.settings)
+        self.actor = None
+        if fight.turn and not (fight.ended or fight.blast):
+            chosen = next((each for each in fight.fighters if each.id == self.out_of_turn), None)
+            self.actor = chosen or (None if self.result else sides.up_next(self.rules, fight, self.settings))
+
+    def act_now(self, fighter_id: Id) -> None:
+        self.out_of_turn = fighter_id
+        self._find_actor()
+        self.refocused.emit()
+
+    def play(self, label: str, step: FightStep, dice: NarratedDice | None = None, on_record: bool = False) -> None:
+        with self.view.session.changing() as library:
+            fights.play(library, self.view.campaign, self.id, label, step, dice, on_record)
+
+    def step_for(self, order: Order) -> FightStep:
+        """An order is made for the fight as it was shown, so it is refused if another window has moved that on."""
+        shown = self.fight
+
+        def step(fight: Fight, dice: Thrower) -> Fight:
+            if fight != shown:
+                raise Refused("Another window has changed this fight. Look it over, and try again.")
+            return playing.carry_out(self.rules, fight, order, self.settings, dice)
+
+        return step
+
+    def carry_out(self, order: Order, dice: NarratedDice | None = None, on_record: bool = False) -> None:
+        chosen, self.out_of_turn = self.out_of_turn, NO_ID
+        try:
+            self.play(f"{self.fight.fighter(order.actor).name}: {order.label}", self.step_for(order), dice, on_record)
+        except Refused:
+            self.out_of_turn = chosen
+            raise
+
+    def dials(self, fight: Fight, fighter_id: Id) -> dict[str, Dial]:
+        fighter, view = fight.fighter(fighter_id), self.view
+        return rulings.dials(
+            self.rules, fight, fighter, self.settings, view.game.weapons(fighter.character), view.catalog
+        )
+
+    def rule(self, label: str, fighter_ids: Sequence[Id], values: Answers) -> None:
+        """Turn the same dials on some fighters."""
+
+        def step(fight: Fight, dice: Thrower) -> Fight:
+            for each in fighter_ids:
+                fight = rulings.turn_dials(
+                    self.rules, fight, each, self.dials(fight, each), values, self.settings, dice
+                )
+            return fight
+
+        self.play(label, step)

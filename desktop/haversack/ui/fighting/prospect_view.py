@@ -1,0 +1,68 @@
+"""The odds of the next attack: the chance to hit, why, and what may come of it."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
+
+from haversack.rules.fighting.rules import Prospect
+from haversack.rules.values.amounts import rough_percent
+from haversack.rules.values.names import sentence
+from haversack.rules.values.working import chance
+from haversack.ui.fighting.tokens import TONES
+from haversack.ui.look.fonts import CAPTION, TABLE, face_font, px, text_font
+from haversack.ui.look.theme import colour, style_in_use
+from haversack.ui.parts.figures import Value
+from haversack.ui.parts.layout import RIGHT
+from haversack.ui.parts.painted import draw_box, draw_text, text_width
+
+_MOST_STEPS = 5
+
+
+class ProspectView(Value):
+    def __init__(self) -> None:
+        super().__init__()
+        self._prospect: Prospect | None = None
+
+    def show_prospect(self, prospect: Prospect) -> None:
+        self._prospect = prospect
+        self.more = [
+            chance("Chance to hit", prospect.hit),
+            *(chance(sentence(each.label), each.chance) for each in prospect.results),
+        ]
+        self.show_figure(prospect.needs, prospect)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(240), px(116))
+
+    def _draw_working(self, painter: QPainter, left: float) -> None:
+        lines = self.figure.working
+        if len(lines) > _MOST_STEPS:
+            lines = [*lines[: _MOST_STEPS - 1], (f"and {len(lines) - _MOST_STEPS + 1} more", "")]
+        for nth, (label, amount) in enumerate(lines):
+            box = QRectF(left, px(2) + nth * px(15), self.width() - left - px(2), px(15))
+            wide = draw_text(painter, box, amount, text_font(CAPTION, "semibold"), colour("text"), RIGHT)
+            draw_text(
+                painter, box.adjusted(0, 0, -wide - px(4), 0), label, text_font(CAPTION), colour("muted"), shrink=False
+            )
+
+    def _draw_results(self, painter: QPainter, prospect: Prospect) -> None:
+        results, left = [each for each in prospect.results if each.chance], 0.0
+        labels = [f"{rough_percent(each.chance)} {each.label}" for each in results]
+        widths = [text_width(text_font(CAPTION), label) for label in labels]
+        gap, at = (self.width() - sum(widths)) / max(1, len(labels) - 1), 0.0
+        for each, label, wide in zip(results, labels, widths, strict=True):
+            share = self.width() * float(each.chance)
+            shade = colour("rule" if each.tone == "miss" else TONES[each.tone])
+            draw_box(painter, QRectF(left, px(84), max(1.5, share - 2), px(9)), shade)
+            ink = colour(TONES[each.tone] if each.tone in ("down", "hit") else "muted")
+            draw_text(painter, QRectF(at, px(96), wide + min(0, gap), px(18)), label, text_font(CAPTION), ink)
+            left, at = left + share, at + wide + gap
+
+    def draw(self, painter: QPainter) -> None:
+        if prospect := self._prospect:
+            face, column_width = style_in_use().face, px(112)
+            font = face_font(face, face.figure * 1.75)
+            draw_text(painter, QRectF(0, 0, column_width, px(58)), rough_percent(prospect.hit), font, colour("accent"))
+            box = QRectF(0, px(58), column_width, px(18))
+            draw_text(painter, box, self.figure.text, text_font(TABLE, "semibold"), colour("text"))
+            self._draw_working(painter, column_width + px(6))
+            self._draw_results(painter, prospect)

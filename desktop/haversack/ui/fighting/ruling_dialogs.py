@@ -1,0 +1,126 @@
+"""The referee's dialogs for a fight."""
+
+from functools import partial
+
+from haversack.rules.chance.throws import Thrower
+from haversack.rules.fighting import rulings
+from haversack.rules.fighting.fight import SIDES, Fight, Fighter, Side
+from haversack.rules.gear import rounds
+from haversack.rules.gear.item import SHOT_KIND, VARIANT, VEHICLE
+from haversack.rules.packing.outfitting import with_spares
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Whole
+from haversack.rules.values.ids import Id
+from haversack.ui.fighting.open_fight import OpenFight
+from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.editors import same
+from haversack.ui.parts.ticks import Several
+from haversack.ui.parts.types import FieldValue
+
+_LOGGED = "Once the fight has started, each change is logged as a ruling."
+
+
+def ask_changes(table: OpenFight, fighter: Fighter) -> None:
+    dials = table.dials(table.fight, fighter.id)
+
+    def change(**values: FieldValue) -> None:
+        changed = {name: value for name, value in values.items() if value != dials[name].value}
+        table.rule(f"Change {fighter.name}", [fighter.id], changed)
+
+    fields, start = ({name: getattr(dial, part) for name, dial in dials.items()} for part in ("field", "value"))
+    Prompt(table.view, f"Change {fighter.name}", "Change", fields, start, change, _LOGGED, across=2)
+
+
+def ask_harm(table: OpenFight, fighter: Fighter) -> None:
+    rules, settings = table.rules, table.settings
+
+    def harm(**answers: FieldValue) -> None:
+        table.play(
+            f"Harm {fighter.name}", lambda fight, dice: rulings.harm(rules, fight, fighter.id, answers, settings, dice)
+        )
+
+    fields = rules.harm_fields(settings)
+    start = {name: field.low for name, field in fields.items() if isinstance(field, Whole)}
+    Prompt(table.view, f"Harm {fighter.name}", "Apply", fields, start, harm)
+
+
+def ask_give(table: OpenFight, fighter: Fighter) -> None:
+    view = table.view
+    own = [each.listed.name for each in fighter.character.inventory.carried if rounds.is_gun(each)]
+    items = (item.name for item in view.catalog.on_sale if item.kind not in (VEHICLE, VARIANT, SHOT_KIND))
+    choices = {f"rounds:{name}": f"Spare ammunition for {name}" for name in own if view.catalog.get(name)} | same(
+        sorted(items)
+    )
+
+    def give(item: str, quantity: int) -> None:
+        found = view.catalog.find(item.removeprefix("rounds:"))
+        is_ammunition = item.startswith("rounds:")
+        stacks = with_spares(
+            view.game,
+            found,
+            1 if is_ammunition else quantity,
+            quantity if is_ammunition else 0,
+            view.catalog,
+            view.settings,
+        )
+        if not (stacks := stacks[1:] if is_ammunition else stacks):
+            raise Refused(f"{found.name} is used once, so it has no spare ammunition.")
+
+        def step(fight: Fight, dice: Thrower) -> Fight:
+            character = fight.fighter(fighter.id).character
+            gear = [(each, view.game.natural_use(character, each, view.settings)) for each in stacks]
+            return rulings.give_gear(fight, fighter.id, gear, dice)
+
+        table.play(f"Give {stacks[0].label} to {fighter.name}", step)
+
+    fields = {"item": Choice("Item", choices), "quantity": Whole("How many", 1, 999)}
+    Prompt(view, f"Give gear to {fighter.name}", "Give", fields, {"quantity": 1}, give, "It is free.")
+
+
+def ask_take(table: OpenFight, fighter: Fighter) -> None:
+    def take(things: list[Id]) -> None:
+        table.play(
+            f"Take gear from {fighter.name}", lambda fight, dice: rulings.take_gear(fight, fighter.id, things, dice)
+        )
+
+    carried = {each.id: each.label for each in fighter.character.inventory.carried}
+    Prompt(
+        table.view,
+        f"Take gear from {fighter.name}",
+        "Take away",
+        {"things": Several("Lost", carried, rows=8)},
+        {},
+        take,
+    )
+
+
+def ask_note(table: OpenFight) -> None:
+    def write(text: str) -> None:
+        table.play("Write in the log", lambda fight, dice: rulings.write(fight, text, dice))
+
+    Prompt(table.view, "Write in the log", "Write", {"text": rulings.NOTE}, {}, write)
+
+
+def set_terms(table: OpenFight, **values: FieldValue) -> None:
+    table.play("Change the fight", lambda fight, dice: rulings.set_terms(table.rules, fight, values, dice))
+
+
+def ask_terms(table: OpenFight) -> None:
+    fields = rulings.field_terms(table.rules)
+    start = {name: getattr(table.fight, name) for name in fields}
+    Prompt(table.view, "Name, surprise and breaking point", "Change", fields, start, partial(set_terms, table), _LOGGED)
+
+
+def ask_side(table: OpenFight) -> None:
+    ground = table.rules.ground
+    assert ground
+
+    def place(side: Side, **values: FieldValue) -> None:
+        table.rule(f"Place {SIDES[side].lower()}", [each.id for each in table.fight.of_side(side)], values)
+
+    fields = {
+        "side": Choice("Side", SIDES),
+        "place": ground.length_field("At", signed=True),
+        "cover": ground.cover_field("Cover"),
+    }
+    Prompt(table.view, "Place a whole side", "Place", fields, {"side": "theirs", "place": ground.usual_distance}, place)

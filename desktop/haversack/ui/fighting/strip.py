@@ -1,0 +1,189 @@
+"""The line that a fight is fought on: ours above it, theirs below. A fighter can be dragged along it."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import count
+from math import ceil, floor, isqrt
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QSizePolicy
+
+from haversack.rules.fighting.fight import FARTHEST, SIDES, Blast, Fighter, distance
+from haversack.rules.fighting.ground import Ground
+from haversack.rules.values.ids import Id
+from haversack.ui.fighting.open_fight import OpenFight
+from haversack.ui.fighting.tokens import draw_token
+from haversack.ui.look.fonts import CAPTION, px, text_font
+from haversack.ui.look.icons import draw_icon
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.commands import guarded
+from haversack.ui.parts.layout import CENTRE, tip
+from haversack.ui.parts.painted import Painted, badge_width, draw_badge, draw_box, draw_text
+
+_EDGE = 26  # pixels left clear at each end
+_HINT = "Drag a fighter to place them. With Shift held, everyone of their side who is there goes too."
+
+
+def _tick_step(span: Fraction, most: int) -> int:
+    """A round number of the ground's units, so that there are at most so many ticks."""
+    steps: Iterator[int] = (lead * 10**power for power in count() for lead in (1, 2, 5))
+    return next(step for step in steps if span / step <= max(1, most))
+
+
+class Strip(Painted):
+    clicked = Signal(object)  # a fighter's id
+
+    def __init__(self, table: OpenFight, ground: Ground) -> None:
+        super().__init__()
+        self.table, self.ground = table, ground
+        self._ends = (0, 1)
+        self._pressed: tuple[Id, float] | None = None  # and how far from their place they were taken hold of
+        self._dragged: dict[Id, int] = {}
+        self.setAccessibleName("Places")
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(200), px(104))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(200), px(72))
+
+    def follow(self) -> None:
+        fight = self.table.fight
+        places = [each.place for each in fight.fighters] + ([fight.blast.place] if fight.blast else [])
+        low, high = min(places, default=0), max(places, default=0)
+        spare = max((high - low) // 7, (self.ground.places(self.ground.usual_distance) // 2 - high + low) // 2, 1)
+        self._ends = (low - spare, high + spare)
+        self.setAccessibleDescription(
+            ", ".join(f"{each.name} at {self.ground.words(each.place)}" for each in fight.fighters)
+        )
+        self.update()
+
+    def x_of(self, place: int) -> float:
+        low, high = self._ends
+        return px(_EDGE) + (place - low) * (self.width() - 2 * px(_EDGE)) / (high - low)
+
+    def _place_at(self, x: float) -> int:
+        low, high = self._ends
+        place = round(low + (x - px(_EDGE)) * (high - low) / (self.width() - 2 * px(_EDGE)))
+        return max(-FARTHEST, min(FARTHEST, place))
+
+    def _place_of(self, fighter: Fighter) -> int:
+        return self._dragged.get(fighter.id, fighter.place)
+
+    def boxes(self) -> dict[Id, QRectF]:
+        """Tokens that would overlap are set side by side, around where they are."""
+        size = min(px(30), (self.height() - px(30)) // 2)
+        found: dict[Id, QRectF] = {}
+        for side in SIDES:
+            fighters = sorted(self.table.fight.of_side(side), key=lambda each: (self._place_of(each), each.name))
+            step = min(size + px(4), (self.width() - size - px(8)) / max(1, len(fighters) - 1))
+            top = px(3) if side == "ours" else self.height() - size - px(3)
+            middles = spread(
+                [self.x_of(self._place_of(each)) for each in fighters], step, size / 2 + px(4), self.width()
+            )
+            found |= {each.id: QRectF(x - size / 2, top, size, size) for each, x in zip(fighters, middles, strict=True)}
+        return found
+
+    def _fighter_at(self, point: QPointF) -> Fighter | None:
+        found = (key for key, box in reversed(self.boxes().items()) if box.contains(point))
+        return next(map(self.table.fight.fighter, found), None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (fighter := self._fighter_at(event.position())):
+            self._pressed = (fighter.id, event.position().x() - self.x_of(fighter.place))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        fight = self.table.fight
+        held = next((each for each in fight.fighters if self._pressed and each.id == self._pressed[0]), None)
+        if held is None or self._pressed is None or fight.ended:
+            over = self._fighter_at(event.position())
+            self.setCursor(Qt.CursorShape.OpenHandCursor if over else Qt.CursorShape.ArrowCursor)
+            self.setToolTip(tip(f"{over.name}, at {self.ground.words(over.place)}\n{_HINT}" if over else _HINT))
+            return
+        x = event.position().x() - self._pressed[1]
+        if self._dragged or abs(x - self.x_of(held.place)) > px(4):
+            together = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            group = [each for each in fight.of_side(held.side) if each.place == held.place] if together else [held]
+            self._dragged = dict.fromkeys((each.id for each in group), self._place_at(x))
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, dragged, self._pressed, self._dragged = self._pressed, self._dragged, None, {}
+        self.update()
+        if dragged:
+            with guarded(self):
+                place = next(iter(dragged.values()))
+                self.table.rule(
+                    f"Move to {self.ground.words(place)}", list(dragged), {"place": self.ground.length(place)}
+                )
+        elif pressed:
+            self.clicked.emit(pressed[0])
+
+    def _draw_ruler(self, painter: QPainter, band: QRectF) -> None:
+        painter.fillRect(band, colour("well"))
+        low, high = map(self.ground.length, self._ends)
+        step = _tick_step(high - low, self.width() // px(70))
+        for length in range(ceil(low / step) * step, floor(high) + 1, step):
+            place = self.ground.places(length)
+            box = QRectF(self.x_of(place) - px(30), band.top(), px(60), band.height())
+            draw_text(painter, box, self.ground.words(place), text_font(CAPTION, "semibold"), colour("muted"), CENTRE)
+
+    def _draw_range(self, painter: QPainter, band: QRectF) -> None:
+        """From whoever is to act to their target, or where a fighter is being dragged to."""
+        fight, actor = self.table.fight, self.table.actor
+        target = next((each for each in fight.fighters if each.id == self.table.target), None)
+        if self._dragged:
+            ends = [next(iter(self._dragged.values()))] * 2
+            words = f"at {self.ground.words(ends[0])}"
+        elif actor and target:
+            ends, words = [actor.place, target.place], f"range {self.ground.words(distance(actor, target))}"
+        else:
+            return
+        left, right = map(self.x_of, ends)
+        painter.setPen(QPen(colour("accent"), px(2)))
+        painter.drawLine(QPointF(left, band.bottom() - 1), QPointF(right, band.bottom() - 1))
+        start = (left + right - badge_width(words)) / 2
+        draw_badge(painter, start, band.center().y(), words, colour("on_accent"), colour("accent"))
+
+    def _draw_blast(self, painter: QPainter, band: QRectF, blast: Blast) -> None:
+        half = isqrt(max(0, self.table.rules.blast_reach(blast) ** 2 - blast.aside**2))
+        left, right = self.x_of(blast.place - half), self.x_of(blast.place + half)
+        painter.fillRect(QRectF(left, 0, right - left, self.height()), colour("harm_tint"))
+        draw_icon(painter, "bomb", self.x_of(blast.place) - px(9), band.center().y(), px(18), colour("harm"))
+
+    def draw(self, painter: QPainter) -> None:
+        table, boxes = self.table, self.boxes()
+        band = QRectF(0, self.height() / 2 - px(9), self.width(), px(18))
+        self._draw_ruler(painter, band)
+        if table.fight.blast:
+            self._draw_blast(painter, band, table.fight.blast)
+        for each in map(table.fight.fighter, boxes):
+            box, ours = boxes[each.id], each.side == "ours"
+            painter.setPen(QPen(colour(each.side), 1.2))
+            foot = QPointF(self.x_of(self._place_of(each)), band.top() if ours else band.bottom())
+            painter.drawLine(QPointF(box.center().x(), box.bottom() if ours else box.top()), foot)
+            in_play = table.actor is not None and each.id in (table.actor.id, table.target)
+            draw_token(painter, box, each, table.rules.is_down(each, table.settings), "accent" if in_play else None)
+            if each.cover is not None or each.hostage:
+                mark = QRectF(box.right() - px(10), box.bottom() - px(11), px(14), px(14))
+                draw_box(painter, mark, colour("card"), 3)
+                draw_icon(painter, "wall", mark.left() + px(1), mark.center().y(), px(12), colour("text"))
+        self._draw_range(painter, band)
+
+
+def spread(wanted: Sequence[float], step: float, margin: float, width: float) -> list[float]:
+    """Points at least `step` apart and within the margins, near those wanted, which are in order."""
+    runs: list[tuple[float, int]] = []  # each is where its first point would best be, and how many it has
+    for x in wanted:
+        start, length = x, 1
+        while True:
+            start = max(margin, min(start, width - margin - (length - 1) * step))
+            if not runs or runs[-1][0] + runs[-1][1] * step <= start:
+                break
+            before, more = runs.pop()
+            start, length = (before * more + (start - more * step) * length) / (more + length), more + length
+        runs.append((start, length))
+    return [start + nth * step for start, length in runs for nth in range(length)]
