@@ -80,7 +80,7 @@ def test_a_hit_chart_with_a_gap_is_refused_and_a_whole_one_kept(app):
     app.tab("House rules")
     app.type("Hit location dice", "1d12")
     assert "no row covers 11-12" in app.words
-    app.open("Marauder")
+    app.open("Corporal Reyes")
     assert "Hit location isn't saved" in app.words
     type_in_cell(app, "Hit location", 6, 0, "9-12")
     assert "no row covers" not in app.words
@@ -93,7 +93,7 @@ def test_the_referees_day_and_its_undo(app):
     app.tab("The day")
     app.click("Add a vehicle")
     app.type("Vehicle", "Jeep", then="Return")
-    app.pick("Routines", "Marauder")
+    app.pick("Routines", "Corporal Reyes")
     app.click("Set the routine")
     app.choose("08-12 h", "Fish")
     app.click("Set")
