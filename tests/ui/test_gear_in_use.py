@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTableWidget
 
 from haversack.library import stores
+from haversack.ui.character.shop import Shop
 from tests.cast import gear_named
 
 
@@ -108,7 +109,7 @@ def test_a_referees_own_variant_is_bought_and_refitted(deputy):
     app.menu("Campaign", "Open the campaign")
     app.tab("Catalog")
     app.click("New item")
-    app.fill(Name="Titanium", Kind="Variants", Fits="melee", Slot_taken="material")
+    app.fill(Name="Titanium", Kind="Variants", Fits="Melee weapons", Slot_taken="material")
     grid = app.showing(QTableWidget)[0]
     for place, (figure, change) in enumerate((("Weight", "-50%"), ("Cost", "x3"))):
         for side, text in enumerate((figure, change)):
@@ -257,3 +258,13 @@ def test_an_overfull_stash_is_explained_and_nothing_moves(reyes):
     app.drag("Their gear", "Kevlar Vest", "Hollow tree", onto="Party")
     assert "Hollow tree holds 3 kg, and this would make it 4 kg: 1 kg too much." in app.words
     assert app.cells("Party") == before
+
+
+def test_a_scope_dragged_from_the_shop_onto_a_gun_is_bought_and_fitted(deputy):
+    app, before = deputy, deputy.character.money
+    gun = app.character.inventory.in_use("wielded", "gun")[0]
+    app.shop("Laser Scope", verb=None)
+    rows, point = app.where("Inventory", gun.name)
+    app._drop(rows.viewport(), point, app.showing(Shop)[0].dragged())
+    assert [each.name for each in app.character.inventory.contents(gun.id)] == ["Laser Scope"]
+    assert app.character.money == before - 500

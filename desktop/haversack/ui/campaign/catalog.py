@@ -108,7 +108,7 @@ class CatalogTab(CampaignView):
                 self.state.choose("")
             self.list.rows.select(new.name)
 
-        ItemEditor(self, self.campaign, item, save, title)
+        ItemEditor(self, self.campaign, item, save, title, self.catalog.entries.values())
 
     def _change(self) -> None:
         item = self.list.items[0]

@@ -149,7 +149,9 @@ class OwnedGear(CharacterView):
             elif command in (self.details, self.figures, self.fitting):
                 command.unless("")
         if gear is None:
-            weight = f"{brief(exact_sum(each.weight for each in stacks))} {self.game.unit}"
+            inner = (each for stack in stacks for _, each in self.character.inventory.tree(stack.id))
+            whole = {each.id: each.weight for each in (*stacks, *inner)}
+            weight = f"{brief(exact_sum(whole.values()))} {self.game.unit}"
             hint = "Select something, or several things with Ctrl held." if self.tree.items else ""
             self.about.setText(f"{counted(len(lines), 'thing')} selected, {weight}." if lines else hint)
             return
@@ -236,4 +238,5 @@ class GearTab(QWidget):
         super().__init__()
         self.shop, self.inventory = Shop(session), OwnedGear(session)
         self.inventory.shop_for.connect(self.shop.show_what_fits)
+        self.inventory.tree.from_shop = self.shop.buy_for
         self.setLayout(evenly(self.shop, self.inventory, shares=(17, 10)))

@@ -86,6 +86,8 @@ def ask_load(view: CharacterView, holders: Sequence[Stack]) -> None:
         view.edit(f"Load {named(holders)}", filling(kind, shortfall))
 
     usual = ammunition.usual_kind(view.character, holders[0], view.catalog)
+    if not any(each.room for each in holders):  # then they mean to change it
+        usual = next((each for each in kinds.values() if each != usual), usual)
     fields: dict[str, Field] = {"kind": Choice("Load with", same(kinds)), "shortfall": _SHORTFALL}
     Prompt(
         view,

@@ -13,6 +13,7 @@ from haversack.rules.gear.item import GUNS, HIGHEST_TECH_LEVEL, Item
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import is_on_sale, most_lightening, tech_levels
 from haversack.rules.packing import outfitting
+from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Flag, Whole, fields_of
 from haversack.rules.values.ids import NO_ID, Id
 from haversack.ui.character.loading import ORDINARY
@@ -140,6 +141,11 @@ class OrderForm(QWidget):
     @property
     def host(self) -> Id:
         return self._combo("host").value or NO_ID
+
+    def fit_to(self, host: Stack) -> None:
+        if host.id not in self._combo("host").options:
+            raise Refused(f"{host.name} isn't carried, or has something fitted in that place already.")
+        self._combo("host").choose(host.id)
 
     def stacks(self, quantity: int) -> Sequence[Stack]:
         """The item with its options, and then any spare ammunition."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QResizeEvent
 
 from haversack.library import stores
@@ -24,9 +24,11 @@ from haversack.rules.values.names import listed, sentence
 from haversack.rules.values.working import Better, Figure, Step, stated, total
 from haversack.ui.character.order_form import OrderForm
 from haversack.ui.character.shelves import Shelves
+from haversack.ui.gear.tree import SHOP_TYPE
 from haversack.ui.items.item_list import stand_in
 from haversack.ui.look.fonts import px
 from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dragging import DragStarter, drag_row
 from haversack.ui.parts.figures import Tiles
 from haversack.ui.parts.form import LineForm
 from haversack.ui.parts.layout import Line, column, framed, note, padded, row
@@ -74,6 +76,8 @@ class Shop(CharacterView):
         self.receive = Command(self, "Receive free", lambda: self._acquire(free=True))
         self.compare = Command(self, "Compare…", self._compare, hint="The selected items, side by side")
         self.list.rows.opened.connect(self._take)
+        if not loadout:
+            DragStarter(self.list.rows, lambda: drag_row(self.list.rows, self.dragged()))
         self.list.rows.offer((self.take, self.receive, self.compare) if not loadout else (self.take, self.compare))
         self._free, self._comparing = Button(self.receive), Button(self.compare)
         buying = Button(self.take, "primary")
@@ -249,6 +253,22 @@ class Shop(CharacterView):
 
     def _buy(self) -> None:
         self._acquire(free=False)
+
+    def dragged(self) -> QMimeData:
+        """It needn't say what, since that is what is chosen."""
+        data = QMimeData()
+        data.setData(SHOP_TYPE, b"chosen")
+        return data
+
+    def buy_for(self, onto: Stack | None) -> None:
+        """What is chosen has been dropped on the inventory. An attachment goes on the weapon that it landed on."""
+        self._chosen()
+        first = self.order()[0]
+        if onto and len(self.items) == 1 and first.listed.attaches and self.game.role(onto.item):
+            if not onto.takes(first):
+                raise Refused(f"{first.name} doesn't fit {onto.name}.")
+            self.form.fit_to(onto)
+        self._buy()
 
     def _want(self) -> None:
         order, loadout = self.order(), self.character.inventory.loadout(self.loadout or NO_ID)

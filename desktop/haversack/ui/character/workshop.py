@@ -60,7 +60,9 @@ def ask_refit(view: CharacterView, stack_id: Id) -> None:
         after = workshop.refitted(now, level, lighten, highest, filter(None, slots.values()))
         extra = after.unit_cost - now.unit_cost
         paid = f"You get {money(-extra)} back" if extra < 0 else f"It costs {money(extra)}"
-        return f"{paid}, and it will weigh {brief(after.weight)} {view.game.unit}."
+        was, becomes = (view.game.own_figures(each.item, view.settings) for each in (now, after))
+        changed = f" {sentence(becomes)}." if becomes != was else ""
+        return f"{paid}, and it will weigh {brief(after.weight)} {view.game.unit}.{changed}"
 
     level = stack.listed.tech_level if stack.tech_level is None else stack.tech_level
     start = {"level": level, "lighten": stack.lighten, **{f"slot {each.slot}": each for each in stack.variants}}

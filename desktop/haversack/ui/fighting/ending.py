@@ -32,7 +32,7 @@ class Ending(Dialog):
         super().__init__(view, f"End {table.fight.name}", (820, 440))
         self.table, library = table, view.session.library
         columns: list[Col[Fighter]] = [
-            Col("Fighter", lambda each: each.name, least=110),
+            Col("Fighter", lambda each: each.name, 15),
             Col("How they are", self._state, least=130),
         ]
         self.rows = Rows("Casualties", columns, lambda each: each.id, self._look)

@@ -43,6 +43,8 @@ class Joining(Dialog):
         self.kind, self.count = Combo[str]("Kind", letters=14), Spin(0, MOST_FIGHTERS)
         self.count.setAccessibleName("How many")
         self.count.setValue(1 if fight else max(1, len(self.ours.ticked)))
+        self._matched = self.count.value()
+        self.ours.edited.connect(self._match_numbers)
         self._list_kinds()
         self.form, self._places = (
             Form(self._fields(), across=2),
@@ -88,6 +90,12 @@ class Joining(Dialog):
 
     def _untick(self, losing: SeveralEditor, keeping: SeveralEditor) -> None:
         losing.set([each for each in losing.ticked if each not in keeping.ticked])
+
+    def _match_numbers(self) -> None:
+        """One opponent each, until the user says otherwise."""
+        if not self._fight and self.count.value() == self._matched:
+            self._matched = max(1, len(self.ours.ticked))
+            self.count.setValue(self._matched)
 
     def _list_kinds(self) -> None:
         session, view = self.view.session, self.view

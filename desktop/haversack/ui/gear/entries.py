@@ -114,4 +114,4 @@ def details(game: Game, inventory: Inventory, entry: Entry, wanted: Collection[I
     if days := gear.item.days_of_food:
         words.append(days_words(days * gear.quantity))
     marks = {"fitted": inventory.is_fitted(gear), "dropped in a fight": gear.dropped, "essential": gear.essential}
-    return words + [mark for mark, holds in marks.items() if holds]
+    return [mark for mark, holds in marks.items() if holds] + words

@@ -125,5 +125,5 @@ def ask_top_up(view: CampaignView, character_ids: Sequence[str], loadout_id: Id 
     start |= {f"gun {name}": count for name, count in job.guns.items()}
     if len(job.ids) > 1 and stores.purse(view.session.library, view.campaign).money:
         start["payment"] = "purse"
-    words = "What is stored at home is used first. Magazines are added and filled, and everything is packed."
+    words = "What is stored at home is used first. Magazines are added and filled, and it is packed if there is room."
     Prompt(view, "Top up", "Top up", job.fields(), start, job.apply, words, job.outcome)

@@ -61,7 +61,9 @@ class Trading(GearActions):
         def outcome(quoted: Quoted, rate: Fraction) -> str:
             brings = exact_sum(trade.sale_value(stack, quantity, rate) for stack, quantity in quoted)
             new = exact_sum(stack.share(quantity).price for stack, quantity in quoted)
-            return f"It brings {money(brings)}. New, it costs {money(new)}.{self._what_stays(quoted)}"
+            marked = [stack.name for stack, _ in quoted if stack.essential]
+            warning = f" Marked as essential: {listed(marked)}." if marked else ""
+            return f"It brings {money(brings)}. New, it costs {money(new)}.{self._what_stays(quoted)}{warning}"
 
         self.ask("Sell", sell, {"rate": Number("Rate", 0, 1000, "%")}, {"rate": self.view.settings.sell_rate}, outcome)
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, QPoint, Qt
-from PySide6.QtGui import QDrag, QDragEnterEvent, QDragMoveEvent, QDropEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
+from PySide6.QtWidgets import QBoxLayout
 from shiboken6 import isValid
 
 from haversack.rules.gear import rounds
@@ -26,6 +26,7 @@ from haversack.ui.look.fonts import px
 from haversack.ui.look.theme import style_in_use
 from haversack.ui.parts.commands import Button, Command, guarded
 from haversack.ui.parts.dialogs import Prompt
+from haversack.ui.parts.dragging import DragStarter, drag_row
 from haversack.ui.parts.figures import working
 from haversack.ui.parts.layout import row, tip
 from haversack.ui.parts.row_contents import Col, Look, RowContents
@@ -34,7 +35,7 @@ from haversack.ui.parts.rows import Rows
 NOTHING_SELECTED = "Select something in the list first."
 ONE_ONLY = "This is for one thing at a time."
 _MOST_REMEMBERED = 300
-GEAR_TYPE = "application/x-haversack-gear"
+GEAR_TYPE, SHOP_TYPE = "application/x-haversack-gear", "application/x-haversack-shop"
 _MOVES: dict[Use, tuple[str, str]] = {
     "wielded": ("Wield", "W"),
     "worn": ("Wear", "E"),
@@ -74,7 +75,8 @@ class GearTree(Rows[Entry]):
         self.inventory: Inventory = new_inventory()
         self.wanted: Collection[Id] = ()
         self.headed = True  # by use; what is in a store has none
-        self._pressed: QPoint | None = None
+        self.from_shop: Callable[[Stack | None], None] | None = None  # buys what is dropped, for that stack
+        DragStarter(self, self._start_drag)
         self._tall: list[int] = []
         self._worded: dict[object, tuple[RowContents, Stack, Stack | None]] = {}
         self.moves = {use: Command(self, verb, partial(self._move, use), key) for use, (verb, key) in _MOVES.items()}
@@ -207,20 +209,10 @@ class GearTree(Rows[Entry]):
         title = f"Pack {lines[0].label if len(lines) == 1 else counted(len(lines), 'thing')}"
         Prompt(self, title, "Put in", fields, {}, lambda holder: self._pack(ids, holder))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        self._pressed = event.position().toPoint() if event.button() == Qt.MouseButton.LeftButton else None
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is None or not event.buttons() & Qt.MouseButton.LeftButton or not self.lines:
-            return
-        if (event.position().toPoint() - self._pressed).manhattanLength() > QApplication.startDragDistance():
-            self._pressed = None
-            drag, box = QDrag(self), self.visualRect(self.currentIndex().siblingAtColumn(0))
-            drag.setMimeData(self.dragged())
-            drag.setPixmap(self.viewport().grab(box))
+    def _start_drag(self) -> None:
+        if self.lines:
             ids = self.require_ids()
-            drag.exec(Qt.DropAction.MoveAction)
+            drag_row(self, self.dragged())
             if isValid(self):
                 self.select_all_of(ids)  # the selection has followed the pointer, to show where it would land
 
@@ -235,17 +227,25 @@ class GearTree(Rows[Entry]):
     def is_source_of(self, event: QDropEvent) -> bool:
         return dragged_in(event).source == str(id(self))
 
+    def _is_purchase(self, event: QDropEvent) -> bool:
+        return self.from_shop is not None and event.mimeData().hasFormat(SHOP_TYPE)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(self.is_source_of(event))
+        event.setAccepted(self.is_source_of(event) or self._is_purchase(event))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        event.setAccepted(self.is_source_of(event))
+        event.setAccepted(self.is_source_of(event) or self._is_purchase(event))
         if (place := self.rowAt(event.position().toPoint().y())) >= 0:
             self.select_place(place)
             for near in (max(0, place - 1), min(len(self.items) - 1, place + 1)):
                 self.scrollTo(self.model().index(near, 0))
 
     def dropEvent(self, event: QDropEvent) -> None:
+        if self.from_shop and self._is_purchase(event):
+            event.acceptProposedAction()
+            place = self.rowAt(event.position().toPoint().y())
+            with guarded(self):
+                self.from_shop(self.items[place].gear if place >= 0 else None)
         if not self.is_source_of(event) or not self.items:
             return
         event.acceptProposedAction()

@@ -1,6 +1,6 @@
 """One item's figures, in a form with live checks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace as changed_field
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import most_lightening
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Number, defaults_of, fields_of
-from haversack.rules.values.names import sentence
+from haversack.rules.values.names import fold, sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.form import MARKS_KEY, Form, grouped
@@ -27,9 +27,17 @@ class ItemEditor(Dialog):
     help_topic = "own-gear.md"
 
     def __init__(
-        self, parent: QWidget, campaign: Campaign, item: Item, save: Callable[[Item], None], title: str
+        self,
+        parent: QWidget,
+        campaign: Campaign,
+        item: Item,
+        save: Callable[[Item], None],
+        title: str,
+        catalog: Iterable[Item] = (),
     ) -> None:
+        """The `catalog` is for saying whether a modifier fits anything."""
         super().__init__(parent, title, (960, 600))
+        self._catalog = list(catalog)
         self.game, self.settings, self.item, self._save = campaign.game, campaign.settings, item, save
         self.fields = {name: self._field(name, field) for name, field in fields_of(type(item)).items()}
         self.forms = {
@@ -81,6 +89,9 @@ class ItemEditor(Dialog):
         """Figures of another kind of item are dropped only if the kind was changed."""
         values = {name: value for form in self.forms.values() for name, value in form.values().items()}
         usual, kind = defaults_of(type(self.item)), values["kind"]
+        by_label = {fold(each.label): key for key, each in self.game.kinds.items()}
+        if "fits" in values and values["fits"] != self.item.fits:
+            values["fits"] = tuple(by_label.get(fold(each), each) for each in values["fits"])
         dropped = {
             name: usual[name] for name in self.fields if kind != self.item.kind and not self._applies(name, kind)
         }
@@ -114,6 +125,8 @@ class ItemEditor(Dialog):
 
     def _summary(self, item: Item) -> str:
         words = [self.game.describe(item, self.settings)]
+        if item.fits and self._catalog and not any(map(item.suits, self._catalog)):
+            words.append("⚠ It fits nothing in the catalog. Check the names under Fits")
         if item.tech_rule != "none":
             level = item.tech_level - 1 if item.tech_level else 1
             figures = Stack(listed=item, tech_level=level).figures()

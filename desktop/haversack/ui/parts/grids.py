@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QAbstractItemModel, Qt
+from PySide6.QtCore import QAbstractItemModel, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -37,12 +37,12 @@ class _Chooser(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         combo = Combo("Choice", same(self.allowed))
         combo.setParent(parent)
-        combo.activated.connect(lambda: self.commitData.emit(combo))
+        cell = QPersistentModelIndex(index)
+        combo.activated.connect(lambda: cell.model().setData(cell, combo.value))
         return combo
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        assert isinstance(editor, Combo)
-        model.setData(index, editor.value)
+        """Only a choice is kept. Tabbing through an empty row would otherwise fill it with the first."""
 
 
 class PairGrid(QTableWidget):

@@ -73,7 +73,7 @@ def _of_character(view: CampaignView, member: Member, character: Character) -> S
     weight = load.weight.brief
     if gauge:
         weight = f"{brief(gauge.value)} {gauge.unit}, {gauge.caption.lower()}"
-        weight += f"; {fighting[0].text.partition(',')[0]} in a fight" if fighting else ""
+        weight = f"{brief(gauge.value)} {gauge.unit}; {brief(fighting[0].value)} in a fight" if fighting else weight
     cells = {
         "Name": Said(member.name, f"⚠ {problems}" if problems else member.player, "harm" if problems else "text"),
         "Load": Said(weight, figures=(load.weight, *fighting)),

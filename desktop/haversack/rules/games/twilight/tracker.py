@@ -35,7 +35,7 @@ GROUND = Ground(
     weathers=tactics.WEATHERS,
     shift=Whole("Levels harder to hit with", -4, 4, help="Negative is easier."),
 )
-_RULED = {"": "As their wounds say", "out": "Out of action", "in": "In action, whatever their wounds"}
+_RULED = {"": "By wounds", "out": "Out of action", "in": "In regardless"}
 
 
 def _with_damage(location: str, fighter: TwilightFighter, damage: int) -> TwilightFighter:

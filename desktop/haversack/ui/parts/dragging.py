@@ -1,0 +1,41 @@
+"""Dragging a row out of a table."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt
+from PySide6.QtGui import QDrag, QMouseEvent
+from PySide6.QtWidgets import QApplication, QTableView
+
+
+class DragStarter(QObject):
+    """Calls `start` when the pointer has moved far enough with the button held. Such a move selects nothing."""
+
+    def __init__(self, table: QTableView, start: Callable[[], None]) -> None:
+        super().__init__(table)
+        self._start = start
+        self._pressed: QPoint | None = None
+        table.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent):
+            return False
+        at, is_held = event.position().toPoint(), bool(event.buttons() & Qt.MouseButton.LeftButton)
+        if event.type() != QEvent.Type.MouseMove:
+            self._pressed = at if is_held else None
+            return False
+        if (
+            is_held
+            and self._pressed is not None
+            and (at - self._pressed).manhattanLength() > QApplication.startDragDistance()
+        ):
+            self._pressed = None
+            self._start()
+        return is_held
+
+
+def drag_row(table: QTableView, data: QMimeData) -> None:
+    """Returns once it has been dropped."""
+    drag = QDrag(table)
+    drag.setMimeData(data)
+    drag.setPixmap(table.viewport().grab(table.visualRect(table.currentIndex().siblingAtColumn(0))))
+    drag.exec(Qt.DropAction.MoveAction)
