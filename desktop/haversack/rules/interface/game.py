@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from types import GenericAlias
-from typing import Generic, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, cast
 
 from msgspec.structs import replace
 
@@ -33,6 +33,10 @@ from haversack.rules.values.fields import checked
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, listed, sentence
 from haversack.rules.values.working import Figure
+
+if TYPE_CHECKING:
+    from haversack.rules.estimating.engine import Engine
+
 
 Role = Literal["", "weapon", "armor", "shield"]
 
@@ -104,6 +108,10 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
 
     @abstractmethod
     def new_character(self, name: str, settings: S) -> C: ...
+
+    @abstractmethod
+    def engine(self, fight: Fight[F], settings: S) -> "Engine[Any, F, S]":
+        """For playing that fight thousands of times. Import it here, since NumPy is slow to load."""
 
     @abstractmethod
     def with_levels(self, character: C, levels: Mapping[str, int]) -> C:

@@ -1,5 +1,6 @@
 """Setting up an attack: which weapon, whether it can be made, and the roll that it needs."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from haversack.rules.chance.dice import Dice
@@ -209,6 +210,10 @@ def _night_sight(arm: Arm, attack: CarWarsAttack) -> Step:
     return Step(next(iter(helps), "Night sight"), arm.item.night_bonus if "night" in attack.weather else 0)
 
 
+def range_steps(inches: Fraction) -> tuple[Step, Step]:
+    return Step("Under 1 inch", 4 if inches < 1 else 0), Step(f"Range {number(inches)} inches", -(inches // 4))
+
+
 def _shot_steps(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack) -> list[Step]:
     if attack.range is None:
         raise Refused(f"A shot with {arm.item.name} needs a range in inches.")
@@ -216,8 +221,7 @@ def _shot_steps(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack) -> list[S
     if attack.range > longest:
         raise Refused(f"{number(attack.range)} inches is out of range: {arm.item.name} reaches {longest}.")
     possible = (
-        Step("Under 1 inch", 4 if attack.range < 1 else 0),
-        Step(f"Range {number(attack.range)} inches", -(attack.range // 4)),
+        *range_steps(attack.range),
         Step("Firer still", int(attack.still)),
         Step("Firer braced", int(attack.braced)),
         Step(f"Target at {attack.target_speed} mph", -min(6, max(0, attack.target_speed // 10 - 2))),

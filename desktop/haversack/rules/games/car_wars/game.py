@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.fighting.attack import Weapon
+from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.car_wars import arms, load, odds, sheet
 from haversack.rules.games.car_wars import attack as attacks
 from haversack.rules.games.car_wars.duel import duel
@@ -37,6 +39,10 @@ from haversack.rules.values.fields import checked_levels
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import match, sentence
 from haversack.rules.values.working import Better, Figure, chance, not_known, stated
+
+if TYPE_CHECKING:
+    from haversack.rules.estimating.engine import Engine
+
 
 _SIGNS = {"dp": "ablative", "stops": "suit", "shots": "gun", "damage": "melee", "to_hit": "melee"}
 USUAL_RANGE = Fraction(2)
@@ -78,6 +84,11 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     def new_character(self, name: str, settings: HouseRules) -> Pedestrian:
         purse = Ledger().plus(settings.starting_money, "Starting money")
         return Pedestrian(name=name, skills=dict.fromkeys(FREE_SKILLS, 0), ledger=purse)
+
+    def engine(self, fight: Fight[CarWarsFighter], settings: HouseRules) -> "Engine[Any, CarWarsFighter, HouseRules]":
+        from haversack.rules.games.car_wars.engine import CarWarsEngine
+
+        return CarWarsEngine(self.fights, fight, settings)
 
     def with_levels(self, character: Pedestrian, levels: Mapping[str, int]) -> Pedestrian:
         return replace(

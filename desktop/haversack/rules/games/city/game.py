@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters.ledger import Ledger
+from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.city import combat, sheet
 from haversack.rules.games.city.glance import CityGlance
 from haversack.rules.games.city.model import GRADES, TRAITS, CityAttack, CityItem, CityRules, Worker
@@ -20,6 +22,10 @@ from haversack.rules.values.errors import about
 from haversack.rules.values.fields import checked_levels, checked_set
 from haversack.rules.values.names import match, near_misses, one_of, quote
 from haversack.rules.values.working import stated
+
+if TYPE_CHECKING:
+    from haversack.rules.estimating.engine import Engine
+
 
 _SIGNS = {"chart": "weapon", "absorption": "armor", "coverage": "armor"}
 _LEVEL_WORDS = {grade: level for level, grade in enumerate(GRADES)}
@@ -54,6 +60,11 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
         each, spare = divmod(settings.trait_points, len(TRAITS))
         traits = {trait: each + (place < spare) for trait, place in zip(TRAITS, (1, 0, 2), strict=True)}
         return Worker(name=name, traits=traits, ledger=Ledger().plus(settings.starting_money, "Starting money"))
+
+    def engine(self, fight: Fight[CityFighter], settings: CityRules) -> "Engine[Any, CityFighter, CityRules]":
+        from haversack.rules.games.city.engine import CityEngine
+
+        return CityEngine(self.fights, fight, settings)
 
     def with_levels(self, character: Worker, levels: Mapping[str, int]) -> Worker:
         given = {match(name, TRAITS) or name: level for name, level in levels.items()}

@@ -59,7 +59,7 @@ def _check_up(fighter: CityFighter) -> None:
         raise Refused(f"{fighter.name} is at rank {fighter.character.damage_rank} and can't act.")
 
 
-def _lost(fighter: CityFighter, ability: str, rules: CityRules) -> int:
+def dice_lost(fighter: CityFighter, ability: str, rules: CityRules) -> int:
     trait = combat.trait_of(fighter.character, ability, rules)
     return min(fighter.lost.get(trait, 0), fighter.character.traits[trait] - 1)
 
@@ -68,10 +68,10 @@ def _filled(attacker: CityFighter, defender: CityFighter, attack: CityAttack, ru
     ability = combat.weapon_of(attacker.character, attack.weapon, rules).ability
     return replace(
         attack,
-        dice_lost=_lost(attacker, ability, rules),
+        dice_lost=dice_lost(attacker, ability, rules),
         opt_out=defender.plan == "opt out" and defender.standing,
         dodge_bonus_die=defender.dodge_bonus,
-        dodge_dice_lost=_lost(defender, "Dodge", rules),
+        dodge_dice_lost=dice_lost(defender, "Dodge", rules),
     )
 
 
@@ -109,7 +109,7 @@ def _opt_out(fighter: CityFighter, bonus: bool, fight: CityFight, dice: Thrower)
 
 def _pool(fighter: CityFighter, deed: Deed, rules: CityRules) -> combat.Pool:
     """Acting first costs a die of Physical, if no ability is rolled."""
-    lost = _lost(fighter, deed.ability, rules)
+    lost = dice_lost(fighter, deed.ability, rules)
     return combat.pool(fighter.character, deed.ability, rules, lost, deed.bonus, deed.first)
 
 

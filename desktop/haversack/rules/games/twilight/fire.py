@@ -90,29 +90,36 @@ def with_reasons(roll: Task, item: TwilightItem, attack: TwilightAttack) -> Task
     return roll._replace(target=roll.target._replace(steps=(*roll.target.steps, *map(Step, reasons))))
 
 
+def most_shots(item: TwilightItem) -> int:
+    """Single shots, in one action."""
+    return SHOTS_AN_ACTION.get(item.rof, MOST_SHOTS)
+
+
+def nth_shot(soldier: Soldier, item: TwilightItem, attack: TwilightAttack, nth: int) -> Shot:
+    """It is the same however many more follow it."""
+    band = band_at(item, attack if nth == 1 else replace(attack, aimed=False))
+    recoil = nth * (item.burst_recoil if attack.bursts else item.recoil)
+    excess = max(0, recoil - soldier.attributes["STR"])
+    level = _IMPOSSIBLE if attack.bursts and band else QUICK_SHOT[band]
+    level = max(0, level - (attack.aimed and nth == 1))
+    if level > _IMPOSSIBLE:
+        raise Refused("At extreme range only an aimed shot can hit, and aiming helps just the first.")
+    kick = Step(f"Recoil {recoil} over STR {soldier.attributes['STR']}", 0 if attack.bursts else -excess)
+    difficulty = shifted(level, levels_harder(item, attack))
+    roll = task(soldier, item.skill, difficulty, kick, firearm=item.skill != "Hunting Bow")
+    roll = with_reasons(roll, item, attack)._replace(in_a_burst=bool(attack.bursts))
+    return Shot(recoil, _burst_dice(item, band, excess) if attack.bursts else 1, roll)
+
+
 def shots(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Shot]:
     item = gun.item
     band_at(item, attack)  # being out of range is the first thing to say
     if attack.bursts and not automatic(item):
         raise Refused(f"{item.name} isn't automatic, so it can't fire bursts.")
-    if attack.shots > (most := SHOTS_AN_ACTION.get(item.rof, MOST_SHOTS)):
-        raise Refused(f"{item.name} fires at most {counted(most, 'shot')} an action.")
+    if attack.shots > most_shots(item):
+        raise Refused(f"{item.name} fires at most {counted(most_shots(item), 'shot')} an action.")
     ammunition.check_loaded(gun, bullets(item, attack))
-    found = []
-    for nth in range(1, 1 + (attack.bursts or attack.shots)):
-        band = band_at(item, attack if nth == 1 else replace(attack, aimed=False))
-        recoil = nth * (item.burst_recoil if attack.bursts else item.recoil)
-        excess = max(0, recoil - soldier.attributes["STR"])
-        level = _IMPOSSIBLE if attack.bursts and band else QUICK_SHOT[band]
-        level = max(0, level - (attack.aimed and nth == 1))
-        if level > _IMPOSSIBLE:
-            raise Refused("At extreme range only an aimed shot can hit, and aiming helps just the first.")
-        kick = Step(f"Recoil {recoil} over STR {soldier.attributes['STR']}", 0 if attack.bursts else -excess)
-        difficulty = shifted(level, levels_harder(item, attack))
-        roll = task(soldier, item.skill, difficulty, kick, firearm=item.skill != "Hunting Bow")
-        roll = with_reasons(roll, item, attack)._replace(in_a_burst=bool(attack.bursts))
-        found.append(Shot(recoil, _burst_dice(item, band, excess) if attack.bursts else 1, roll))
-    return found
+    return [nth_shot(soldier, item, attack, nth) for nth in range(1, 1 + (attack.bursts or attack.shots))]
 
 
 def penetration(item: TwilightItem, band: int) -> int | None:
@@ -167,20 +174,26 @@ def bullet(
 ) -> tuple[str, int]:
     """Where a hit lands, and its damage."""
     location = hit_location(rules, dice)
+    return location, bullet_damage(slug, target, location, shelter, outstanding, rules, dice)
+
+
+def bullet_damage(
+    slug: Slug, target: Soldier, location: str, shelter: Shelter, outstanding: bool, rules: RefereeRules, dice: Thrower
+) -> int:
     if location in BEHIND_COVER and shelter.prone:
         dice.tell(phrases.PASSES_OVER)
-        return location, 0
+        return 0
     if location in BEHIND_COVER and (lost := slug.stopped_by(shelter.cover or 0)):
         dice.tell(phrases.COVER_STOPS, dice=lost)
         if lost == slug.dice:
-            return location, 0
+            return 0
         slug = slug._replace(dice=slug.dice - lost)
     if stopped := slug.stopped_by(armor_at(target, location, dice)):
         dice.tell(phrases.ARMOR_STOPS, dice=stopped, bruising=stopped * rules.bruise)
     damage = dice.roll("Damage", Dice(slug.dice - stopped)) if stopped < slug.dice else 0
     if outstanding and damage:
         dice.tell(phrases.DOUBLED, damage=2 * damage)
-    return location, (2 * damage if outstanding else damage) + stopped * rules.bruise
+    return (2 * damage if outstanding else damage) + stopped * rules.bruise
 
 
 def hurt(soldier: Soldier, location: str, damage: int) -> Soldier:

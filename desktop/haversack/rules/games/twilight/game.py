@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.twilight import attack as attacks
 from haversack.rules.games.twilight import body, fire, sheet, weapons
 from haversack.rules.games.twilight.diary import DIARY
@@ -29,6 +31,10 @@ from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import checked, checked_levels, checked_set
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, match, one_of, quote, sentence
+
+if TYPE_CHECKING:
+    from haversack.rules.estimating.engine import Engine
+
 
 _SIGNS = {"rof": "gun", "damage": "gun", "armor_value": "armor", "covers": "armor", "daily_ration": "food"}
 _KINDS = {
@@ -69,6 +75,13 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     def new_character(self, name: str, settings: RefereeRules) -> Soldier:
         each, spare = divmod(settings.attribute_points, len(ATTRIBUTES))
         return Soldier(name=name, attributes={key: each + (n < spare) for n, key in enumerate(ATTRIBUTES)})
+
+    def engine(
+        self, fight: Fight[TwilightFighter], settings: RefereeRules
+    ) -> "Engine[Any, TwilightFighter, RefereeRules]":
+        from haversack.rules.games.twilight.engine import TwilightEngine
+
+        return TwilightEngine(self.fights, fight, settings)
 
     def with_levels(self, character: Soldier, levels: Mapping[str, int]) -> Soldier:
         skills = {match(name, (*ATTRIBUTES, "Initiative")) or name: level for name, level in levels.items()}

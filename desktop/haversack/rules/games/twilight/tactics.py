@@ -14,8 +14,9 @@ from haversack.rules.fighting.rules import Order
 from haversack.rules.games.twilight import body, fire, unarmed, weapons
 from haversack.rules.games.twilight.attack import gun_of
 from haversack.rules.games.twilight.fighter import TwilightFight, TwilightFighter
-from haversack.rules.games.twilight.model import Owned, RefereeRules, Soldier, TwilightAttack
+from haversack.rules.games.twilight.model import Owned, RefereeRules, Soldier, TwilightAttack, TwilightItem
 from haversack.rules.gear.rounds import is_reloadable
+from haversack.rules.gear.stack import MOST_ROUNDS
 from haversack.rules.values.amounts import ZERO, counted
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.ids import Id
@@ -32,16 +33,22 @@ class Firing(NamedTuple):
     """One way to spend an action's fire."""
 
     attack: TwilightAttack
+    shots: tuple[fire.Shot, ...]
+    bullets: int
     hits: Fraction  # on average
     wasteful: bool  # its last shot or burst is one that the usual tactics leave out
 
 
 def situation(fight: TwilightFight, attacker: TwilightFighter, defender: TwilightFighter, weapon: Id) -> TwilightAttack:
-    gear, attack = gun_of(attacker.character, weapon), TwilightAttack(weapon=weapon, shift=attacker.shift)
+    gear = gun_of(attacker.character, weapon)
     if gear is None or gear.item.kind == "melee":
-        return attack
-    return replace(
-        attack,
+        return TwilightAttack(weapon=weapon, shift=attacker.shift)
+    return replace(shot_from(fight, attacker, defender), weapon=weapon)
+
+
+def shot_from(fight: TwilightFight, attacker: TwilightFighter, defender: TwilightFighter) -> TwilightAttack:
+    return TwilightAttack(
+        shift=attacker.shift,
         range=Fraction(distance(attacker, defender)),
         aimed=attacker.aiming,
         prone=attacker.prone,
@@ -52,34 +59,44 @@ def situation(fight: TwilightFight, attacker: TwilightFighter, defender: Twiligh
     )
 
 
-def firings(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> list[Firing]:
-    """Every number of single shots and of bursts that can be fired."""
+def firings(soldier: Soldier, item: TwilightItem, attack: TwilightAttack) -> list[Firing]:
+    """Every number of single shots and of bursts that can be fired, given the rounds."""
     found = []
-    for in_bursts in (False, True) if fire.automatic(gun.item) else (False,):
-        wasteful = False
-        for count in range(1, fire.MOST_SHOTS + 1):
+    for in_bursts in (False, True) if fire.automatic(item) else (False,):
+        shots, hits, wasteful = tuple[fire.Shot, ...](), ZERO, False
+        for count in range(1, 1 + (fire.MOST_SHOTS if in_bursts else fire.most_shots(item))):
             tried = replace(attack, bursts=count) if in_bursts else replace(attack, shots=count)
             try:
-                shots = fire.shots(soldier, gun, tried)
+                last = fire.nth_shot(soldier, item, tried, count)
             except Refused:
                 break
-            is_cut = in_bursts and shots[-1].dice == fire.fewest_dice(gun.item)
-            wasteful |= count > 1 and (is_cut or shots[-1].task.target.value <= 1)
-            found.append(Firing(tried, sum((shot.dice * shot.task.chance for shot in shots), ZERO), wasteful))
+            is_cut = in_bursts and last.dice == fire.fewest_dice(item)
+            wasteful |= count > 1 and (is_cut or last.task.target.value <= 1)
+            shots, hits = (*shots, last), hits + last.dice * last.task.chance
+            found.append(Firing(tried, shots, fire.bullets(item, tried), hits, wasteful))
     return found
 
 
-def _best(found: Sequence[Firing]) -> Firing | None:
-    return max((each for each in found if not each.wasteful), key=lambda each: each.hits, default=None)
+def rounds_in(gun: Owned) -> int:
+    return gun.rounds if gun.usual_load else MOST_ROUNDS
+
+
+def _best(found: Sequence[Firing], rounds: int) -> Firing | None:
+    usable = (each for each in found if not each.wasteful and each.bullets <= rounds)
+    return max(usable, key=lambda each: each.hits, default=None)
+
+
+def choose_firing(now: Sequence[Firing], after_aiming: Sequence[Firing], rounds: int) -> Firing | None:
+    """The one with the most hits a round, where aiming first takes a round too."""
+    quick, aimed = _best(now, rounds), _best(after_aiming, rounds)
+    return aimed if aimed and (quick is None or aimed.hits / 2 > quick.hits) else quick
 
 
 def best_firing(soldier: Soldier, gun: Owned, attack: TwilightAttack) -> TwilightAttack | None:
-    """The way with the most hits a round. If it is aimed and the attack isn't, this round is spent aiming."""
-    now = _best(firings(soldier, gun, attack))
-    later = None if attack.aimed else _best(firings(soldier, gun, replace(attack, aimed=True)))
-    if later and (now is None or later.hits / 2 > now.hits):
-        return later.attack
-    return now and now.attack
+    """If it is aimed and the attack isn't, this round is spent aiming."""
+    later = () if attack.aimed else firings(soldier, gun.item, replace(attack, aimed=True))
+    best = choose_firing(firings(soldier, gun.item, attack), later, rounds_in(gun))
+    return best and best.attack
 
 
 def _reloads(soldier: Soldier, gun: Owned) -> list[str]:
@@ -130,8 +147,8 @@ def _shots(
         return
     aims = best.aimed != attack.aimed
     yield aim if aims else _firing_order(fighter, target, best)
-    for each in firings(fighter.character, gun, attack):
-        if each.attack != best:
+    for each in firings(fighter.character, gun.item, attack):
+        if each.attack != best and each.bullets <= rounds_in(gun):
             yield _firing_order(fighter, target, each.attack)._replace(lasts=True)
     if not (aims or attack.aimed):
         yield aim

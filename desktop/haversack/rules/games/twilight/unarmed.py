@@ -25,12 +25,15 @@ def punch_task(soldier: Soldier, rules: RefereeRules, harder: int = 0) -> Task:
     return task(soldier, MELEE, shifted(DIFFICULTIES.index(rules.punch_task), harder))
 
 
+def stun_dealt(damage: int, rules: RefereeRules, dice: Thrower) -> int:
+    location = dice.look_up("Location", read_chart(rules.punch_chart, D6))
+    return damage * 2 if location == "head" else damage // 2 if location.endswith("arm") else damage
+
+
 def punch(soldier: Soldier, target: Soldier, rules: RefereeRules, dice: Thrower, harder: int = 0) -> Punch:
     if not succeeded(punch_task(soldier, rules, harder).roll("Punch", dice)):
         return Punch()
-    location = dice.look_up("Location", read_chart(rules.punch_chart, D6))
-    stun = int(body.unarmed_damage(soldier).value)
-    stun = stun * 2 if location == "head" else stun // 2 if location.endswith("arm") else stun
+    stun = stun_dealt(int(body.unarmed_damage(soldier).value), rules, dice)
     after = replace(target, stun=target.stun + stun)
     dice.tell(phrases.STUNNED, who=target.name, stun=stun, total=after.stun, level=body.STUNS[stun_level(after)])
     if stun and stun_level(after) == 2 and not succeeded(task(after, "CON", rules.con_task).roll("CON roll", dice)):

@@ -61,11 +61,16 @@ def task_at(soldier: Soldier, item: TwilightItem, attack: TwilightAttack) -> Tas
 
 
 def blow(soldier: Soldier, item: TwilightItem, target: Soldier, rules: RefereeRules, dice: Thrower) -> tuple[str, int]:
-    """Where a hand weapon lands, and its damage. Armor takes off dice, and never the share of STR."""
+    """Where a hand weapon lands, and its damage."""
     location = fire.hit_location(rules, dice)
-    if stopped := min(item.damage, fire.armor_at(target, location, dice)):
+    return location, blow_damage(Dice(item.damage, 6, strength_added(soldier, item)), target, location, dice)
+
+
+def blow_damage(damage: Dice, target: Soldier, location: str, dice: Thrower) -> int:
+    """Armor takes off dice, and never the share of STR."""
+    if stopped := min(damage.number, fire.armor_at(target, location, dice)):
         dice.tell(phrases.ARMOR_STOPS, dice=stopped, bruising=0)
-    return location, dice.roll("Damage", Dice(item.damage - stopped, 6, strength_added(soldier, item)))
+    return dice.roll("Damage", Dice(damage.number - stopped, 6, damage.bonus))
 
 
 def strength_added(soldier: Soldier, item: TwilightItem) -> int:

@@ -1,0 +1,1 @@
+"""Playing thousands of fights at once, with NumPy. It is imported on first use."""

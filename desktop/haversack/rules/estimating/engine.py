@@ -1,0 +1,180 @@
+"""The fast copy of Play it out: the same turns, for thousands of fights at once.
+
+A game's engine supplies the order and a go. It asks the plain rules for every roll, distribution and change of weapon,
+and tests tie the whole to `playing.play_it_out`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from haversack.rules.characters.settings import S
+from haversack.rules.estimating.lookups import Flags, Numbers
+from haversack.rules.estimating.many_dice import LONGEST_SERIES, Charts, ManyDice
+from haversack.rules.estimating.runs import Goes, Runs
+from haversack.rules.fighting.fight import SIDES, F, Fight
+from haversack.rules.fighting.playing import MOST_TURNS
+from haversack.rules.fighting.rules import FightRules
+from haversack.rules.fighting.sides import fewest_to_fight_on
+from haversack.rules.values.errors import Progress, Refused, about, quietly
+
+R = TypeVar("R", bound=Runs)
+Start = Mapping[str, int | tuple[int, ...]]  # a fighter's value in each array, or their several rows of it
+ORDER, TARGET, FIRST_PURPOSE = range(3)  # of rolls; a game numbers its own from the last
+LAST_RANK = 2**11 - 1
+_CELLS_A_BATCH, _FEWEST_A_BATCH = 200_000, 10_000  # larger batches fall out of the processor's cache
+_ROW_BITS, _ROLL_BITS = 7, 13
+_TYPES: Mapping[str, type[np.generic]] = {"place": np.int16, "shots": np.int16, "busy": np.int16}
+
+
+class Ends(NamedTuple):
+    """How each fight ended, by lineup and run. The last four are by fighter first."""
+
+    won: Flags
+    lost: Flags
+    turns: Numbers
+    hurt: Flags
+    down: Flags
+    dead: Flags
+    shots: Numbers
+
+
+class Engine(ABC, Generic[R, F, S]):
+    runs_type: type[R]
+
+    def __init__(self, rules: FightRules[F, S, Any], fight: Fight[F], settings: S) -> None:
+        """It plays that fight, or ones like it with other fighters in the same numbers."""
+        if not all(map(fight.of_side, SIDES)):
+            raise Refused("Each side needs at least one fighter.")
+        self.rules, self.fight, self.settings = rules, fight, settings
+        self.lineup = (*fight.of_side("ours"), *fight.of_side("theirs"))
+        self.charts, self.dice = Charts(), ManyDice(0)
+        self._fewest = [fewest_to_fight_on(len(fight.of_side(side)), fight.breaking) for side in SIDES]
+        self._starts: dict[int, tuple[F, Start]] = {}  # by identity; holding the fighter keeps that its own
+
+    @abstractmethod
+    def start(self, fighter: F) -> Start:
+        """Their values in the game's own arrays. It may overrule `busy`."""
+
+    @abstractmethod
+    def ranks(self, runs: R) -> Numbers | None:
+        """For each cell, below LAST_RANK, the lowest acting first. None if the order doesn't matter."""
+
+    @abstractmethod
+    def act(self, runs: R, goes: Goes) -> None: ...
+
+    def end_turn(self, runs: R) -> None:
+        """Whatever is settled or forgotten between turns."""
+
+    def undecided(self, runs: R) -> Flags:
+        ours, theirs = runs.standing()
+        return (ours >= self._fewest[0]) & (theirs >= self._fewest[1])
+
+    def _start(self, fighter: F) -> Start:
+        if id(fighter) not in self._starts:
+            fight, rules, settings = self.fight, self.rules, self.settings
+            waits = not rules.can_act(fighter, settings) if fight.turn else fight.surprise not in ("", fighter.side)
+            shared = {"place": fighter.place, "shelter": 0, "busy": int(waits), "shots": 0, "hurt": False}
+            shared |= {"up": not rules.is_down(fighter, settings), "dead": rules.is_dead(fighter, settings)}
+            with about(fighter.name):
+                self._starts[id(fighter)] = fighter, {**shared, **self.start(fighter)}
+        return self._starts[id(fighter)][1]
+
+    def play(self, lineups: Sequence[Sequence[F]], runs: int, seed: int, progress: Progress = quietly) -> Ends:
+        """Play each lineup that many times. Like `lineup`, each has ours first."""
+        assert 0 < runs <= LONGEST_SERIES
+        starts = []
+        for lineup in lineups:
+            progress(0, 1)
+            starts.append([self._start(fighter) for fighter in lineup])
+        # Turned so that the lineup comes last, after any several rows and then the fighter.
+        first = {name: np.array([[each[name] for each in row] for row in starts]).T for name in starts[0][0]}
+        first = {
+            name: each.astype(_TYPES.get(name, bool if each.dtype == bool else np.int32))
+            for name, each in first.items()
+        }
+        total, fighters = len(lineups) * runs, len(self.lineup)
+        ends = Ends(
+            *(np.zeros(total, kind) for kind in (bool, bool, np.int16)),
+            *(np.zeros((fighters, total), kind) for kind in (bool, bool, bool, np.int16)),
+        )
+        self.dice = ManyDice(seed)
+        batches = -(-total // max(_FEWEST_A_BATCH, _CELLS_A_BATCH // fighters))
+        for done, column in enumerate(np.array_split(np.arange(total), batches)):
+            lineup_of, run = np.divmod(column, runs)
+            arrays = {name: each.take(lineup_of, axis=-1).ravel() for name, each in first.items()}
+            arrays |= {"run": run, "column": column, "turns": np.zeros(len(run), np.int16)}
+            batch = self.runs_type(arrays, fighters, len(self.fight.of_side("ours")))
+            self._play_batch(batch, ends, partial(progress, done, batches))
+        return Ends._make(each.reshape(*each.shape[:-1], len(lineups), runs) for each in ends)
+
+    def _play_batch(self, runs: R, ends: Ends, tick: Callable[[], None]) -> None:
+        for turn in range(1, MOST_TURNS + 1):
+            tick()
+            going = self.undecided(runs)
+            if 5 * np.count_nonzero(going) < 4 * runs.count:
+                self._record(runs, (~going).nonzero()[0], ends)
+                if not going.any():
+                    return
+                runs.keep(going.nonzero()[0])
+                going = np.ones(runs.count, bool)
+            self.dice.turn = turn
+            runs.turns += going
+            self._play_turn(runs, going)
+        self._record(runs, np.arange(runs.count), ends)
+
+    def _record(self, runs: R, columns: Numbers, ends: Ends) -> None:
+        ours, theirs = (up.take(columns) >= fewest for up, fewest in zip(runs.standing(), self._fewest, strict=True))
+        places = runs.column.take(columns)
+        ends.won[places], ends.lost[places], ends.turns[places] = (
+            ours & ~theirs,
+            theirs & ~ours,
+            runs.turns.take(columns),
+        )
+        for kept, state in zip(ends[3:], (runs.hurt, ~runs.up, runs.dead, runs.shots), strict=True):
+            for kept_row, row in zip(kept, state.reshape(runs.fighters, -1), strict=True):
+                kept_row[places] = row.take(columns)
+
+    def _order(self, runs: R, free: Flags) -> Numbers:
+        """Who acts at each step of the turn, in each fight."""
+        rows = np.arange(runs.fighters, dtype=np.int32)[:, None]
+        if self.dice.turn == 1 and self.fight.turn:  # it is under way, so its order is set
+            ids = [each.id for each in self.lineup]
+            return np.repeat([[ids.index(each.id)] for each in self.fight.fighters], runs.count, axis=1)
+        if (ranks := self.ranks(runs)) is None:
+            return np.repeat(rows, runs.count, axis=1)
+        keys = np.where(free, ranks, LAST_RANK).astype(np.int32).reshape(runs.fighters, -1) << _ROLL_BITS
+        keys |= self.dice.roll(self.dice.luck(rows, runs.run), ORDER)
+        keys = keys << _ROW_BITS | rows
+        steps = int(np.add.reduce(free.view(np.uint8).reshape(runs.fighters, -1), dtype=np.uint8).max())
+        return _sorted_down(keys)[:steps] & (1 << _ROW_BITS) - 1
+
+    def _play_turn(self, runs: R, going: Flags) -> None:
+        free = runs.up & (runs.busy == 0)
+        runs.busy -= runs.busy > 0
+        every = np.arange(runs.count)
+        for step in self._order(runs, free):
+            cells = np.multiply(step, runs.count, dtype=np.intp) + every
+            columns = (going & free.take(cells) & runs.up.take(cells)).nonzero()[0]
+            if len(columns):
+                rows = step.take(columns).astype(np.intp)
+                luck = self.dice.luck(rows, runs.run.take(columns))
+                foes = runs.nearest(rows, columns, self.dice.roll(luck, TARGET))
+                self.act(runs, Goes(cells.take(columns), foes, luck))
+                going = self.undecided(runs)
+        self.end_turn(runs)
+
+
+def _sorted_down(keys: Numbers) -> Numbers:
+    """Each column sorted. With few rows, swapping whole rows is several times quicker than NumPy's sort."""
+    if len(keys) > 12 or keys.shape[1] < 500:
+        return np.sort(keys, axis=0)
+    for sweep in range(len(keys)):
+        upper, lower = keys[sweep % 2 : -1 : 2], keys[sweep % 2 + 1 :: 2]
+        least = np.minimum(upper, lower)
+        np.maximum(upper, lower, out=lower)
+        upper[:] = least
+    return keys

@@ -1,0 +1,82 @@
+"""Tables that fill themselves from the plain rules.
+
+An array can hold only numbers, so weapons, armor and the like are numbered in a `Register`. What a rule says about
+some of them is asked once, and kept in a `Memo`. That is how the engines avoid having rules of their own.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Numbers = NDArray[Any]  # whole numbers, of whichever width is quickest
+Flags = NDArray[Any]  # booleans
+_UNKNOWN = -1
+
+
+class Register(Generic[T]):
+    """Numbers values from 0, in the order that they are met."""
+
+    def __init__(self, *first: T) -> None:
+        self._values: list[T] = []
+        self._numbers: dict[Hashable, int] = {}
+        for value in first:
+            self.number(value)
+
+    def __getitem__(self, number: int) -> T:
+        return self._values[number]
+
+    def add(self, value: T) -> int:
+        self._values.append(value)
+        return len(self._values) - 1
+
+    def number(self, value: T, likeness: Hashable = None) -> int:
+        """Values of one `likeness` share a number, and the first stands for them all."""
+        key = value if likeness is None else likeness
+        if (found := self._numbers.get(key)) is None:
+            found = self._numbers[key] = self.add(value)
+        return found
+
+    def column(self, read: Callable[[T], int]) -> Callable[[Numbers], Numbers]:
+        """A way to read one figure of many values at once, by their numbers."""
+        figures = np.empty(0, np.intp)
+
+        def look_up(numbers: Numbers) -> Numbers:
+            nonlocal figures
+            if len(figures) < len(self._values):
+                figures = np.append(figures, [int(read(value)) for value in self._values[len(figures) :]])
+            return figures.take(numbers)
+
+        return look_up
+
+
+class Memo:
+    """A function of small whole numbers, applied to arrays of them. No key or answer is negative."""
+
+    def __init__(self, function: Callable[..., int]) -> None:
+        self._function = function
+        self._answers: Numbers = np.empty(0, np.int32)
+
+    def __call__(self, *keys: Numbers) -> Numbers:
+        if not keys[0].size:
+            return np.empty(keys[0].shape, np.intp)
+        self._make_room(tuple(int(key.max()) + 1 for key in keys))
+        places = keys[0].astype(np.intp)
+        for key, size in zip(keys[1:], self._answers.shape[1:], strict=True):
+            places *= size
+            places += key
+        answers = self._answers.take(places)
+        if answers.min() == _UNKNOWN:
+            for place in np.unique(places[answers == _UNKNOWN]).tolist():
+                self._answers.flat[place] = self._function(*map(int, np.unravel_index(place, self._answers.shape)))
+            answers = self._answers.take(places)
+        return answers
+
+    def _make_room(self, needed: tuple[int, ...]) -> None:
+        old = self._answers if self._answers.size else np.empty((0,) * len(needed), np.int32)
+        if any(map(int.__gt__, needed, old.shape)):
+            shape = [has if has >= needs else needs + needs // 3 for has, needs in zip(old.shape, needed, strict=True)]
+            self._answers = np.full(shape, _UNKNOWN, np.int32)
+            self._answers[tuple(map(slice, old.shape))] = old

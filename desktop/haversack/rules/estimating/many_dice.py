@@ -1,0 +1,73 @@
+"""Dice for many fights at once.
+
+A roll depends only on the seed, the run, the turn, the fighter and what it is for. So two kits that are tried with one
+seed have the same luck, and a small difference between them shows after few runs.
+"""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+
+from haversack.rules.estimating.lookups import Numbers
+from haversack.rules.fighting.fight import MOST_FIGHTERS
+from haversack.rules.fighting.playing import MOST_TURNS
+
+FACES = 6**5  # of the one die that stands for all; any other chance is rounded to the nearest face
+LONGEST_SERIES = 20_000  # of runs from one seed
+_POOL = 17 * FACES
+_PURPOSES = 128
+
+
+def faces_for(chance: Fraction | float) -> int:
+    """A roll under this has that chance."""
+    return round(chance * FACES)
+
+
+@cache
+def _pool() -> Numbers:
+    """Every face equally often, shuffled. It repeats, so that reading from any start needn't wrap round."""
+    # Of NumPy's generators only RandomState is promised to repeat for a seed in every version.
+    return np.tile(np.random.RandomState(0).permutation(_POOL) % FACES, 3).astype(np.int16)
+
+
+class ManyDice:
+    """Each fighter, turn and purpose has a random start in a pool of rolls. Run n reads the nth from there."""
+
+    def __init__(self, seed: int) -> None:
+        source = np.random.RandomState([seed % 2**32, seed // 2**32 % 2**32])
+        self._by_fighter: Numbers = source.randint(_POOL, size=(MOST_TURNS + 1, MOST_FIGHTERS), dtype=np.int32).astype(
+            np.intp
+        )
+        self._by_purpose = source.randint(_POOL, size=(MOST_TURNS + 1, _PURPOSES), dtype=np.int32)
+        self.turn = 0
+
+    def luck(self, fighters: Numbers, runs: Numbers) -> Numbers:
+        """What those fighters' rolls in those runs come from, this turn."""
+        luck: Numbers = self._by_fighter[self.turn].take(fighters) + runs
+        return luck
+
+    def roll(self, luck: Numbers, purpose: int | Numbers) -> Numbers:
+        places: Numbers = luck + self._by_purpose[self.turn].take(purpose)
+        return _pool().take(places)
+
+
+class Charts:
+    """Distributions of numbers, each laid out over the faces of the die."""
+
+    def __init__(self) -> None:
+        self._faces = np.empty((16, FACES), np.int16)
+        self._count = 0
+
+    def add(self, weights: Mapping[int, float]) -> int:
+        """Lower rolls give the results that come first. Gives the chart's number."""
+        if self._count == len(self._faces):
+            self._faces = np.concatenate((self._faces, np.empty_like(self._faces)))
+        tops = np.cumsum([0.0, *weights.values()])
+        self._faces[self._count] = np.repeat(list(weights), np.diff(np.rint(tops * FACES / tops[-1])).astype(np.intp))
+        self._count += 1
+        return self._count - 1
+
+    def read(self, charts: Numbers | int, rolls: Numbers) -> Numbers:
+        return self._faces.take(np.multiply(charts, FACES, dtype=np.intp) + rolls)

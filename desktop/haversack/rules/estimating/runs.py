@@ -1,0 +1,106 @@
+"""The state of many fights between the same number of fighters.
+
+Each array has a row for each fighter, ours first, and a column for each fight, and is kept flat. A place in such an
+array is called a cell: one fighter in one fight.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from haversack.rules.estimating.lookups import Flags, Numbers
+from haversack.rules.estimating.many_dice import FACES
+
+
+class Goes(NamedTuple):
+    """One go in each of some fights."""
+
+    me: Numbers  # the cell of whoever acts
+    foe: Numbers  # and of their target
+    luck: Numbers
+
+    def where(self, chosen: Flags) -> "Goes":
+        places = chosen.nonzero()[0]
+        if len(places) == len(chosen):
+            return self
+        return Goes(self.me.take(places), self.foe.take(places), self.luck.take(places))
+
+    @property
+    def some(self) -> bool:
+        return bool(len(self.me))
+
+
+def _nearest(places: Numbers, up: Flags, ours: int, here: Numbers, is_ours: Flags, rolls: Numbers) -> Numbers:
+    """For each column, the row of the nearest standing enemy, drawn evenly among equals."""
+    apart = (np.maximum(places, here) - np.minimum(places, here)).view(np.uint16)
+    # Taking 1 from an unsigned False sets every bit, which puts friends and the fallen out of reach.
+    apart |= np.subtract(up, 1, dtype=np.uint16)
+    apart[:ours] |= np.subtract(~is_ours, 1, dtype=np.uint16)
+    apart[ours:] |= np.subtract(is_ours, 1, dtype=np.uint16)
+    so_far = (apart == apart.min(axis=0)).view(np.uint8)
+    for row in range(1, len(so_far)):
+        so_far[row] += so_far[row - 1]
+    drawn = (np.multiply(rolls, so_far[-1], dtype=np.int32) // FACES).astype(np.uint8)
+    found: Numbers = np.add.reduce((so_far <= drawn).view(np.uint8), axis=0, dtype=np.uint8)
+    return found
+
+
+class Runs:
+    """A game adds its own arrays in a subclass."""
+
+    place: Numbers
+    shelter: Numbers  # cover and posture, by the game's numbering; 0 is standing in the open
+    busy: Numbers  # the goes that they will miss
+    shots: Numbers
+    up: Flags
+    hurt: Flags  # in this fight
+    dead: Flags
+    # These have one row.
+    run: Numbers
+    column: Numbers  # its place among all that were asked for
+    turns: Numbers
+
+    def __init__(self, arrays: Mapping[str, Numbers], fighters: int, ours: int) -> None:
+        self._names, self.fighters, self.ours = list(arrays), fighters, ours
+        vars(self).update(arrays)
+
+    @property
+    def count(self) -> int:
+        return len(self.run)
+
+    def keep(self, columns: Numbers) -> None:
+        count = self.count
+        for name in self._names:
+            setattr(self, name, getattr(self, name).reshape(-1, count).take(columns, axis=1).ravel())
+
+    def standing(self) -> tuple[Numbers, Numbers]:
+        """How many of ours, and of theirs."""
+        up = self.up.view(np.uint8).reshape(self.fighters, -1)
+        return np.add.reduce(up[: self.ours], dtype=np.uint8), np.add.reduce(up[self.ours :], dtype=np.uint8)
+
+    def distance(self, goes: Goes) -> Numbers:
+        found: Numbers = np.abs(np.subtract(self.place.take(goes.me), self.place.take(goes.foe), dtype=np.intp))
+        return found
+
+    def nearest(self, rows: Numbers, columns: Numbers, rolls: Numbers) -> Numbers:
+        """The cell of a target for the fighter in each of these rows and columns."""
+        places, up = self.place.reshape(self.fighters, -1), self.up.reshape(self.fighters, -1)
+        here, is_ours = self.place.take(rows * self.count + columns), rows < self.ours
+        if 4 * len(columns) < self.count:
+            found = _nearest(places.take(columns, axis=1), up.take(columns, axis=1), self.ours, here, is_ours, rolls)
+        else:  # picking the columns out would cost more than searching them all
+            all_here, all_ours, all_rolls = (np.zeros(self.count, each.dtype) for each in (here, is_ours, rolls))
+            all_here[columns], all_ours[columns], all_rolls[columns] = here, is_ours, rolls
+            found = _nearest(places, up, self.ours, all_here, all_ours, all_rolls).take(columns)
+        return np.multiply(found, self.count, dtype=np.intp) + columns
+
+    def close_in(self, goes: Goes, most: Numbers, reach: Numbers | int) -> Numbers:
+        """As `fight.toward` does. Gives the cells of those who moved, and so left their cover."""
+        here = self.place.take(goes.me)
+        way = np.subtract(self.place.take(goes.foe), here, dtype=np.intp)
+        steps = np.maximum(0, np.minimum(most, np.abs(way) - reach))
+        self.place[goes.me] = here + steps * np.sign(way)
+        moved = goes.me.compress(steps > 0)
+        self.shelter[moved] = 0
+        return moved

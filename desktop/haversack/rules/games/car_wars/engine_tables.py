@@ -1,0 +1,191 @@
+"""What the Car Wars engine asks of the plain rules, numbered so that arrays can hold the answers."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import TWO_D6, Dice, ways
+from haversack.rules.chance.throws import SeededDice
+from haversack.rules.characters import ammunition
+from haversack.rules.estimating.lookups import Memo, Register
+from haversack.rules.estimating.many_dice import FACES, Charts, faces_for
+from haversack.rules.fighting import playing
+from haversack.rules.fighting.attack import BARE_HANDS
+from haversack.rules.fighting.fight import Fight
+from haversack.rules.fighting.rules import FightRules
+from haversack.rules.games.car_wars import arms, load, tactics, turn
+from haversack.rules.games.car_wars.arms import Arm
+from haversack.rules.games.car_wars.attack import (
+    LONGEST_SHOT,
+    check_attacker,
+    guard_of,
+    missile_steps,
+    range_steps,
+    set_up,
+)
+from haversack.rules.games.car_wars.blow import Blow, Guard, blow_outcomes
+from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter
+from haversack.rules.games.car_wars.grenades import SQUARES
+from haversack.rules.games.car_wars.model import DP, WEAPONS, CarWarsAttack, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.moves import finished
+from haversack.rules.gear.inventory import new_inventory
+
+NONE = 0  # of blows, attacks and changes
+_ENDLESS = 1000  # rounds, for a gun that doesn't count them
+_NEVER = 13  # on 2d
+
+
+class Wielded(NamedTuple):
+    fighter: CarWarsFighter
+    arm: Arm
+
+
+class Stance(NamedTuple):
+    """A fighter with certain things in hand. Emptying a gun, reloading, drawing or breaking leads to another."""
+
+    fighter: CarWarsFighter
+    gun: int  # the weapon that they would fire, if they have `rounds`
+    rounds: int
+    blade: int  # or bare hands
+    pace: int
+    may_change: bool  # they hold a gun or have something to draw
+
+
+class Strike(NamedTuple):
+    """A shot or a blow, ready to roll."""
+
+    misses: int  # the rolls under this
+    breaks: int  # and those under this break the weapon too
+    on_hit: int  # a landing
+    on_miss: int = NONE  # flame passes cover
+    holds_off: bool = False
+
+
+class Landing(NamedTuple):
+    blow: Blow
+    on_prone: bool
+
+
+class Shelter(NamedTuple):
+    cover: int | None = None
+    prone: bool = False
+
+
+def _faces_under(needs: int) -> int:
+    return faces_for(Fraction(sum(count for total, count in ways(TWO_D6).items() if total < needs), 36))
+
+
+class CarWarsTables:
+    def __init__(self, rules: FightRules[Any, Any, Any], weather: str, settings: HouseRules, charts: Charts) -> None:
+        self._rules, self._settings, self._charts = rules, settings, charts
+        self._fight = CarWarsFight(name="Estimate", turn=2, weather=weather)
+        self.weapons, self.stances, self.looks = Register[Wielded](), Register[Stance](), Register[CarWarsFighter]()
+        self.shelters, self.guards, self._ranges = Register(Shelter()), Register[Guard](), Register[int]()
+        self.strikes = Register(Strike(FACES, 0, NONE))
+        self._landings = Register(Landing(Blow(0, Dice(0)), False))
+        self.harms = Register[tuple[int, int]]()  # DP lost, and the guard that is left
+        self.changes = Register((0, 0))  # the next stance, and the goes that are missed for it
+
+        self.rank, self.may_reply = Memo(self._rank), Memo(self._may_reply)
+        self.range, self.shot, self.blow = Memo(self._range), Memo(self._shot), Memo(self._blow)
+        self.harm_chart = Memo(self._harm_chart)
+        self.emptied, self.broken, self.change = Memo(self._emptied), Memo(self._broken), Memo(self._change)
+
+    def _weapon(self, fighter: CarWarsFighter, arm: Arm) -> int:
+        character = fighter.character
+        check_attacker(character, arm)
+        likeness = arm.item, *missile_steps(character, arm), arms.martial(character, arm), fighter.shift
+        return self.weapons.number(Wielded(fighter, arm), likeness)
+
+    def stance(self, fighter: CarWarsFighter) -> int:
+        character = replace(fighter.character, wounds=0)
+        fighter = CarWarsFighter(id=1, character=character, shift=fighter.shift, this_turn=turn.FRESH)
+        held = arms.in_hand(character, self._settings)
+        gun = next((arm for arm in held if tactics.is_gun(arm) and tactics.is_loaded(arm)), None)
+        blade = self._weapon(fighter, next((arm for arm in held if arm.melee), arms.FISTS))
+        rounds = 0 if gun is None else gun.stack.rounds if gun.stack and gun.stack.usual_load else _ENDLESS
+        weapons = sum(each.item.kind in WEAPONS for each in character.inventory.carried)
+        may_change = weapons > sum(arm.melee for arm in held)
+        pace = load.pace(character, self._settings)
+        return self.stances.add(
+            Stance(fighter, self._weapon(fighter, gun) if gun else blade, rounds, blade, pace, may_change)
+        )
+
+    def look(self, fighter: CarWarsFighter) -> int:
+        """How they look to someone who is choosing a weapon to draw."""
+        armor = arms.armor_of(fighter.character)
+        return self.looks.number(fighter, guard_of(arms.shield_of(fighter.character), armor and replace(armor, wear=0)))
+
+    def _rank(self, stance: int, in_melee: int) -> int:
+        timed = replace(self.stances[stance].fighter, in_melee=bool(in_melee)).with_initiative(self._settings)
+        return (100 if timed.missile else 300) - (timed.initiative or 0)
+
+    def _may_reply(self, stance: int, in_melee: int) -> int:
+        arm = replace(self.stances[stance].fighter, in_melee=bool(in_melee)).leading_arm(self._settings)
+        return turn.may_reply(turn.TurnState(held_off=True), arm)
+
+    def _range(self, squares: int) -> int:
+        inches = Fraction(squares, SQUARES)
+        return self._ranges.number(squares, inches > LONGEST_SHOT or tuple(step.amount for step in range_steps(inches)))
+
+    def _meeting(
+        self, weapon: int, wounds: int, shelter: int, **target: object
+    ) -> tuple[Pedestrian, Arm, CarWarsAttack]:
+        fighter, arm = self.weapons[weapon]
+        foe = replace(fighter, **self.shelters[shelter]._asdict(), **target)
+        attack = tactics.situation(self._fight, fighter, foe, arm.stack.id if arm.stack else BARE_HANDS, self._settings)
+        return replace(fighter.character, wounds=wounds), arm, attack
+
+    def _strike(self, character: Pedestrian, attack: CarWarsAttack) -> int:
+        setup = set_up(character, replace(character, inventory=new_inventory()), attack, self._settings)
+        blow, prone = setup.blow, attack.posture == "prone"
+        on_hit = self._landings.number(Landing(blow._replace(needs=0, strikes_cover_from=0), prone))
+        passes_cover = blow.flame and blow.strikes_cover_from
+        on_miss = self._landings.number(Landing(blow._replace(needs=_NEVER), prone)) if passes_cover else NONE
+        breaks = _faces_under(3) if blow.breaks else 0
+        return self.strikes.number(Strike(_faces_under(blow.needs), breaks, on_hit, on_miss, setup.holds_off))
+
+    def _shot(self, weapon: int, wounds: int, distance: int, shelter: int, moved: int) -> int:
+        character, arm, attack = self._meeting(weapon, wounds, shelter, place=self._ranges[distance], moved_on=moved)
+        return (
+            self._strike(character, attack) if tactics.is_worth_firing(character, arm, attack, self._settings) else NONE
+        )
+
+    def _blow(self, weapon: int, wounds: int, shelter: int, charges: int) -> int:
+        character, _, attack = self._meeting(weapon, wounds, shelter)
+        return self._strike(character, replace(attack, spear="charge" if charges else "standing"))
+
+    def _harm_chart(self, landing: int, guard_number: int) -> int:
+        (blow, on_prone), guard = self._landings[landing], self.guards[guard_number]
+        results = blow_outcomes(blow, guard._replace(shield=None) if on_prone else guard)
+        harms = results.mapped(lambda result: (min(DP, result.damage), result.armor_damage)).weights
+        weights = {}
+        for (damage, worn), weight in sorted(harms.items()):
+            left = self.guards.number(guard._replace(armor_dp=guard.armor_dp - worn))
+            weights[self.harms.number((damage, left))] = weight
+        return self._charts.add(weights)
+
+    def _emptied(self, number: int) -> int:
+        fighter = self.stances[number].fighter
+        guns = (arm.stack for arm in arms.in_hand(fighter.character, self._settings) if tactics.is_gun(arm))
+        gun = next(each for each in guns if each and each.rounds)
+        return self.stance(replace(fighter, character=ammunition.fire(fighter.character, gun.id, gun.rounds)))
+
+    def _broken(self, number: int) -> int:
+        fighter = self.stances[number].fighter
+        blade = arms.melee_arm(fighter.character, self._settings).stack
+        assert blade
+        return self.stance(replace(fighter, character=fighter.character.with_stack(replace(blade.bare, broken=True))))
+
+    def _change(self, number: int, look: int) -> int:
+        """What someone with no loaded gun does about it, if anything."""
+        fighter, foe = self.stances[number].fighter, replace(self.looks[look], id=2, side="theirs", place=0)
+        fight: Fight[Any] = replace(self._fight, fighters=(fighter, foe))
+        order = playing.usual_order(self._rules, fight, fighter, foe, self._settings)
+        if not order.move or order.move == tactics.PASS:
+            return NONE
+        dice = SeededDice(0)  # reloading and drawing throw none
+        after = self._rules.move(fight, fighter.id, order.move, self._settings).do(fight, dice).fighter(fighter.id)
+        stance = self.stance(finished(after, self._settings, dice) if after.task else after)
+        return self.changes.number((stance, max(0, after.task_seconds - 1)))

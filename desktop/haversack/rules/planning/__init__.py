@@ -1,0 +1,1 @@
+"""Advice for a fight ahead: its odds, how many opponents are fair, and what to carry."""
