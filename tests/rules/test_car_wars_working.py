@@ -70,7 +70,7 @@ def test_each_target_and_cover_has_its_size():
     firer = pedestrian(wields("Anti-Vehicular Rifle"), skills={"Handgunner": 0})
     sizes = {name: 8 + 5 - odds(firer, range=F(20), target=name).facts["needs"] for name in TARGETS}
     assert list(sizes.values()) == [-3, -3, 0, -1, -1, -2, -3, -2, 1, 2, -6, -3, 10]
-    assert all(int(label.split("(")[1][:-1]) == size for size, label in COVERS.items() if size is not None)
+    assert all(int(label.split("(size ")[1][:-1]) == size for size, label in COVERS.items() if size is not None)
 
 
 def test_a_roll_shows_each_modifier_that_applies_and_no_other():

@@ -44,6 +44,7 @@ def test_drawing_takes_time_unless_it_is_quick():
 def test_with_the_last_grenade_thrown_a_fighter_goes_back_to_melee_order():
     table = Table(CAR_WARS, pedestrian(wields("Smoke Grenade"), wields("Shield H")), made("pike"))
     table.attack(1, 2, 6, 6, 2, 1, range=F(2))
+    table.explode()
     for action in ("Drop Shield H", "Pick up Shield H"):
         table.next()
         table.do(1, action)

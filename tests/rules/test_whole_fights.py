@@ -97,7 +97,7 @@ def test_a_gunman_fires_if_he_needs_12_or_less_and_otherwise_closes():
     table = Table(CAR_WARS, made("deputy"), made("jones"), distance=80)
     assert table.prospect(table.order(1, 2)).needs.value == 11
     table.change(2, place=81)
-    assert table.order(1, 2).label == "Close in by 5 squares"
+    assert table.order(1, 2).label == "Close in by 1¼″"
     table = Table(CAR_WARS, made("deputy"), made("jones"), distance=64, weather="rain")
     assert table.order(1, 2).label == "Fire"
     table.change(2, place=80)
@@ -118,9 +118,9 @@ def test_a_target_is_still_unless_it_moved_on_its_latest_go_and_moving_leaves_co
 @pytest.mark.parametrize(
     ("who", "squares", "label"),
     [
-        *(("jones", 1, "Strike"), ("jones", 3, "Step in and strike"), ("jones", 4, "Close in by 3 squares")),
+        *(("jones", 1, "Strike"), ("jones", 3, "Step in and strike"), ("jones", 4, "Close in by ¾″")),
         *(("pike", 2, "Strike"), ("pike", 4, "Step in and strike"), ("pike", 7, "Charge")),
-        ("pike", 8, "Close in by 5 squares"),
+        ("pike", 8, "Close in by 1¼″"),
     ],
 )
 def test_a_blow_needs_half_a_move_and_a_charge_a_whole_one(who, squares, label):

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from haversack.rules.chance.throws import SeededDice
+from haversack.ui.fighting.tracker import Tracker
 from tests.cast import gear_named, pdf_pages
 from tests.ui.driver import LEFT
 
@@ -223,3 +224,30 @@ def test_the_referees_pages(dog_boy):
     (party,), (reference,) = pdf_pages("Party sheet.pdf"), pdf_pages("Rules reference.pdf")
     assert party.index("Deputy Okafor") < party.index("Dog Boy") < party.index("Ripper")
     assert "Parry, shield, armor" in reference
+
+
+def test_a_gas_grenade_that_is_drawn_is_thrown_next_and_marks_those_it_catches(dog_boy):
+    app = dog_boy
+    app.begin_fight("Deputy Okafor", How_many=1, Kind="Bystander", Distance=4)
+    app.enter()
+    while app.showing(Tracker)[0].table.actor.side != "ours":
+        app.enter()
+    app.choose("Weapon", "Tear Gas")
+    app.enter()
+    while (actor := app.showing(Tracker)[0].table.actor) is None or actor.side != "ours":
+        app.menu("Other", "Pass") if actor else app.enter()
+    assert app.find("Weapon").currentText() == "Tear Gas Grenade"
+    app.enter("6 6")
+    app.enter()
+    assert app.fight.of_side("theirs")[0].conditions == ("Tear Gas",)
+
+
+def test_play_their_turn_starts_with_the_target_on_show(dog_boy):
+    app = dog_boy
+    app.begin_fight("Dog Boy", "Pike", "Mei", How_many=1, Kind="Police officer", Distance=4)
+    app.enter()
+    for name in ("Dog Boy", "Pike", "Mei"):
+        app.choose("Target", name)
+        app.click("Play their turn")
+        assert app.fight.fighter(app.fight.of_side("theirs")[0].last_target).name == name
+        app.press("Ctrl+Z")

@@ -35,13 +35,16 @@ def new_fight(library: Library, campaign: Campaign, name: str, weather: str = "c
 def open_fight(library: Library, campaign: Campaign, fight_id: str) -> Fight:
     """A character who has been deleted fights on as last seen. A fight that has ended stays as it was left."""
     fight = library.record(campaign.game.fight_records, fight_id)
-    saved = set() if fight.ended else {listing.id for listing in library.roster(campaign.id)}
-    fighters = (
-        replace(each, character=as_handled(library.character(each.saved_as), each.handled))
-        if each.saved_as in saved
-        else each
-        for each in fight.fighters
-    )
+    saved = {listing.id for listing in library.roster(campaign.id)}
+
+    def read_afresh(fighter: Fighter) -> Fighter:
+        if not fighter.saved_as or fighter.saved_as not in saved:
+            return fighter
+        now = library.character(fighter.saved_as)
+        kept = replace(fighter.character, portrait=now.portrait)
+        return replace(fighter, character=kept if fight.ended else as_handled(now, fighter.handled))
+
+    fighters = map(read_afresh, fight.fighters)
     return tidied(campaign.game.fights, replace(fight, fighters=tuple(fighters)), campaign.settings)
 
 

@@ -95,6 +95,8 @@ def carry_out(
             _tell_overruled(rules, before, order, settings, dice)
     else:
         fight = _move(rules, fight, order, settings, dice)
+    if order.weapon is not None and not order.attack:
+        fight = fight.change(order.actor, last_weapon=order.weapon)
     fight = fight.change(order.actor, went_on=fight.turn, last_target=order.target or fighter.last_target)
     return tidied(rules, fight, settings)
 
@@ -130,12 +132,14 @@ def likely_target(rules: FightRules, fight: Fight, fighter: Fighter, settings: S
 
 
 def likely_weapon(rules: FightRules, fight: Fight, fighter: Fighter, target: Fighter, settings: Settings) -> Id:
-    """Their last, if it can attack that target now."""
+    """Their last, if it still serves."""
     if fighter.last_weapon is not None:
         with suppress(Refused):
             order = likely_way(list(rules.ways(fight, fighter, target, fighter.last_weapon, settings)), fighter)
             if order.attack and prospect(rules, fight, order, settings).hit:
                 return fighter.last_weapon
+            if order.to is not None and usual_order(rules, fight, fighter, target, settings).move:
+                return fighter.last_weapon  # they close in with it, sooner than put it away again
     return rules.usual_weapon(fight, fighter, target, settings)
 
 

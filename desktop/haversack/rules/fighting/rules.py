@@ -43,6 +43,7 @@ class Order(NamedTuple):
     answers: Answers = MappingProxyType({})
     to: int | None = None
     lasts: bool = False  # chosen once, it is suggested again
+    weapon: Id | None = None  # the user's choice, so that one which is being drawn is suggested next
 
 
 class Chance(NamedTuple):
@@ -57,6 +58,7 @@ class Prospect(NamedTuple):
     needs: Figure
     hit: Fraction
     results: tuple[Chance, ...]  # the worst for the target first; they add up to 1
+    hit_words: str = "to hit"
 
 
 class FighterCard(NamedTuple):

@@ -117,6 +117,7 @@ def turn_dials(
             value = field.checked(value)
         if value != old:
             _tell_change(fight, fighter.name, field, old, value, dice)
+        if value != old or name in ("cover", "prone"):  # a new place has just cleared those two
             fighter = turned(fighter, value)
     others = (each.name for each in fight.fighters if each.id != fighter_id)
     if fighter.name != fight.fighter(fighter_id).name and match(fighter.name, others):

@@ -75,7 +75,7 @@ class Ending(Dialog):
 
     def _state(self, fighter: Fighter) -> str:
         each = member(self.table, fighter)
-        return ". ".join(dict.fromkeys((each.health.state.text, *([each.card.state] if each.down else []))))
+        return each.card.state if each.down and not self.table.rules.declares else each.health.state.text
 
     def _look(self, fighter: Fighter) -> Look:
         rules, settings = self.table.rules, self.table.settings

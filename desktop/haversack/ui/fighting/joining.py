@@ -16,7 +16,7 @@ from haversack.ui.parts.commands import button
 from haversack.ui.parts.dialogs import Dialog
 from haversack.ui.parts.editors import Combo, Spin, same
 from haversack.ui.parts.form import Form
-from haversack.ui.parts.layout import Label, card, evenly, row
+from haversack.ui.parts.layout import Label, Line, card, evenly, row
 from haversack.ui.parts.ticks import Several, SeveralEditor
 from haversack.ui.view import CampaignView
 
@@ -45,6 +45,8 @@ class Joining(Dialog):
         self.count.setValue(1 if fight else max(1, len(self.ours.ticked)))
         self._matched = self.count.value()
         self.ours.edited.connect(self._match_numbers)
+        self._carries = Line("", "caption")
+        self.kind.currentIndexChanged.connect(self._describe_kind)
         self._list_kinds()
         self.form, self._places = (
             Form(self._fields(), across=2),
@@ -64,6 +66,7 @@ class Joining(Dialog):
             card(
                 "Their side",
                 new,
+                self._carries,
                 Label("And of those saved in the campaign:", "caption"),
                 (self.theirs.widget, 1),
                 self._places["theirs"],
@@ -104,6 +107,11 @@ class Joining(Dialog):
         copies |= {f"{_QUICK}{each.id}": f"Copies of {each.name}" for each in session.opponents(view.campaign)}
         self.kind.offer(same(kinds) | copies)
         self.kind.choose(session.library.preferences().get(f"kind {view.campaign.id}", kinds[min(2, len(kinds) - 1)]))
+
+    def _describe_kind(self) -> None:
+        kinds = {each.kind.name: each.kind for each in opponents.kinds(self.view.session.library, self.view.campaign)}
+        kind = kinds.get(self.kind.value or "")
+        self._carries.say(kind.about or kind.gear.replace("\n", "; ") if kind else "")
 
     def _ask_quick(self) -> None:
         def made(character: Character) -> None:

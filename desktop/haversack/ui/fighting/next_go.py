@@ -35,6 +35,8 @@ from haversack.ui.parts.types import FieldValue
 
 WIDTH = 312
 _MOST_THROWS = 4
+_CAUGHT = "By their places, those ticked are caught in it. Change that if you rule otherwise."
+_NO_DAMAGE = "If it does no damage, what it does is for you to rule: double-click a fighter to shift their rolls."
 _SET_UP = "Drag fighters along the line to place them. Double-click one to give them cover, or to change anything else."
 
 
@@ -176,9 +178,9 @@ class NextGo(QFrame):
             self.caught.set(playing.caught(table.rules, table.fight, table.settings))
         self._offer(
             blast.name,
-            "Roll the blast",
+            "Roll the blast" if blast.damage else "Settle the blast",
             lambda fight, dice: playing.explode(table.rules, fight, self.caught.ticked, table.settings, dice),
-            "By their places, those ticked are caught in it. Change that if you rule otherwise.",
+            _CAUGHT if blast.damage else f"{_CAUGHT} {_NO_DAMAGE}",
         )
 
     def _offer_end(self) -> None:

@@ -92,5 +92,6 @@ class OrderPicker(QWidget):
         self.order = next(
             (each for each in ways if each.label == self._chosen.get("way")), playing.likely_way(ways, actor)
         )
+        self.order = self.order._replace(weapon=weapon) if "weapon" in self._chosen else self.order
         self.way.offer(same(each.label for each in ways))
         self.way.choose(self.order.label)

@@ -14,7 +14,7 @@ from haversack.ui.parts.figures import Value
 from haversack.ui.parts.layout import RIGHT
 from haversack.ui.parts.painted import draw_box, draw_text, text_width
 
-_MOST_STEPS = 5
+_MOST_STEPS, _LINE = 9, 15
 
 
 class ProspectView(Value):
@@ -25,20 +25,25 @@ class ProspectView(Value):
     def show_prospect(self, prospect: Prospect) -> None:
         self._prospect = prospect
         self.more = [
-            chance("Chance to hit", prospect.hit),
+            chance("Chance to hit", prospect.hit, sentence(prospect.hit_words)),
             *(chance(sentence(each.label), each.chance) for each in prospect.results),
         ]
         self.show_figure(prospect.needs, prospect)
+        self.updateGeometry()
+
+    @property
+    def _bar_top(self) -> int:
+        return max(px(92), px(8) + min(_MOST_STEPS, len(self.figure.working)) * px(_LINE))
 
     def sizeHint(self) -> QSize:
-        return QSize(px(240), px(116))
+        return QSize(px(240), self._bar_top + px(32))
 
     def _draw_working(self, painter: QPainter, left: float) -> None:
         lines = self.figure.working
         if len(lines) > _MOST_STEPS:
             lines = [*lines[: _MOST_STEPS - 1], (f"and {len(lines) - _MOST_STEPS + 1} more", "")]
         for nth, (label, amount) in enumerate(lines):
-            box = QRectF(left, px(2) + nth * px(15), self.width() - left - px(2), px(15))
+            box = QRectF(left, px(2) + nth * px(_LINE), self.width() - left - px(2), px(_LINE))
             wide = draw_text(painter, box, amount, text_font(CAPTION, "semibold"), colour("text"), RIGHT)
             draw_text(
                 painter, box.adjusted(0, 0, -wide - px(4), 0), label, text_font(CAPTION), colour("muted"), shrink=False
@@ -52,17 +57,26 @@ class ProspectView(Value):
         for each, label, wide in zip(results, labels, widths, strict=True):
             share = self.width() * float(each.chance)
             shade = colour("rule" if each.tone == "miss" else TONES[each.tone])
-            draw_box(painter, QRectF(left, px(84), max(1.5, share - 2), px(9)), shade)
+            draw_box(painter, QRectF(left, self._bar_top, max(1.5, share - 2), px(9)), shade)
             ink = colour(TONES[each.tone] if each.tone in ("down", "hit") else "muted")
-            draw_text(painter, QRectF(at, px(96), wide + min(0, gap), px(18)), label, text_font(CAPTION), ink)
+            draw_text(
+                painter, QRectF(at, self._bar_top + px(12), wide + min(0, gap), px(18)), label, text_font(CAPTION), ink
+            )
             left, at = left + share, at + wide + gap
 
     def draw(self, painter: QPainter) -> None:
         if prospect := self._prospect:
             face, column_width = style_in_use().face, px(112)
             font = face_font(face, face.figure * 1.75)
-            draw_text(painter, QRectF(0, 0, column_width, px(58)), rough_percent(prospect.hit), font, colour("accent"))
-            box = QRectF(0, px(58), column_width, px(18))
+            draw_text(painter, QRectF(0, 0, column_width, px(54)), rough_percent(prospect.hit), font, colour("accent"))
+            draw_text(
+                painter,
+                QRectF(0, px(52), column_width, px(16)),
+                prospect.hit_words,
+                text_font(CAPTION),
+                colour("muted"),
+            )
+            box = QRectF(0, px(68), column_width, px(18))
             draw_text(painter, box, self.figure.text, text_font(TABLE, "semibold"), colour("text"))
             self._draw_working(painter, column_width + px(6))
             self._draw_results(painter, prospect)

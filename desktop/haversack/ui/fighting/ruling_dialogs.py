@@ -25,6 +25,8 @@ def ask_changes(table: OpenFight, fighter: Fighter) -> None:
 
     def change(**values: FieldValue) -> None:
         changed = {name: value for name, value in values.items() if value != dials[name].value}
+        if "place" in changed:  # moving would otherwise undo what the form shows
+            changed |= {name: values[name] for name in ("cover", "prone")}
         table.rule(f"Change {fighter.name}", [fighter.id], changed)
 
     fields, start = ({name: getattr(dial, part) for name, dial in dials.items()} for part in ("field", "value"))

@@ -24,7 +24,7 @@ from haversack.ui.parts.painted import badge_width, draw_box, draw_text
 from haversack.ui.parts.row_contents import Col
 from haversack.ui.parts.rows import Rows
 
-_ROW = 42
+_ROW = 40
 
 
 class Member(NamedTuple):
@@ -44,7 +44,7 @@ def _tags(table: OpenFight, fighter: Fighter, card: FighterCard) -> Iterator[str
     if fighter.hostage:
         yield "Behind a hostage"
     elif rules.ground and fighter.cover is not None:
-        yield f"Cover {fighter.cover}"
+        yield "In cover"
     if fighter.prone:
         yield "Prone"
     if fighter.shift:
@@ -62,7 +62,7 @@ def member(table: OpenFight, fighter: Fighter) -> Member:
 
 def _about(each: Member) -> str:
     card = each.card
-    order = card.order and f"initiative {card.order}"
+    order = card.order and f"initiative {card.order}".replace(" missile", " among missiles, which go first")
     parts = (each.fighter.character.opponent, card.health, card.attacks, card.weapon, card.detail, order, *each.tags)
     return ", ".join(filter(None, parts))
 
@@ -128,7 +128,7 @@ class _Members(Rows[Fighter]):
         if each.health.armor:
             bottom.setRight(_paint_pips(painter, each.health.armor, "shield", "ours", bottom))
         self._paint_name(painter, each, top, role)
-        more = each.card.attacks if each.card.attacks[:2] not in ("0 ", "1 ") else ""
+        more = each.card.attacks.replace("left", "blows left") if each.card.attacks[:2] not in ("0 ", "1 ") else ""
         words = " · ".join(filter(None, (each.card.weapon, more, each.card.detail.removeprefix("None"))))
         draw_text(painter, bottom, words, text_font(CAPTION), colour("muted"), shrink=False)
 

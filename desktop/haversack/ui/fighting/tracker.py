@@ -252,11 +252,15 @@ class Tracker(CampaignView):
             fights.keep(library, self.campaign, *played)
 
     def _play_theirs(self) -> None:
-        rules, settings = self.rules, self.settings
-        self._play_apart(
-            "Play their turn",
-            lambda fight, dice, progress: playing.play_side(rules, fight, "theirs", settings, dice, progress),
-        )
+        """It starts with the go that is on show, if that is one of theirs."""
+        rules, settings, actor = self.rules, self.settings, self.table.actor
+        shown = self.panel.picker.order if actor and actor.side == "theirs" else None
+
+        def play(fight: Fight, dice: SeededDice, progress: Progress) -> Fight:
+            fight = playing.carry_out(rules, fight, shown, settings, dice) if shown else fight
+            return playing.play_side(rules, fight, "theirs", settings, dice, progress)
+
+        self._play_apart("Play their turn", play)
 
     def _play_out(self, seed: int | None = None) -> None:
         rules, settings = self.rules, self.settings

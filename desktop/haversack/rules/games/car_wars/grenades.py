@@ -47,14 +47,12 @@ def scatter(needs: int, dice: Thrower) -> tuple[int, int]:
     return {"": 0, "short": -squares, "long": squares}[along], 0 if along == direction else squares
 
 
-def throw(grenade: CarWarsItem, needs: int, thrower: Fighter, target: Fighter, dice: Thrower) -> Blast | None:
-    """None for a grenade that does no damage, whose effect is for the referee to judge."""
+def throw(grenade: CarWarsItem, needs: int, thrower: Fighter, target: Fighter, dice: Thrower) -> Blast:
     along, aside = scatter(needs, dice)
     along = max(along, -distance(thrower, target))
     dice.tell(phrases.LANDS, name=grenade.name, along=along, aside=aside)
-    if not (damage := grenade.blast_damage or grenade.damage):
-        return None
     place, radius = beyond(thrower, target, along), int(grenade.blast_radius * SQUARES)
+    damage = grenade.blast_damage or grenade.damage
     return Blast(name=grenade.name, side=thrower.side, place=place, aside=aside, damage=damage, radius=radius)
 
 

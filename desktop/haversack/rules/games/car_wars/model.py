@@ -175,15 +175,15 @@ TARGETS = {
 }
 COVERS = {
     None: "None",
-    -6: "Streetlight (-6)",
-    -4: "Prone pedestrian (-4)",
-    -3: "Hostage, tire or cycle's end (-3)",
-    -2: "Cycle's side or turret (-2)",
-    -1: "Car's end or compact's side (-1)",
-    0: "Car's side (0)",
-    1: "Ten-wheeler's side (+1)",
-    2: "Bus's side (+2)",
-    10: "Building (+10)",
+    -6: "Streetlight (size -6)",
+    -4: "Prone pedestrian (size -4)",
+    -3: "Hostage, tire or cycle's end (size -3)",
+    -2: "Cycle's side or turret (size -2)",
+    -1: "Car's end or compact's side (size -1)",
+    0: "Car's side (size 0)",
+    1: "Ten-wheeler's side (size +1)",
+    2: "Bus's side (size +2)",
+    10: "Building (size +10)",
 }
 _POSTURES = {"standing": "Standing", "prone": "Prone", "vehicle": "Inside a vehicle"}
 _POSTURES |= {"motorcycle": "On a motorcycle", "animal": "On an animal"}

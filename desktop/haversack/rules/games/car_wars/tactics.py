@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from haversack.rules.characters import ammunition
 from haversack.rules.fighting.attack import BARE_HANDS
 from haversack.rules.fighting.fight import distance, toward
+from haversack.rules.fighting.ground import Ground
 from haversack.rules.fighting.rules import MoveKey, Order
 from haversack.rules.games.car_wars import arms, load, turn
 from haversack.rules.games.car_wars.arms import FISTS, Arm
@@ -22,11 +23,22 @@ from haversack.rules.games.car_wars.attack import (
 from haversack.rules.games.car_wars.blow import Blow, blow_outcomes
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter
 from haversack.rules.games.car_wars.grenades import SQUARES, grenade_in
-from haversack.rules.games.car_wars.model import WEAPONS, WEATHERS, CarWarsAttack, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.model import COVERS, WEAPONS, WEATHERS, CarWarsAttack, HouseRules, Pedestrian
 from haversack.rules.gear.rounds import is_reloadable
 from haversack.rules.values.amounts import ZERO, counted
+from haversack.rules.values.fields import Whole
 from haversack.rules.values.ids import Id
 
+GROUND = Ground(
+    unit="inches",
+    mark="″",
+    steps=SQUARES,
+    usual_distance=6,
+    covers=COVERS,
+    cover_range=(-20, 20),
+    weathers=WEATHERS,
+    shift=Whole("Added to their rolls to hit", -20, 20),
+)
 HARDEST_SHOT = 12  # that is worth standing still for
 HOSTAGE_SIZE = -3
 PASS: MoveKey = ("pass",)
@@ -128,7 +140,7 @@ def _closing(fighter: CarWarsFighter, target: CarWarsFighter, within: int, rules
     to = toward(fighter, target, load.pace(fighter.character, rules), within)
     if to == fighter.place or fighter.this_turn.attacked:
         return Order(fighter.id, "Pass", target.id, move=PASS)
-    return Order(fighter.id, f"Close in by {counted(abs(to - fighter.place), 'square')}", target.id, to=to)
+    return Order(fighter.id, f"Close in by {GROUND.words(abs(to - fighter.place))}", target.id, to=to)
 
 
 def _blows(

@@ -9,7 +9,6 @@ from haversack.rules.chance.dice import Dice, read_dice
 from haversack.rules.chance.dice_fields import DiceText
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.fighting.fight import Blast, distance
-from haversack.rules.fighting.ground import Ground
 from haversack.rules.fighting.log import CAUGHT, TURN_BEGINS, working_of
 from haversack.rules.fighting.rules import Answers, Chance, Dial, FighterCard, FightRules, Move, Order, Prospect
 from haversack.rules.fighting.rulings import character_dial, own_dial
@@ -19,14 +18,11 @@ from haversack.rules.games.car_wars.arms import Arm
 from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm, guard_against, set_up
 from haversack.rules.games.car_wars.blow import Guard, Result
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter
-from haversack.rules.games.car_wars.grenades import SQUARES
 from haversack.rules.games.car_wars.model import (
-    COVERS,
     DP,
     STATES,
     UNCONSCIOUS,
     WEAPONS,
-    WEATHERS,
     CarWarsAttack,
     HouseRules,
     Owned,
@@ -37,17 +33,6 @@ from haversack.rules.games.car_wars.turn import FRESH, TurnState
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Flag, Whole
 from haversack.rules.values.ids import NO_ID, Id
-
-GROUND = Ground(
-    unit="inches",
-    mark="″",
-    steps=SQUARES,
-    usual_distance=6,
-    covers=COVERS,
-    cover_range=(-20, 20),
-    weathers=WEATHERS,
-    shift=Whole("Added to their rolls to hit", -20, 20),
-)
 
 
 def _rank(fighter: CarWarsFighter) -> tuple[int, int]:
@@ -105,7 +90,7 @@ def _with_armor_left(armor: Owned, fighter: CarWarsFighter, left: int) -> CarWar
 
 
 class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
-    fighter_type, ground, tactics = CarWarsFighter, GROUND, tactics.SENTENCE
+    fighter_type, ground, tactics = CarWarsFighter, tactics.GROUND, tactics.SENTENCE
     situated = frozenset({"range", "still", "weather", "modifier", "posture", "target_still", "cover"})
     afterthought = "parry"
     calm = frozenset({"Unhurt"})
@@ -190,7 +175,8 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         found = odds.prospect(attacker.character, defender.character, attack, settings)
         if grenade := grenades.grenade_in(chosen_arm(attacker.character, attack, settings)):
             caught = grenades.chance_to_catch(grenade, int(found.needs.value), distance(attacker, defender))
-            return found._replace(results=(Chance("in the blast", caught, "hit"), Chance("clear", 1 - caught, "miss")))
+            results = Chance("in the blast", caught, "hit"), Chance("clear", 1 - caught, "miss")
+            return found._replace(results=results, hit_words="a good throw")
         return found
 
     def attack(
@@ -235,8 +221,12 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
         for each in map(fight.fighter, caught):
             dice.new_step(blast.side)
             dice.tell(CAUGHT, name=blast.name, who=each.name)
-            hurt = odds.struck(each.character, read_dice(blast.damage or "0"), _guard(each), dice)
-            fight = fight.change(each.id, character=hurt)
+            if blast.damage:
+                hurt = odds.struck(each.character, read_dice(blast.damage), _guard(each), dice)
+                fight = fight.change(each.id, character=hurt)
+            else:  # gas or paint: it is marked on them, and the referee judges what it does
+                mark = blast.name.removesuffix(" Grenade").replace(";", ",")
+                fight = fight.change(each.id, conditions=tuple(dict.fromkeys((*each.conditions, mark))))
         return fight
 
     def dials(

@@ -151,7 +151,10 @@ def prospect(
             (Chance("out", felled, "down"), stunned, Chance("miss", 1 - task.chance, "miss")),
         )
     if gear.item.kind == "gun":
-        return _prospect(target, fire.shots(soldier, gear, attack), bullets_at(target, gear.item, attack, rules), rules)
+        found = _prospect(
+            target, fire.shots(soldier, gear, attack), bullets_at(target, gear.item, attack, rules), rules
+        )
+        return found._replace(hit_words="one hit or more") if fire.bullets(gear.item, attack) > 1 else found
     task = weapons.task_at(soldier, gear.item, attack)
     if gear.item.kind == "melee":
         return _prospect(target, [Shot(0, 1, task)], _blows(soldier, target, gear.item, rules), rules)
