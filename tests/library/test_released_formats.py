@@ -13,7 +13,7 @@ from haversack.exchange import files
 from haversack.exchange.campaign_file import campaign_data
 from haversack.exchange.posts import as_post
 from haversack.exchange.upgrades.chain import VERSION
-from haversack.library import campaigns, fights, logs, safekeeping, sharing, stores
+from haversack.library import campaigns, encounters, fights, logs, safekeeping, sharing, stores
 from haversack.library.games import twilight as days
 from haversack.library.library import Library
 from haversack.rules.chance.throws import SeededDice, TypedDice
@@ -271,9 +271,13 @@ def test_no_stored_field_changes_unnoticed():
 
 @pytest.mark.parametrize("game_id", GAME_IDS)
 def test_a_library_and_a_file_of_format_2_open_whole(library, tmp_path, game_id):
-    """They are the first release's samples, upgraded and written out again."""
+    """They are the first release's samples, upgraded, given what format 2 adds, and written out again."""
     copy_in(SAMPLES / "format-2" / f"{game_id}.sqlite", tmp_path / "kept.sqlite")
     with closing(Library(tmp_path / "kept.sqlite")) as kept:
         assert as_shown(kept) == as_released(game_id)
     sharing.add_bundle(library, sharing.read_bundle(files.read_json(SAMPLES / "format-2" / f"{game_id}-campaign.json")))
     assert as_shown(library) == as_released(game_id)
+
+    (campaign,) = library.campaigns()
+    (planned,) = library.records(campaign, campaign.game.encounter_records).values()
+    assert len(encounters.fight_for(library, campaign, planned).fighters) == len(planned.members) > 2

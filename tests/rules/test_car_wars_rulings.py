@@ -9,7 +9,8 @@ from haversack.rules.characters import trade
 from haversack.rules.games.car_wars.attack import set_up
 from haversack.rules.games.car_wars.duel import duel
 from haversack.rules.games.car_wars.model import CarWarsAttack, HouseRules
-from haversack.rules.games.car_wars.planner import Wishes, plan
+from haversack.rules.games.car_wars.planner import plan
+from haversack.rules.planning.wishes import Wishes
 from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, carries, catalog, gear_named, pedestrian, wears, wields
 from tests.table import Table

@@ -10,10 +10,10 @@ from haversack.rules.games.car_wars import planner
 from haversack.rules.games.car_wars.attack import COLLISION, collision_dice, set_up
 from haversack.rules.games.car_wars.duel import duel
 from haversack.rules.games.car_wars.model import COVERS, TARGETS, CarWarsAttack, CarWarsItem, HouseRules
-from haversack.rules.games.car_wars.planner import Wishes
 from haversack.rules.games.car_wars.skills import martial_arts, skill_points
 from haversack.rules.gear import arranging
 from haversack.rules.gear.stack import Stack
+from haversack.rules.planning.wishes import Wishes
 from haversack.rules.values.errors import Refused
 from tests.cast import CAR_WARS, carries, catalog, gear_named, made, pedestrian, wears, wields, with_only
 from tests.shown import figures, texts

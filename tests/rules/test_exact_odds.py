@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from haversack.rules.chance.throws import SeededDice
 from haversack.rules.games.car_wars.duel import duel
 from haversack.rules.games.car_wars.model import CarWarsAttack, HouseRules
-from haversack.rules.games.car_wars.planner import Wishes, plan, slot
+from haversack.rules.games.car_wars.planner import plan, slot
 from haversack.rules.games.twilight import body
 from haversack.rules.games.twilight.model import TwilightAttack
 from haversack.rules.gear.tech import most_lightening, tech_levels
+from haversack.rules.planning.wishes import Wishes
 from haversack.rules.values.errors import Cancelled, Refused
 from tests import second_opinion
 from tests.cast import CAR_WARS, CITY, TWILIGHT, catalog, made, pedestrian, soldier, wears, wields, with_only

@@ -379,7 +379,7 @@ def test_a_comparison_lines_up_each_side_against_an_opponent():
     assert [shown[label] for label in ("Weight", "Broken rules", "Hurts the opponent", "Is hurt")] == [
         *(["1 lb", "6 lb"], ["None", "1"], ["41.7%", "—"], ["16.7%", "16.7%"]),
     ]
-    assert shown["Loses the duel"][1] == "—"
+    assert shown["Loses that duel"][1] == "—"
     assert comparison.compare(CAR_WARS, sides, None, RULES)[-1].label == "Broken rules"
 
 

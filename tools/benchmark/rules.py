@@ -12,9 +12,10 @@ from reportlab.pdfgen.canvas import Canvas
 from haversack.rules.chance import dice, throws
 from haversack.rules.characters.stores import Store
 from haversack.rules.games.car_wars import blow, duel, turn
-from haversack.rules.games.car_wars.planner import Wishes, plan, slot
+from haversack.rules.games.car_wars.planner import plan, slot
 from haversack.rules.gear.tech import most_lightening, tech_levels
 from haversack.rules.packing import sharing
+from haversack.rules.planning.wishes import Wishes
 from haversack.rules.reports.sheet import character_page
 from haversack.sheets.lettering import REGULAR
 from haversack.sheets.pdf import render

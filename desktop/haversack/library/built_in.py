@@ -16,6 +16,7 @@ from haversack.rules.interface.game import Game
 from haversack.rules.packing.outfitting import loaded
 from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
+from haversack.rules.values.fields import Value
 from haversack_resources import FOLDER
 
 
@@ -66,3 +67,20 @@ def opponent_kinds(game: Game) -> tuple[OpponentKind, ...]:
             }
             found.append(codec.convert(entry | own | data["names"][entry["names"]], OpponentKind))
     return tuple(found)
+
+
+class ReadyMade(Value, frozen=True, kw_only=True):
+    """An encounter that suits a party of any size."""
+
+    name: str
+    kind: str
+    each: float  # opponents for each of the party
+    terms: dict[str, int | str]
+
+
+@cache
+def encounters(game: Game) -> dict[str, ReadyMade]:
+    return {
+        entry["name"]: codec.convert(entry | {"each": float(entry["each"])}, ReadyMade)
+        for entry in _data(game)["encounter"]
+    }

@@ -17,6 +17,7 @@ from haversack.rules.chance.events import Event, Fact, Phrase
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Whole
 
+T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
 Bands = tuple[tuple[int, str], ...]  # the highest total of each band, and its result; the last takes the rest
 
@@ -58,6 +59,10 @@ class Thrower(ABC):
     def draw(self, count: int) -> int:
         """One of that many places, evenly."""
         return self.roll("Drawing lots", Dice(1, count, -1)) if count > 1 else 0
+
+    def shuffled(self, things: Sequence[T]) -> list[T]:
+        """For an order that isn't worth throwing dice at the table for. Only a seed changes it."""
+        return list(things)
 
     def under(self, label: str, dice: Dice, highest: int, yes: str, no: str) -> bool:
         return self.pick(label, dice, ((highest, yes), (highest + 1, no))) == yes
@@ -126,6 +131,9 @@ class SeededDice(NarratedDice):
     def draw(self, count: int) -> int:
         """It comes from the seed, but isn't a die that anyone would want to read of."""
         return self.faces("", Dice(1, count))[0] - 1 if count > 1 else 0
+
+    def shuffled(self, things: Sequence[T]) -> list[T]:
+        return sorted(things, key=lambda _: self._random.random()) if len(things) > 1 else list(things)
 
 
 class MoreDice(Refused):

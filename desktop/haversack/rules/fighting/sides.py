@@ -50,9 +50,9 @@ def result(rules: FightRules, fight: Fight, settings: Settings) -> Result:
 
 
 def _ties_rolled(tied: list[F], dice: Thrower) -> list[F]:
-    """Only a tie with an enemy matters."""
+    """Only a tie with an enemy is rolled for."""
     if len({fighter.side for fighter in tied}) < 2:
-        return tied
+        return dice.shuffled(tied)
     rolls = {fighter.id: dice.roll(f"{fighter.name}, tied for initiative", D6) for fighter in tied}
     return in_order(tied, lambda fighter: (-rolls[fighter.id],), dice)
 

@@ -48,6 +48,8 @@ def take_up(inventory: Inventory[I], kit: Kit) -> Inventory[I]:
         place = kit.places.get(stack.id, STORED)
         place = replace(place, inside=stands_for.get(place.inside))
         owned = next((each for each in inventory.stacks if each.id not in taken and _alike(each, stack)), None)
+        if place.inside and place.inside not in taken and stack.listed.attaches:
+            owned = None  # it couldn't be fitted to a gun that is still to buy
         missing = stack.quantity
         if owned:
             share = min(owned.quantity, stack.quantity)
@@ -74,7 +76,8 @@ def _alike(owned: Stack, wanted: Stack) -> bool:
     """Nobody wants a second gun because the first is empty, but an empty magazine is no use for a full one."""
 
     def build(stack: Stack) -> tuple[object, ...]:
-        item, load = stack.listed, None if is_gun(stack) else (stack.rounds, kind_in(stack))
+        special = kind_in(stack) if stack.ammunition and stack.ammunition.figure_changes else ""
+        item, load = stack.listed, special if is_gun(stack) else (stack.rounds, kind_in(stack))
         fits = item.fixes_to, item.fits, item.fitting_slot, item.category
         return (
             gun_of(stack).name,

@@ -120,6 +120,13 @@ class Stack(Value, Generic[I], frozen=True, kw_only=True, dict=True):
 
     def figures(self, *house_rules: Modifier) -> Figures[I]:
         """The figures of one of them, under its own modifiers and any house rules."""
+        return self._figures_under(house_rules) if house_rules else self._own_figures
+
+    @cached_property
+    def _own_figures(self) -> Figures[I]:
+        return self._figures_under(())
+
+    def _figures_under(self, house_rules: Iterable[Modifier]) -> Figures[I]:
         figures, loaded = modified(self.listed, self._modifiers(house_rules)), self.ammunition
         if not (loaded and self.rounds and self.listed.load_counts):
             return figures

@@ -15,6 +15,7 @@ from haversack.rules.characters.character import C
 from haversack.rules.characters.settings import S
 from haversack.rules.characters.stores import Store
 from haversack.rules.fighting.attack import BARE_HANDS, A, Weapon
+from haversack.rules.fighting.encounter import Encounter
 from haversack.rules.fighting.fight import F, Fight
 from haversack.rules.fighting.rules import FightRules
 from haversack.rules.gear import arranging
@@ -101,9 +102,21 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
         return RecordKind("fight", cast(type[Fight[F]], GenericAlias(Fight, self.fights.fighter_type)), (FIGHT_LOG,))
 
     @cached_property
+    def encounter_records(self) -> RecordKind[Encounter[C]]:
+        return RecordKind("encounter", cast(type[Encounter[C]], GenericAlias(Encounter, self.character_type)))
+
+    @cached_property
     def record_kinds(self) -> Mapping[str, RecordKind]:
         """What a campaign keeps besides characters, by name."""
-        kinds = (self.kit_records, self.store_records, self.fight_records, OPPONENT_KINDS, ROLLS, *self.own_records)
+        kinds = (
+            self.kit_records,
+            self.store_records,
+            self.fight_records,
+            self.encounter_records,
+            OPPONENT_KINDS,
+            ROLLS,
+            *self.own_records,
+        )
         return {kind.name: kind for kind in kinds}
 
     @abstractmethod
@@ -195,6 +208,14 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     def clash(self, one: ItemT, other: ItemT) -> bool:
         """Whether putting on one armor means taking off the other."""
         return True
+
+    def armor_slots(self, item: ItemT) -> tuple[str, ...]:
+        """The places in a planned kit that an armor could take. A kit has one thing in each."""
+        return ("armor",)
+
+    def is_usual_weapon(self, item: ItemT) -> bool:
+        """Whether the usual tactics would fight with it, and so whether the planner should try it."""
+        return self.role(item) == "weapon"
 
     def checked_item(self, item: ItemT) -> ItemT:
         item = checked(item)

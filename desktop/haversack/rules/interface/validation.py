@@ -14,6 +14,7 @@ from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import MOST_LINES, Ledger
 from haversack.rules.characters.settings import Settings
 from haversack.rules.characters.stores import Store, check_room
+from haversack.rules.fighting.encounter import Encounter, terms_of, with_terms
 from haversack.rules.fighting.fight import MOST_FIGHTERS, Fight
 from haversack.rules.gear.inventory import (
     CARRIED,
@@ -187,6 +188,23 @@ def _checked_fight(game: Game, fight: Fight, settings: Settings, before: Fight |
     return replace(fight, fighters=tuple(fighters), blast=fight.blast and checked(fight.blast))
 
 
+def _checked_encounter(game: Game, encounter: Encounter, settings: Settings, before: Encounter | None) -> Encounter:
+    if len(encounter.members) > MOST_FIGHTERS:
+        raise Refused(f"An encounter can have at most {MOST_FIGHTERS} fighters.")
+    saved = [each.saved_as for each in encounter.members if each.saved_as]
+    if len(set(saved)) < len(saved):
+        raise Refused("A saved character can be in an encounter only once.")
+    members, known = [], {id(each) for each in before.members} if before else set()
+    for member in encounter.members:
+        if member.character and id(member) not in known:
+            with about(member.character.name):
+                member = replace(member, saved_as="", character=checked_character(game, member.character, settings))
+        members.append(member)
+    with_terms(game.fights, encounter, terms_of(game.fights, encounter))  # refuses what this game doesn't allow
+    no_ground = {} if game.fights.ground else {"distance": 0, "our_cover": None, "their_cover": None}
+    return checked(replace(encounter, members=tuple(members), **no_ground))
+
+
 def _checked_throughout(value: V) -> V:
     """Check a struct, and the structs that it lists."""
     lists = {
@@ -205,4 +223,6 @@ def checked_record(game: Game, record: V, settings: Settings, before: Value | No
         return cast(V, _checked_store(game, record, before if isinstance(before, Store) else None))
     if isinstance(record, Fight):
         return cast(V, checked(_checked_fight(game, record, settings, before if isinstance(before, Fight) else None)))
+    if isinstance(record, Encounter):
+        return cast(V, _checked_encounter(game, record, settings, before if isinstance(before, Encounter) else None))
     return _checked_throughout(record)

@@ -1,6 +1,6 @@
 """Equipping several people at once, and who pays for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -15,6 +15,8 @@ from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import Game
 from haversack.rules.packing.outfitting import acquire
 from haversack.rules.packing.supplies import TopUp, Wishes
+from haversack.rules.values.amounts import ZERO, exact_sum, money
+from haversack.rules.values.errors import Refused
 
 Payment = Literal["own", "purse", "free"]
 
@@ -62,3 +64,17 @@ def top_up(
         after.append(done.character)
         stores = done.stores
     return [*after, *stores, purse]
+
+
+def pooled(owners: Mapping[str, Owner], buyer_id: str, price: Fraction, purse_id: str) -> dict[str, Owner]:
+    """With the buyer able to pay: from the purse first, then their own money, and then from whoever has most."""
+    after = dict(owners)
+    if price > (total := exact_sum(max(ZERO, each.money) for each in after.values())):
+        raise Refused(
+            f"That needs {money(price)} more, and the party and its purse have {money(total)} left between them."
+        )
+    others = sorted((key for key in after if key not in (buyer_id, purse_id)), key=lambda key: -after[key].money)
+    for key in (purse_id, *others):
+        if (share := min(after[key].money, price if key == purse_id else price - after[buyer_id].money)) > 0:
+            after[key], after[buyer_id] = trade.pay(after[key], after[buyer_id], share, "for gear")
+    return after

@@ -26,3 +26,8 @@ def about(subject: str) -> Iterator[None]:
         yield
     except Refused as refusal:
         raise type(refusal)(f"{subject}: {refusal}") from None
+
+
+def at_share(progress: Progress, start: float, span: float = 0) -> Progress:
+    """For one stage of a longer work, which begins at that share of it."""
+    return lambda done, of: progress(int(1000 * (start + span * done / max(1, of))), 1000)

@@ -12,6 +12,7 @@ from haversack.rules.fighting.attack import Weapon
 from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.car_wars import arms, load, odds, sheet
 from haversack.rules.games.car_wars import attack as attacks
+from haversack.rules.games.car_wars.arms import Arm
 from haversack.rules.games.car_wars.duel import duel
 from haversack.rules.games.car_wars.fighter import CarWarsFighter
 from haversack.rules.games.car_wars.glance import CarWarsGlance
@@ -26,6 +27,7 @@ from haversack.rules.games.car_wars.model import (
 )
 from haversack.rules.games.car_wars.reference import reference
 from haversack.rules.games.car_wars.skills import FREE_SKILLS, HIGHEST_LEVEL, SKILLS
+from haversack.rules.games.car_wars.tactics import is_gun
 from haversack.rules.games.car_wars.tracker import CarWarsFights
 from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.item import SHOT_KIND, VARIANT
@@ -89,6 +91,10 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
         from haversack.rules.games.car_wars.engine import CarWarsEngine
 
         return CarWarsEngine(self.fights, fight, settings)
+
+    def is_usual_weapon(self, item: CarWarsItem) -> bool:
+        """Debris is found and not bought."""
+        return is_gun(Arm(item)) or (item.kind == "melee" and not item.debris)
 
     def with_levels(self, character: Pedestrian, levels: Mapping[str, int]) -> Pedestrian:
         return replace(
@@ -166,11 +172,11 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
         try:
             result = duel(one, other, settings, progress)
         except Refused as refusal:
-            return {"wins": not_known("Wins the duel", str(refusal))}
+            return {"wins": not_known("Wins a duel, guns put away", str(refusal))}
         how = "Face to face with melee weapons or bare hands, nobody parrying, until one falls"
         figures = {
-            "wins": chance("Wins the duel", result.a_wins, how, better=Better.HIGHER),
-            "loses": chance("Loses the duel", result.b_wins, how, better=Better.LOWER),
+            "wins": chance("Wins a duel, guns put away", result.a_wins, how, better=Better.HIGHER),
+            "loses": chance("Loses that duel", result.b_wins, how, better=Better.LOWER),
         }
         if result.stalemate:
             figures["stalemate"] = chance("Stalemate", result.stalemate, "Neither can hurt the other")

@@ -20,21 +20,13 @@ from haversack.rules.games.car_wars.model import ARMORS, CarWarsAttack, CarWarsI
 from haversack.rules.gear.inventory import Use
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import is_on_sale, most_lightening, tech_levels
+from haversack.rules.planning.wishes import NO_KIT, Wishes
 from haversack.rules.values.amounts import ZERO, money, number, percent
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.names import fold, listed, quote
 from haversack.rules.values.working import total
 
 MOST_VARIANTS = 200_000
-
-
-class Wishes(NamedTuple):
-    budget: Fraction
-    max_weight: Fraction | None = None  # of the kit and the extra weight together
-    pinned: tuple[str, ...] = ()
-    ruled_out: tuple[str, ...] = ()
-    owned_is_free: bool = False
-    extra_weight: Fraction = ZERO
 
 
 class Option(NamedTuple):
@@ -94,12 +86,11 @@ def _on_sale(item: CarWarsItem, budget: Fraction, rules: HouseRules) -> Iterator
 def _pieces(
     which: Slot, character: Pedestrian, items: Sequence[CarWarsItem], wishes: Wishes, rules: HouseRules
 ) -> list[_Piece]:
-    owned = [
-        gear
-        for gear in character.inventory.stacks
-        if wishes.owned_is_free and not gear.broken and slot(gear.item) == which
-    ]
     items = [item for item in items if slot(item) == which]
+    sold = {fold(item.name) for item in items if item.cost is not None and is_on_sale(item, rules.tech_level)}
+    owned = [
+        gear for gear in character.inventory.stacks if slot(gear.item) == which and wishes.may_use_owned(gear, sold)
+    ]
     names = {fold(item.name) for item in (*items, *(gear.item for gear in owned))}
     pinned = [name for name in wishes.pinned if fold(name) in names]
     if len(pinned) > 1:
@@ -201,10 +192,7 @@ def plan(
     progress: Progress = quietly,
 ) -> list[Option]:
     """Every kit that wins more often than all cheaper ones, cheapest first."""
-    if wishes.budget < 0:
-        raise Refused(f"The budget can't be negative ({money(wishes.budget)}).")
-    if min(wishes.max_weight or 0, wishes.extra_weight) < 0:
-        raise Refused("A weight can't be negative.")
+    wishes.check()
     usable = {fold(item.name) for item in (*items, *(gear.item for gear in character.inventory.stacks)) if slot(item)}
     for name in wishes.pinned:
         if fold(name) not in usable:
@@ -213,7 +201,7 @@ def plan(
     enemy, rival = duelist(opponent, rules)
     classes = _classes(character, items, rival, wishes, rules, progress)
     if not classes:
-        raise Refused("No kit fits. Raise the budget or the weight limit, or unpin an item.")
+        raise Refused(NO_KIT)
     solved = []
     for done, ((styles, guard, lead), (cost, weight, order, pieces)) in enumerate(classes.items()):
         progress(len(classes) + done, 2 * len(classes))
@@ -230,7 +218,8 @@ def plan(
 
 def reasons(character: Pedestrian, option: Option, cheaper: Option | None, rules: HouseRules) -> list[str]:
     """Why a kit is good."""
-    lines = [f"Wins {percent(option.win)} of duels, for {money(option.cost)} and {number(option.weight)} lb."]
+    price = f"{money(option.cost)} and {number(option.weight)} lb"
+    lines = [f"Wins {percent(option.win)} of duels with any guns put away, for {price}."]
     if cheaper:
         lines.append(f"The best for less wins {percent(cheaper.win)}, at {money(cheaper.cost)}.")
     weapons = (arms.arm_of(gear, rules) for gear in option.gear if slot(gear.item) == "weapon")

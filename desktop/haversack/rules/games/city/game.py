@@ -66,6 +66,9 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
 
         return CityEngine(self.fights, fight, settings)
 
+    def armor_slots(self, item: CityItem) -> tuple[str, ...]:
+        return "armor", "second armor"
+
     def with_levels(self, character: Worker, levels: Mapping[str, int]) -> Worker:
         given = {match(name, TRAITS) or name: level for name, level in levels.items()}
         traits = {name: given.pop(name, level) for name, level in character.traits.items()}

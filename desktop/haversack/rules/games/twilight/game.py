@@ -150,6 +150,12 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     def clash(self, one: TwilightItem, other: TwilightItem) -> bool:
         return bool(set(one.covers) & set(other.covers))
 
+    def armor_slots(self, item: TwilightItem) -> tuple[str, ...]:
+        return tuple(f"armor for the {place}" for place in LOCATIONS if place in item.covers)[:1]
+
+    def is_usual_weapon(self, item: TwilightItem) -> bool:
+        return item.kind in ("gun", "melee")
+
     def sheet(self, character: Soldier, settings: RefereeRules) -> list[Block]:
         return sheet.sheet(character, settings)
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 
 from haversack.rules.games.car_wars import planner
 from haversack.rules.games.car_wars.model import CarWarsItem, HouseRules, Pedestrian
-from haversack.rules.games.car_wars.planner import Option, Wishes
+from haversack.rules.games.car_wars.planner import Option
+from haversack.rules.planning.wishes import Wishes
 from haversack.rules.values.amounts import money, number, percent
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Flag, Number

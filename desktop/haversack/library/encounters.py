@@ -1,0 +1,211 @@
+"""A campaign's encounters, the ready-made ones among them, and acting on advice for them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from haversack.library import built_in, fights, opponents, stores
+from haversack.library.fights import Newcomer
+from haversack.library.library import Campaign, Library
+from haversack.rules.chance.throws import SeededDice, Thrower
+from haversack.rules.characters import trade
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.kinds import OpponentKind
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.characters.owner import Owner
+from haversack.rules.characters.settings import Settings
+from haversack.rules.characters.stores import Store
+from haversack.rules.creation.opponents import generate
+from haversack.rules.fighting.encounter import Encounter, Member, as_planned, fight_of, with_terms
+from haversack.rules.fighting.fight import Fight
+from haversack.rules.gear import loadouts
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.inventory import Loadout
+from haversack.rules.interface.game import Game
+from haversack.rules.packing import party
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import listed, match, quote, unused
+
+if TYPE_CHECKING:
+    from haversack.rules.planning.advice import Errand
+
+_READY = "ready-made: "  # before a name, in place of a record's id
+_LARGEST_PARTY = 12  # that a ready-made encounter takes
+_SEED = 1  # so that a ready-made one has the same opponents each time
+
+
+def is_ready_made(key: str) -> bool:
+    return key.startswith(_READY)
+
+
+def names(library: Library, campaign: Campaign) -> dict[str, str]:
+    """By key. One that is saved takes the place of a ready-made one that has its name."""
+    saved = library.record_names(campaign, campaign.game.encounter_records)
+    ready = (name for name in built_in.encounters(campaign.game) if not match(name, saved.values()))
+    return saved | {f"{_READY}{name}": name for name in ready}
+
+
+def party_ids(library: Library, campaign: Campaign) -> list[str]:
+    return [each.id for each in library.roster(campaign.id) if not each.opponent][:_LARGEST_PARTY]
+
+
+def newcomers(characters: Iterable[Character]) -> list[Member]:
+    return [
+        Member(side="theirs", character=replace(each, id="", ledger=Ledger(), portrait=None)) for each in characters
+    ]
+
+
+@lru_cache(maxsize=16)
+def _stock(game: Game, kind: OpponentKind, number: int, catalog: Catalog, settings: Settings) -> list[Member]:
+    """Kept, since new ids for their gear would look like a change."""
+    return newcomers(generate(game, kind, number, catalog, settings, SeededDice(_SEED)))
+
+
+def encounter(library: Library, campaign: Campaign, key: str, ours: Sequence[str] | None = None) -> Encounter:
+    """A ready-made one is sized for `ours`, or else for the party."""
+    if not is_ready_made(key):
+        return library.record(campaign.game.encounter_records, key)
+    ready = built_in.encounters(campaign.game)[key.removeprefix(_READY)]
+    ours = party_ids(library, campaign) if ours is None else ours
+    kind, number = opponents.kind_named(library, campaign, ready.kind), max(1, round(ready.each * len(ours)))
+    theirs = _stock(campaign.game, kind, number, library.catalog(campaign), campaign.settings)
+    members = (*(Member(saved_as=each) for each in ours), *theirs)
+    return with_terms(campaign.game.fights, Encounter(name=ready.name, members=members), ready.terms)
+
+
+def saved_in(library: Library, campaign: Campaign, planned: Encounter) -> dict[str, Character]:
+    wanted = {each.saved_as for each in planned.members}
+    return {each.id: library.character(each.id) for each in library.roster(campaign.id) if each.id in wanted}
+
+
+def fight_for(library: Library, campaign: Campaign, planned: Encounter) -> Fight:
+    return fight_of(campaign.game.fights, planned, saved_in(library, campaign, planned))
+
+
+def led_by(library: Library, campaign: Campaign, key: str, character_id: str, alone: bool) -> Encounter:
+    """With that character first on our side, whether or not they were in it."""
+    planned = encounter(library, campaign, key, [character_id] if alone else None)
+    own = next(
+        (each for each in planned.of_side("ours") if each.saved_as == character_id), Member(saved_as=character_id)
+    )
+    others = (
+        each for each in planned.members if each.saved_as != character_id and (each.side == "theirs" or not alone)
+    )
+    return replace(planned, members=(own, *others))
+
+
+def save(library: Library, campaign: Campaign, planned: Encounter, key: str = "") -> str:
+    """With no key, or a ready-made one's, it becomes a new record. Gives its key."""
+    record_id = None if is_ready_made(key) else key or None
+    with library.action(f"Change {planned.name}" if key else f"Add the encounter {planned.name}"):
+        kind = campaign.game.encounter_records
+        if match(planned.name, (name for each, name in library.record_names(campaign, kind).items() if each != key)):
+            raise Refused(f"There is already an encounter named {quote(planned.name)}.")
+        return library.put_record(campaign, kind, planned, record_id)
+
+
+def still_to_buy(planned: Encounter, saved: Mapping[str, Character]) -> dict[str, Loadout]:
+    """The loadouts in it that have shopping lists, by character."""
+    found = {}
+    for member in (each for each in planned.members if each.saved_as in saved):
+        for loadout in saved[member.saved_as].inventory.loadouts:
+            if loadout.id == member.loadout and loadout.wanted:
+                found[member.saved_as] = loadout
+    return found
+
+
+def with_lists(
+    planned: Encounter, saved: Mapping[str, Character], errands: Sequence["Errand"]
+) -> tuple[Encounter, dict[str, Character]]:
+    """Each errand goes in a loadout that is named after the encounter, which then uses it."""
+    from haversack.rules.planning.changes import with_changes_listed
+
+    after, chosen = dict(saved), {}
+    for fighter, changes, _ in errands:
+        key = fighter.saved_as or ""
+        member = next((each for each in planned.members if each.saved_as == key), None)
+        if member is None or key not in saved or as_planned(saved[key], member.loadout) != fighter.character:
+            raise Refused(f"{fighter.name} has changed since that was worked out. Wait for fresh advice.")
+        if all(each.is_service for each in changes):
+            continue
+        inventory = saved[key].inventory
+        if not any((each.id, each.name) == (member.loadout, planned.name) for each in inventory.loadouts):
+            inventory = loadouts.create(inventory, unused(planned.name, (each.name for each in inventory.loadouts)))
+        chosen[key] = member.loadout if inventory is saved[key].inventory else inventory.loadouts[-1].id
+        after[key] = with_changes_listed(saved[key].having(inventory), fighter.character, changes, chosen[key])
+    members = (replace(each, loadout=chosen.get(each.saved_as, each.loadout)) for each in planned.members)
+    return replace(planned, members=tuple(members)), after
+
+
+def _shop(member: Member, errand: "Errand | None", character: Character) -> Character:
+    inventory = character.inventory
+    for loadout in (each for each in inventory.loadouts if each.id == member.loadout):
+        character = character.having(loadouts.activate(inventory, loadout.id))
+        character = trade.buy_all(character, loadout.id) if loadout.wanted else character
+    for change in errand.changes if errand else ():
+        character = change.apply(character) if change.is_service else character
+    return character
+
+
+def shopped(
+    planned: Encounter, saved: Mapping[str, Character], purse: Store, errands: Sequence["Errand"] = ()
+) -> dict[str, Owner]:
+    """Everyone, and the purse, once the errands and shopping lists are paid for and those loadouts are active."""
+    ours = {each.saved_as for each in planned.of_side("ours")}
+    owners: dict[str, Owner] = {key: each for key, each in saved.items() if key in ours} | {purse.id: purse}
+    by_character, lists = {each.fighter.saved_as: each for each in errands}, still_to_buy(planned, saved)
+    for member in planned.members:
+        if (key := member.saved_as) in by_character or key in lists:
+            shop = partial(_shop, member, by_character.get(key))
+            if key in ours:
+                owners = party.pooled(owners, key, trade.price_of(saved[key], shop), purse.id)
+            buyer = owners.get(key, saved[key])
+            assert isinstance(buyer, Character)
+            owners[key] = shop(buyer)
+    return owners
+
+
+def follow_advice(
+    library: Library, campaign: Campaign, key: str, planned: Encounter, errands: Sequence["Errand"], buy: bool
+) -> str:
+    """Put the errands on shopping lists, and perhaps buy everything. Gives the encounter's key."""
+    with library.action(f"{'Shop' if buy else 'Make shopping lists'} for {planned.name}"):
+        planned, saved = with_lists(planned, saved_in(library, campaign, planned), errands)
+        owners = shopped(planned, saved, stores.purse(library, campaign), errands) if buy else {}
+        for owner in {**saved, **owners}.values():
+            if owner != stores.owner(library, campaign, owner.id):
+                stores.put_owner(library, campaign, owner)
+        stored = encounter(library, campaign, key)
+        chosen = {each.saved_as: each.loadout for each in planned.members if each.saved_as}
+        members = tuple(replace(each, loadout=chosen.get(each.saved_as, each.loadout)) for each in stored.members)
+        return key if members == stored.members else save(library, campaign, replace(stored, members=members), key)
+
+
+def start(library: Library, campaign: Campaign, planned: Encounter) -> str:
+    """Begin it in the tracker, with everyone's loadout made active. Gives the fight's id."""
+    with library.action(f"Begin {planned.name}"):
+        saved = saved_in(library, campaign, planned)
+        if lists := still_to_buy(planned, saved):
+            raise Refused(
+                f"There are things still to buy for {listed(saved[key].name for key in lists)}. Buy them first."
+            )
+        for member in (each for each in planned.members if each.saved_as in saved):
+            library.put_character(campaign, as_planned(saved[member.saved_as], member.loadout))
+        fight = fight_for(library, campaign, planned)
+        fight_id = fights.new_fight(library, campaign, planned.name, planned.weather)
+        fights.join(
+            library,
+            campaign,
+            fight_id,
+            [Newcomer(each.character, each.saved_as, each.side, each.place, each.cover) for each in fight.fighters],
+        )
+
+        def with_terms_set(begun: Fight, dice: Thrower) -> Fight:
+            pairs = zip(fight.fighters, begun.fighters, strict=True)
+            fighters = tuple(replace(meant, id=each.id, character=each.character) for meant, each in pairs)
+            return replace(fight, name=begun.name, fighters=fighters)
+
+        fights.play(library, campaign, fight_id, "", with_terms_set)
+        return fight_id

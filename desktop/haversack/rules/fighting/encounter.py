@@ -1,0 +1,138 @@
+"""An encounter: a fight that is planned, and hasn't begun."""
+
+from collections.abc import Mapping
+from itertools import chain, cycle, islice
+from typing import Annotated, Generic, Literal
+
+from msgspec.structs import replace
+from typing_extensions import TypeVar
+
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.ledger import Ledger
+from haversack.rules.fighting.fight import FARTHEST, MOST_FIGHTERS, Fight, Fighter, Side
+from haversack.rules.fighting.rules import Answers, FightRules
+from haversack.rules.fighting.rulings import SURPRISE
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Field, Text, Value, Whole, defaults_of, fields_of
+from haversack.rules.values.ids import NO_ID, Id
+from haversack.rules.values.names import FreeNames
+
+_C = TypeVar("_C", bound=Character, covariant=True, default=Character)
+
+
+class Member(Value, Generic[_C], frozen=True, kw_only=True):
+    """A saved character, or an opponent who exists only in the encounter."""
+
+    side: Side = "ours"
+    saved_as: str = ""
+    loadout: Id = NO_ID  # with none, or one that has been deleted, it is the active one
+    character: _C | None = None
+
+
+class Encounter(Value, Generic[_C], frozen=True, kw_only=True):
+    name: Annotated[str, Text("Name", required=True)]
+    members: tuple[Member[_C], ...] = ()
+    distance: Annotated[int, Whole("Distance", 0, FARTHEST)] = 0  # in the game's smallest step
+    our_cover: Annotated[int | None, Whole("Our cover", -20, 99, optional=True)] = None
+    their_cover: Annotated[int | None, Whole("Their cover", -20, 99, optional=True)] = None
+    weather: Annotated[str, Text("Weather")] = "clear"
+    surprise: Literal["", "ours", "theirs"] = ""
+    breaking: Annotated[int, Whole("A side gives up at", 0, 100, "% down", help="0: never.")] = 0
+    drops_at: Annotated[int | None, Whole("Drops out at rank", 1, 6, optional=True)] = None  # in a game with ranks
+
+    def of_side(self, side: Side) -> list[Member[_C]]:
+        return [each for each in self.members if each.side == side]
+
+
+def term_fields(rules: FightRules) -> dict[str, Field]:
+    """What can be set, besides who fights. Distance is in the unit that people speak in."""
+    fields: dict[str, Field] = {}
+    if ground := rules.ground:
+        fields["distance"] = ground.length_field("Distance")
+        fields |= {"our_cover": ground.cover_field("Our cover"), "their_cover": ground.cover_field("Their cover")}
+        fields["weather"] = ground.weather_field
+    fields |= {"surprise": SURPRISE, "breaking": fields_of(Encounter)["breaking"]}
+    if "drops_at" in fields_of(rules.fighter_type):
+        fields["drops_at"] = fields_of(rules.fighter_type)["drops_at"]
+    return fields
+
+
+def with_terms(rules: FightRules, encounter: Encounter, values: Answers) -> Encounter:
+    """`values` are those of some of `term_fields`."""
+    fields, changes = term_fields(rules), {}
+    for name, value in values.items():
+        with about(fields[name].label):
+            changes[name] = fields[name].checked(value)
+    if rules.ground and "distance" in changes:
+        changes["distance"] = rules.ground.places(changes["distance"])
+    return replace(encounter, **changes)
+
+
+def terms_of(rules: FightRules, encounter: Encounter) -> Answers:
+    values = {name: getattr(encounter, name) for name in term_fields(rules)}
+    if rules.ground:
+        values["distance"] = rules.ground.length(encounter.distance)
+    if "drops_at" in values:
+        values["drops_at"] = encounter.drops_at or defaults_of(rules.fighter_type)["drops_at"]
+    return values
+
+
+def terms_words(rules: FightRules, encounter: Encounter) -> list[str]:
+    """All but the distance, leaving out whatever is as usual."""
+    words = []
+    if ground := rules.ground:
+        words += [ground.weathers[encounter.weather]] if encounter.weather != "clear" else []
+        covers = {"We": encounter.our_cover, "They": encounter.their_cover}
+        words += [
+            f"{who} have cover: {ground.cover_words(each).lower()}" for who, each in covers.items() if each is not None
+        ]
+    words += [f"{'We' if encounter.surprise == 'ours' else 'They'} have surprise"] if encounter.surprise else []
+    words += [f"A side gives up at {encounter.breaking}% down"] if encounter.breaking else []
+    return words + ([f"Fighters drop out at rank {encounter.drops_at}"] if encounter.drops_at else [])
+
+
+def fight_of(rules: FightRules, encounter: Encounter, saved: Mapping[str, Character] | None = None) -> Fight:
+    """Ready to start, with ours first, each in their loadout with its shopping done. Fighters' ids count from 1.
+
+    A member who isn't among the `saved` characters has been deleted, and is left out.
+    """
+    fighters: list[Fighter] = []
+    for member in (*encounter.of_side("ours"), *encounter.of_side("theirs")):
+        if (character := member.character or (saved or {}).get(member.saved_as)) is None:
+            continue
+        is_ours = member.side == "ours"
+        fighter = rules.fighter_type(
+            id=len(fighters) + 1,
+            character=as_planned(character, member.loadout),
+            saved_as=member.saved_as or None,
+            side=member.side,
+            place=0 if is_ours else encounter.distance,
+            cover=encounter.our_cover if is_ours else encounter.their_cover,
+        )
+        has_ranks = encounter.drops_at and "drops_at" in fields_of(rules.fighter_type)
+        fighters.append(replace(fighter, drops_at=encounter.drops_at) if has_ranks else fighter)
+    if len(fighters) > MOST_FIGHTERS:
+        raise Refused(f"An encounter can have at most {MOST_FIGHTERS} fighters, and this has {len(fighters)}.")
+    terms = {name: getattr(encounter, name) for name in ("name", "weather", "surprise", "breaking")}
+    return Fight(fighters=tuple(fighters), **terms)
+
+
+def as_planned(character: Character, loadout_id: Id) -> Character:
+    """In that loadout, if they still have it. With none named, they are as they stand."""
+    return (
+        character.in_loadout(loadout_id)
+        if any(each.id == loadout_id for each in character.inventory.loadouts)
+        else character
+    )
+
+
+def with_opponents(encounter: Encounter, number: int, saved: Mapping[str, Character]) -> Encounter:
+    """With that many of these opponents: the first few, or all of them and then copies in turn."""
+    theirs = [each for each in encounter.of_side("theirs") if each.character or each.saved_as in saved]
+    models = [each.character or as_planned(saved[each.saved_as], each.loadout) for each in theirs]
+    names = FreeNames(each.name for each in models)
+    copies = (
+        replace(each, id="", name=names.take(each.name), ledger=Ledger(), portrait=None) for each in cycle(models)
+    )
+    more = (Member(side="theirs", character=each) for each in copies)
+    return replace(encounter, members=(*encounter.of_side("ours"), *islice(chain(theirs, more), number)))

@@ -1,0 +1,54 @@
+"""How many of an encounter's opponents make an easy, a fair or an even fight."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.encounter import Encounter, fight_of, with_opponents
+from haversack.rules.fighting.fight import MOST_FIGHTERS
+from haversack.rules.interface.game import Game
+from haversack.rules.planning.estimate import USUAL_RUNS, Estimate
+from haversack.rules.planning.forecast import series_seed
+from haversack.rules.values.errors import Progress, at_share, quietly
+
+AIMS = (0.9, 0.7, 0.5)  # the party's chance
+_SEARCH_RUNS, _SEARCH_SERIES = 1000, 1000
+
+
+class Balanced(NamedTuple):
+    aim: float
+    opponents: int
+    win: Estimate
+
+
+def balance(
+    game: Game,
+    encounter: Encounter,
+    saved: Mapping[str, Character],
+    settings: Settings,
+    seed: int,
+    progress: Progress = quietly,
+) -> list[Balanced]:
+    """For each aim, the number that comes nearest to it. It takes more opponents to be never better for the party."""
+    most = MOST_FIGHTERS - len(encounter.of_side("ours"))
+
+    @cache
+    def win(number: int, runs: int = _SEARCH_RUNS, series: int = _SEARCH_SERIES) -> float:
+        engine = game.engine(fight_of(game.fights, with_opponents(encounter, number, saved), saved), settings)
+        return float(
+            engine.play([engine.lineup], runs, series_seed(seed, series), at_share(progress, len(found) / 3)).won.mean()
+        )
+
+    found: list[Balanced] = []
+    for aim in AIMS:
+        top = 1
+        while top < most and win(top) > aim:
+            top = min(most, 2 * top)
+        first_under = bisect_left(range(top + 1), True, max(1, top // 2), key=lambda number: win(number) <= aim)
+        near = {max(1, first_under - 1), min(most, first_under)}
+        number = min(near, key=lambda number: abs(win(number, USUAL_RUNS, 0) - aim))
+        found.append(Balanced(aim, number, Estimate(win(number, USUAL_RUNS, 0), USUAL_RUNS)))
+    return found

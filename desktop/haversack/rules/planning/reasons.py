@@ -1,0 +1,99 @@
+"""Why a planned kit wins, and what it costs in movement."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.fight import Fight
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.inventory import new_inventory
+from haversack.rules.gear.modifiers import change_words
+from haversack.rules.interface.game import Game
+from haversack.rules.planning.assembly import Assembler, Piece
+from haversack.rules.planning.estimate import points
+from haversack.rules.planning.parts import WEAPON
+from haversack.rules.planning.planner import Option
+from haversack.rules.planning.race import Entry, Race
+from haversack.rules.planning.wishes import Wishes
+from haversack.rules.values.amounts import brief, rough_percent
+from haversack.rules.values.errors import Progress, Refused, quietly
+from haversack.rules.values.ids import Id
+
+_RUNS = 4000
+_NOTICEABLE = 0.01
+
+
+def piece_words(piece: Piece) -> str:
+    stack = piece.stack
+    is_special = stack.rounds and stack.ammunition and stack.ammunition.figure_changes
+    words = f"{stack.described} with {stack.ammunition.name}" if is_special and stack.ammunition else stack.described
+    return f"{words} (owned)" if stack.id else words
+
+
+def kit_words(pieces: Sequence[Piece]) -> str:
+    unarmed = [] if any(each.slot == WEAPON for each in pieces) else ["Bare hands"]
+    return ", ".join((*unarmed, *map(piece_words, pieces)))
+
+
+def movement_words(game: Game, settings: Settings, character: Character) -> str:
+    """Beside the same character carrying nothing."""
+    laden, bare = (game.bands(each, settings) for each in (character, character.having(new_inventory())))
+    load = ", ".join(filter(None, (f"{brief(laden.carried)} {laden.unit}", laden.name_of(laden.carried))))
+    if (ground := game.fights.ground) is None or not bare.tops:
+        return f"It is {load}, which slows nobody in this game."
+    fighters = (
+        game.fights.fighter_type(id=1, character=each) for each in (character, character.having(new_inventory()))
+    )
+    pace, free = (game.fights.pace(each, settings) for each in fighters)
+    turn = game.fights.turn_name.lower()
+    if pace == free:
+        return f"It is {load}: they move the full {ground.words(free)} a {turn}."
+    return f"It is {load}: they move {ground.words(pace)} a {turn}, and not {ground.words(free)}."
+
+
+def _does(game: Game, settings: Settings, character: Character, piece: Piece, places: int) -> str:
+    if piece.slot != WEAPON:
+        words = (
+            game.own_figures(piece.stack.item, settings)
+            if game.role(piece.stack.item) in ("armor", "shield")
+            else change_words(piece.stack.listed)
+        )
+        return words if words[:2].isupper() else words[:1].lower() + words[1:]
+    weapon, ground = character.inventory.stack(1), game.fights.ground
+    damage = f"damage {game.glance.weapon_card(character, weapon, settings).damage.text}"
+    far = round(ground.length(places)) if ground else 0
+    at = f" at {ground.words(ground.places(far))}" if ground and weapon.usual_load else ""
+    with suppress(Refused):
+        if (roll := game.glance.weapon_roll(character, weapon, settings, far)).chance:
+            return f"{rough_percent(roll.chance)} to hit{at}, {damage}"
+    return f"can't hit{at}, so they close in first; {damage}"
+
+
+def reasons(
+    game: Game,
+    fights: Sequence[Fight],
+    fighter_id: Id,
+    option: Option,
+    catalog: Catalog,
+    wishes: Wishes,
+    settings: Settings,
+    seed: int,
+    progress: Progress = quietly,
+) -> list[str]:
+    """What each piece is worth is found by playing the fight without it."""
+    assembler = Assembler(game, settings, catalog, option.character, wishes)
+
+    def without(piece: Piece) -> Character:
+        left = [each for each in option.pieces if each is not piece and not (piece.slot == WEAPON and each.is_fitted)]
+        return assembler.wearing(left)
+
+    tried = (option.character, *map(without, option.pieces))
+    race = Race(game, fights, settings, seed, progress)
+    whole, *others = (each.share for each in race.judge([Entry(None, 0, {fighter_id: each}) for each in tried], _RUNS))
+    lines, apart = [], fights[0].of_side("theirs")[0].place
+    for piece, win in zip(option.pieces, others, strict=True):
+        does, gain = _does(game, settings, option.character, piece, apart), whole - win
+        worth = f"Worth about {points(gain)}." if gain >= _NOTICEABLE else "Worth under a point."
+        lines.append(f"{piece.stack.name}: {does}. {worth}" if does else f"{piece.stack.label}. {worth}")
+    return [*lines, movement_words(game, settings, option.character)]

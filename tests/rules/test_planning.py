@@ -1,0 +1,272 @@
+"""The odds of an encounter, Balance, the planner and its advice."""
+
+from fractions import Fraction as F
+from itertools import product
+
+import pytest
+from msgspec.structs import replace
+
+from haversack.library import built_in
+from haversack.rules.fighting.encounter import Encounter, Member, fight_of, with_opponents
+from haversack.rules.games.car_wars import planner as duel_planner
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.tech import most_lightening
+from haversack.rules.planning import forecast, planner, reasons
+from haversack.rules.planning.advice import Adviser
+from haversack.rules.planning.balance import balance
+from haversack.rules.planning.changes import changed
+from haversack.rules.planning.parts import Part, Tailor
+from haversack.rules.planning.wishes import Wishes
+from haversack.rules.values.errors import Refused
+from tests.cast import (
+    CAR_WARS,
+    CITY,
+    NOWAK,
+    TWILIGHT,
+    carries,
+    catalog,
+    made,
+    new_stack,
+    of_kind,
+    pedestrian,
+    typed,
+    wears,
+    wields,
+)
+from tests.table import lined_up
+
+GUNMAN = pedestrian(wields("Submachine Gun"), wears("Body Armor"), skills={"Handgunner": 1})
+
+
+def small_catalog(game, *names):
+    return Catalog([each for each in built_in.items(game) if each.name in names], {}, lambda item: ())
+
+
+def plan(game, fight, items=None, **wishes):
+    wishes = Wishes(F(wishes.pop("budget", 1000)), **wishes)
+    return planner.plan(game, [fight], 1, items or catalog(game), wishes, game.settings_type(), seed=1).options
+
+
+def win(game, fight, character=None, runs=20_000, seed=99):
+    fight = fight.change(1, character=character) if character else fight
+    return forecast.forecast(game, fight, game.settings_type(), runs, seed).win.share
+
+
+def names(option):
+    return [each.stack.listed.name for each in option.pieces]
+
+
+SMALL = {
+    CAR_WARS: (
+        lambda: lined_up(
+            CAR_WARS, [pedestrian(skills={"Blades": 2, "Handgunner": 0})], of_kind(CAR_WARS, "Biker", 1, 4), 12
+        ),
+        500,
+        [
+            ("Replica Sword", "Knife", "Heavy Pistol", "Shotgun"),
+            ("Armor C", "Armor G", "Body Armor"),
+            ("Shield I", "Shield K"),
+        ],
+    ),
+    TWILIGHT: (
+        lambda: lined_up(
+            TWILIGHT, of_kind(TWILIGHT, "Veteran marauder", 1, 1), of_kind(TWILIGHT, "Novice marauder", 2, 1), 40
+        ),
+        1000,
+        [
+            ("M9", "Uzi", "AKM", "Hunting Rifle", "G3"),
+            ("Flak Jacket", "Kevlar Vest"),
+            ("Steel Helmet", "Kevlar Helmet"),
+        ],
+    ),
+    CITY: (
+        lambda: lined_up(CITY, [made("inspector")], of_kind(CITY, "Thug", 2, 1)),
+        420,
+        [
+            ("Knife", "Fire Axe", "Pistol", "Shotgun"),
+            ("Padded Coveralls", "Stab Vest"),
+            ("Leather Jacket", "Stab Vest"),
+        ],
+    ),
+}
+
+
+def every_kit(game, slots):
+    """Built from typed files, so that it shares nothing with the planner."""
+
+    def forms(name):
+        item = catalog(game).find(name)
+        use = wears if game.role(item) == "armor" else wields
+        if item.tech_rule == "none":
+            return [use(name)]
+        return [use(name, tech_level=level, lighten=less) for level in (0, 4, 8) for less in (0, 5, 10)]
+
+    choices = ([None, *(form for name in slot for form in forms(name))] for slot in slots)
+    return [made(typed(game, "Kit", *filter(None, kit), **BASICS[game])).inventory for kit in product(*choices)]
+
+
+BASICS = {CAR_WARS: {}, TWILIGHT: {"attributes": NOWAK}, CITY: {"traits": {"Mental": 2, "Physical": 2, "Social": 1}}}
+
+
+@pytest.mark.parametrize("game", SMALL, ids=lambda game: game.id)
+def test_the_planner_comes_within_two_points_of_trying_every_kit_and_its_claims_hold_on_fresh_dice(game):
+    make, budget, slots = SMALL[game]
+    fight, settings = make(), game.settings_type()
+    kits = (fight.fighters[0].character.having(each) for each in every_kit(game, slots))
+    kits = [
+        each
+        for each in kits
+        if sum(s.price for s in each.inventory.stacks) <= budget and not game.load(each, settings).problems
+    ]
+    engine = game.engine(fight, settings)
+    rough = engine.play(
+        [(replace(engine.lineup[0], character=each), *engine.lineup[1:]) for each in kits], 1500, 7
+    ).won.mean(axis=1)
+    best = max(win(game, fight, kits[place]) for place in rough.argsort()[-6:])
+    rounds = [each.name for each in built_in.items(game) if each.kind == "ammunition"]
+    options = plan(game, fight, small_catalog(game, *rounds, *(name for slot in slots for name in slot)), budget=budget)
+    assert 0.2 < best < 0.95, "too one-sided to show anything"
+    assert win(game, fight, options[-1].character) > best - 0.02
+    for option in options:
+        assert abs(win(game, fight, option.character) - option.win.share) < 0.02
+        assert option.win.margin <= 0.01 and not game.load(option.character, settings).problems
+    assert [each.cost for each in options] == sorted({each.cost for each in options}) and options[-1].cost <= budget
+    assert [each.win.share for each in options] == sorted({each.win.share for each in options})
+
+
+def test_against_a_gunman_it_advises_a_gun_and_says_why():
+    fight = lined_up(CAR_WARS, [pedestrian(skills={"Blades": 0, "Handgunner": 1})], [GUNMAN], 32)
+    best = plan(CAR_WARS, fight)[-1]
+    assert best.pieces[0].stack.item.kind == "gun" and best.win.share > 0.5
+    assert best.cost == sum(each.stack.price for each in best.pieces) > sum(each.stack.cost for each in best.pieces)
+    lines = reasons.reasons(CAR_WARS, [fight], 1, best, catalog(CAR_WARS), Wishes(F(1000)), CAR_WARS.settings_type(), 1)
+    assert "to hit at 8″" in lines[0] and "Worth about" in lines[0] and "they move" in lines[-1]
+
+
+def test_pins_rule_outs_and_weight_limits_hold_for_every_option():
+    fight = lined_up(CAR_WARS, [made("deputy")], [GUNMAN], 16)
+    asked = {"pinned": ("Armor G", "Laser Scope"), "ruled_out": ("Rifle", "Hollow-point Shots")}
+    options = plan(CAR_WARS, fight, budget=1200, max_weight=F(24), extra_weight=F(4), **asked)
+    for each in options:
+        assert {"Armor G", "Laser Scope"} <= set(names(each)) and "Rifle" not in names(each) and each.weight <= 20
+        assert not any(piece.stack.ammunition for piece in each.pieces)
+    assert any(piece.stack.lighten for each in options for piece in each.pieces)
+
+
+@pytest.mark.parametrize(
+    ("wishes", "message"),
+    [
+        ({"pinned": ("Walkie-Talkie",)}, "can't be pinned"),
+        ({"pinned": ("Armor A", "Armor B")}, "A kit has one armor"),
+        ({"pinned": ("Rifle", "Shield K")}, "No kit fits"),
+        ({"budget": -1}, "can't be negative"),
+    ],
+)
+def test_wishes_that_cannot_be_met_are_refused(wishes, message):
+    with pytest.raises(Refused, match=message):
+        plan(CAR_WARS, lined_up(CAR_WARS, [made("deputy")], [GUNMAN], 16), **wishes)
+
+
+def test_an_owned_item_that_is_not_on_sale_can_be_pinned_and_owned_gear_can_be_free():
+    fight, items = (
+        lined_up(CAR_WARS, [made("dog-boy")], [made("pike")], 2),
+        small_catalog(CAR_WARS, "Knife", "Shield H"),
+    )
+    assert all("Replica Sword" in names(each) for each in plan(CAR_WARS, fight, items, pinned=("Replica Sword",)))
+    (free,) = plan(CAR_WARS, fight, items, budget=0, owned_is_free=True)
+    assert free.cost == 0 and "Replica Sword" in names(free)
+    wishes = Wishes(F(100), pinned=("Replica Sword",))
+    duels = duel_planner.plan(made("dog-boy"), made("pike"), items.on_sale, wishes, CAR_WARS.settings_type())
+    assert all(each.gear[0].name == "Replica Sword" for each in duels)
+
+
+def test_by_weight_each_option_is_heavier_and_better():
+    options = plan(TWILIGHT, SMALL[TWILIGHT][0](), budget=5000, by_weight=True, max_weight=F(8))
+    assert [each.weight for each in options] == sorted({each.weight for each in options}) and options[-1].weight <= 8
+
+
+def test_for_several_encounters_the_chance_is_their_average():
+    hero, settings = made("inspector"), CITY.settings_type()
+    fights = [lined_up(CITY, [hero], of_kind(CITY, "Thug", number, 1)) for number in (1, 3)]
+    best = planner.plan(CITY, fights, 1, catalog(CITY), Wishes(F(500)), settings, 1).options[-1]
+    assert abs(sum(win(CITY, each, best.character) for each in fights) / 2 - best.win.share) < 0.015
+
+
+@pytest.mark.parametrize("most", [None, 52, 31, 20, 13, 9])
+def test_the_tailor_finds_the_cheapest_of_every_level_and_lightening(most):
+    item = catalog(CAR_WARS).find("Armor G")
+    every = (
+        new_stack("Armor G", level=level, lighten=less)
+        for level in range(9)
+        for less in range(most_lightening(item, level) + 1)
+    )
+    found = Tailor(8).cheapest(Part(new_stack("Armor G")), most and F(most))
+    assert (found and found.price) == min(
+        (each.price for each in every if most is None or each.weight <= most), default=None
+    )
+
+
+def test_enough_ammunition_is_found_even_for_someone_who_carries_too_little():
+    def needs(*gear):
+        fight = lined_up(CAR_WARS, [pedestrian(*gear, skills={"Handgunner": 0})], [pedestrian(wears("Armor G"))], 80)
+        engine = CAR_WARS.engine(fight, CAR_WARS.settings_type())
+        return forecast.needs(CAR_WARS, engine, forecast.forecast_with(engine, 10_000, 1), catalog(CAR_WARS), 1)[0]
+
+    short, plenty = needs(wields("Rifle", spent=18)), needs(wields("Rifle"))
+    assert (short.carried, plenty.carried) == (2, 20)
+    assert 2 < short.enough <= plenty.enough < 20 and plenty.enough - short.enough <= 2  # reloading takes a turn
+
+
+def test_a_sword_does_worse_the_farther_off_a_gunman_starts():
+    engine = CAR_WARS.engine(
+        lined_up(CAR_WARS, [made("dog-boy")], [pedestrian(wields("Rifle"), skills={"Handgunner": 1})], 10),
+        CAR_WARS.settings_type(),
+    )
+    chances = forecast.by_distance(engine, 1)
+    assert chances[0].share > chances[10].share > chances[48].share
+
+
+def test_balance_gives_the_number_of_opponents_nearest_each_aim():
+    members = (
+        *(Member(character=each) for each in of_kind(CITY, "Enforcer", 4, 1)),
+        Member(side="theirs", character=made("thug")),
+    )
+    planned = Encounter(name="Test", members=members)
+    found = balance(CITY, planned, {}, CITY.settings_type(), 1)
+    for aim, number, claimed in found:
+        near = [
+            win(CITY, fight_of(CITY.fights, with_opponents(planned, each, {})), runs=5000)
+            for each in (number - 1, number, number + 1)
+        ]
+        assert (
+            abs(near[1] - aim) <= min(abs(each - aim) for each in near) + 0.02 and abs(near[1] - claimed.share) < 0.025
+        )
+    assert found[0].opponents < found[2].opponents
+
+
+def adviser(fight, budget):
+    owned = {each.id: each.character.inventory.by_id for each in fight.of_side("ours")}
+    return Adviser(CAR_WARS, [fight], owned, catalog(CAR_WARS), F(budget), CAR_WARS.settings_type(), 1)
+
+
+def test_with_no_money_what_helps_most_is_leaving_the_anvil_behind():
+    anvil = carries("Anvil", cost=5, weight=130)
+    laden = pedestrian(wields("Replica Sword"), anvil, skills={"Blades": 2})
+    now, (best, *_) = adviser(lined_up(CAR_WARS, [laden], [made("jones")], 0), 0).singles()
+    assert (best.errands[0].changes[0].words, best.cost) == (
+        "Leave Anvil behind",
+        0,
+    ) and best.win.share > now.share + 0.1
+    essential = pedestrian(wields("Replica Sword"), anvil | {"essential": True}, skills={"Blades": 2})
+    assert adviser(lined_up(CAR_WARS, [essential], [made("jones")], 0), 0).singles()[1] == []
+
+
+def test_the_partys_lists_keep_to_one_purse_and_hold_on_fresh_dice():
+    fight = lined_up(CAR_WARS, [made("deputy"), made("dog-boy"), made("mei")], of_kind(CAR_WARS, "Biker", 3, 1), 24)
+    first, *_, best = adviser(fight, 600).for_party().lists
+    assert first.errands == () and len(best.errands) > 1 and best.cost <= 600 and best.win.share > first.win.share + 0.2
+    for fighter, changes, cost in best.errands:
+        character, price = changed(fighter.character, changes)
+        assert price == cost
+        fight = fight.change(fighter.id, character=character)
+    assert abs(win(CAR_WARS, fight) - best.win.share) < 0.02
