@@ -81,6 +81,7 @@ def main(arguments):
     job = arguments[0] if arguments and arguments[0] in JOBS else ""
     groups, commands = JOBS.get(job, ([], [["haversack"]]))
     commands_given = {"check", "price", "sheet", "import", "export", "list", "odds", "duel", "plan", "catalog"}
+    commands_given |= {"encounter", "generate", "update"}
     if job not in ("lint", "mutants") and (job or commands_given.isdisjoint(arguments)):
         system_libraries(window=job != "test")
     environment(groups)

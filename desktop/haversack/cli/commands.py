@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from haversack.cli import characters, fighting, gear
+from haversack.cli import characters, encounters, fighting, gear
 from haversack.cli.context import Context
 from haversack.cli.games import car_wars
 
@@ -18,6 +18,7 @@ _COMMANDS: dict[str, Work] = {
     "generate": characters.generate,
     "odds": fighting.odds,
     "duel": car_wars.duel,
+    "encounter": encounters.encounter,
     "plan": car_wars.plan,
 }
 _CATALOG_COMMANDS: dict[str, Work] = {"import": gear.import_catalog, "export": gear.export_catalog}

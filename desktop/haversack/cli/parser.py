@@ -39,6 +39,17 @@ def _attack_options(odds: argparse.ArgumentParser) -> None:
                 )
 
 
+def _encounter_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--distance", metavar="N", help="between the sides, in inches or metres; the City takes none")
+    for flag in ("--our-cover", "--their-cover"):
+        command.add_argument(flag, metavar="X", help="a size modifier in Car Wars, and an armor value in Twilight")
+    command.add_argument("--weather", metavar="NAME", help="such as night in Car Wars, or dark in Twilight")
+    command.add_argument("--surprise", metavar="ours|theirs", help="the side that has the first turn alone")
+    command.add_argument("--breaking", metavar="PERCENT", help="a side gives up once this share of it is down")
+    command.add_argument("--drops-at", metavar="RANK", help="in the City, the rank at which a fighter drops out")
+    command.add_argument("--seed", metavar="N", help="the same seed gives the same answer")
+
+
 def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     common = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     common.add_argument("--library", metavar="FILE", help="the library to use, in place of the usual one")
@@ -79,8 +90,16 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     if with_attacks:
         _attack_options(odds)
     command("duel", "who wins a Car Wars duel", "a", "b")
-    plan = command("plan", "the best Car Wars kits, bought from nothing", "character")
-    plan.add_argument("--against", metavar="OPPONENT", required=True, help=_CHARACTER)
+    encounter = command("encounter", "the odds of a whole fight")
+    for side in ("--ours", "--theirs"):
+        encounter.add_argument(side, metavar="CHARACTER", nargs="+", action="extend", required=True, help=_CHARACTER)
+    encounter.add_argument("--runs", metavar="N", help="fights to play, from 1 to 1,000,000; 10,000 unless given")
+    plan = command("plan", "the best kits for a fight, bought from nothing")
+    plan.add_argument("character", metavar="CHARACTER", nargs="?", help=_CHARACTER)
+    plan.add_argument("--against", metavar="OPPONENT", nargs="+", action="extend", required=True, help=_CHARACTER)
+    plan.add_argument("--with", dest="allies", metavar="ALLY", nargs="+", action="extend", default=[], help=_CHARACTER)
+    for each in (encounter, plan):
+        _encounter_options(each)
     plan.add_argument("--budget", metavar="N", required=True)
     plan.add_argument("--max-weight", metavar="LB")
     plan.add_argument("--extra-weight", metavar="LB", default="0", help="what else must be carried")
@@ -106,6 +125,10 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     given = _parser("odds" in arguments).parse_args(arguments)
+    if given.command == "plan" and given.character is None:  # named last, where --against has swallowed it
+        if len(given.against) < 2:
+            _parser(False).error("plan: name the CHARACTER to plan for")
+        given.character = given.against.pop()
     for name, default in (("library", None), ("campaign", None), ("json", False)):
         vars(given).setdefault(name, default)
     return given

@@ -1,9 +1,9 @@
-"""duel and plan."""
+"""duel, and plan for a duel."""
 
 from argparse import Namespace
-from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from haversack.cli import encounters
 from haversack.cli.context import Context, columns, with_working
 from haversack.exchange.gear_entries import typed_entry
 from haversack.rules.games.car_wars import duel as duels
@@ -13,12 +13,14 @@ from haversack.rules.games.car_wars.model import CarWarsItem, HouseRules, Pedest
 from haversack.rules.games.registry import game_named
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.values.amounts import money, number, percent
-from haversack.rules.values.errors import Refused, about
-from haversack.rules.values.fields import Number
+from haversack.rules.values.errors import Refused
 from haversack.rules.values.working import chance, stated
 
 if TYPE_CHECKING:
     from haversack.library.library import Campaign
+
+
+_GUNS_AWAY = "Any guns are put away."
 
 
 class _Duel(NamedTuple):
@@ -31,7 +33,7 @@ class _Duel(NamedTuple):
 def _duelists(context: Context, first: str, second: str) -> _Duel:
     one, two = context.pair(first, second)
     if not isinstance(one.character, Pedestrian):
-        raise Refused(f"Duels and plans are for Car Wars, and {first} is for {one.game.title}. Try: haversack odds")
+        raise Refused(f"Duels are for Car Wars, and {first} is for {one.game.title}. Try: haversack encounter")
     return _Duel(one.character, cast(Pedestrian, two.character), cast(HouseRules, one.settings), one.campaign)
 
 
@@ -44,24 +46,20 @@ def duel(context: Context, given: Namespace) -> None:
         chance("Stalemate", result.stalemate),
         stated("Turns on average", number(result.turns, 1)),
     )
-    context.answer({key: str(value) for key, value in result._asdict().items()}, with_working(figures))
-
-
-def _amount(flag: str, text: str, unit: str) -> Fraction:
-    with about(flag):
-        return Fraction(Number("", unit=unit).read(text))
+    lines = [f"A melee duel. {_GUNS_AWAY}", *with_working(figures)]
+    context.answer({key: str(value) for key, value in result._asdict().items()}, lines)
 
 
 def plan(context: Context, given: Namespace) -> None:
-    own, opponent, rules, campaign = _duelists(context, given.character, given.against)
+    """The exact melee plan, if that is what is asked for."""
+    if encounters.has_encounter_options(given) or not isinstance(
+        context.character(given.character).character, Pedestrian
+    ):
+        encounters.plan(context, given)
+        return
+    own, opponent, rules, campaign = _duelists(context, given.character, given.against[0])
     catalog = cast(Catalog[CarWarsItem], context.catalog(game_named(CAR_WARS.id), campaign))
-    wishes = planner.Wishes(
-        _amount("--budget", given.budget, "$"),
-        None if given.max_weight is None else _amount("--max-weight", given.max_weight, "lb"),
-        tuple(catalog.find(name).name for name in given.pin),
-        tuple(catalog.find(name).name for name in given.rule_out),
-        extra_weight=_amount("--extra-weight", given.extra_weight, "lb"),
-    )
+    wishes = encounters.wishes_given(context, given, catalog, "lb")
     options = planner.plan(own, opponent, catalog.on_sale, wishes, rules)
     rows = [("Cost", "lb", "Wins", "Kit")]
     entries = []
@@ -70,5 +68,6 @@ def plan(context: Context, given: Namespace) -> None:
         rows.append((money(option.cost), number(option.weight), percent(option.win), kit))
         gear = [typed_entry(each, planner.usual_use(each.item)) for each in option.gear]
         entries.append({"cost": option.cost, "weight": option.weight, "win": str(option.win), "gear": gear})
-    title = f"The best kits for {own.name} against {opponent.name}"
-    context.answer({"options": entries}, [title, *columns(rows, right=[0, 1, 2])])
+    title = f"The best kits for {own.name} in a melee duel with {opponent.name}"
+    advice = f"{_GUNS_AWAY} For the real fight, give a --distance."
+    context.answer({"options": entries}, [title, *columns(rows, right=[0, 1, 2]), advice])

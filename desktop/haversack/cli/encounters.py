@@ -1,0 +1,148 @@
+"""encounter, and plan for a whole fight."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from haversack.cli.context import Context, Found, columns
+from haversack.exchange.gear_entries import typed_entry
+from haversack.rules.chance.throws import SEED, SeededDice
+from haversack.rules.fighting.encounter import Encounter, Member, fight_of, term_fields, terms_words, with_terms
+from haversack.rules.fighting.fight import MOST_FIGHTERS, Side
+from haversack.rules.fighting.rules import FightRules
+from haversack.rules.gear.catalog import Catalog
+from haversack.rules.gear.item import ItemT
+from haversack.rules.planning.estimate import MOST_RUNS, USUAL_RUNS, about_percent
+from haversack.rules.planning.wishes import Wishes
+from haversack.rules.values.amounts import counted, money, number
+from haversack.rules.values.codec import Json
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Number, Whole
+
+if TYPE_CHECKING:
+    from haversack.rules.planning.assembly import Piece
+
+
+_TERMS = ("distance", "our_cover", "their_cover", "weather", "surprise", "breaking", "drops_at")
+
+
+def has_encounter_options(given: Namespace) -> bool:
+    return (
+        len(given.against) > 1
+        or bool(given.allies)
+        or any(getattr(given, name) is not None for name in (*_TERMS, "seed"))
+    )
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _encounter(
+    context: Context, given: Namespace, ours: Sequence[str], theirs: Sequence[str]
+) -> tuple[Found, Encounter]:
+    if len(ours) + len(theirs) > MOST_FIGHTERS:
+        raise Refused(
+            f"An encounter can have at most {MOST_FIGHTERS} fighters, and this has {len(ours) + len(theirs)}."
+        )
+    found = {name: context.character(name) for name in dict.fromkeys((*ours, *theirs))}
+    first = found[ours[0]]
+    for name, each in found.items():
+        if each.game is not first.game:
+            raise Refused(f"{ours[0]} is for {first.game.title} and {name} for {each.game.title}. They can't meet.")
+    rules, values = first.game.fights, {}
+    fields = term_fields(rules)
+    for name in (name for name in _TERMS if getattr(given, name) is not None):
+        if name not in fields:
+            raise Refused(f"{_flag(name)} doesn't apply to {first.game.title}. Leave it out.")
+        values[name] = context.option(_flag(name), fields[name], getattr(given, name))
+    if rules.ground and "distance" not in values:
+        raise Refused(f"Say how far apart the sides start, in {rules.ground.unit}, with --distance.")
+    sides: dict[Side, Sequence[str]] = {"ours": ours, "theirs": theirs}
+    members = (Member(side=side, character=found[name].character) for side, names in sides.items() for name in names)
+    return first, with_terms(rules, Encounter(name="Encounter", members=tuple(members)), values)
+
+
+def _seed(context: Context, given: Namespace) -> int:
+    return SeededDice(None if given.seed is None else context.option("--seed", SEED, given.seed)).seed
+
+
+def _assumed(rules: FightRules, encounter: Encounter, seed: int) -> list[str]:
+    apart = [f"They start {rules.ground.words(encounter.distance)} apart"] if rules.ground else []
+    return ["", *(f"{each}." for each in (*apart, *terms_words(rules, encounter))), rules.tactics, f"Seed {seed}."]
+
+
+def encounter(context: Context, given: Namespace) -> None:
+    from haversack.rules.planning.forecast import forecast
+
+    (_, game, settings, _), planned = _encounter(context, given, given.ours, given.theirs)
+    runs = USUAL_RUNS if given.runs is None else context.option("--runs", Whole("", 1, MOST_RUNS), given.runs)
+    seed = _seed(context, given)
+    found = forecast(game, fight_of(game.fights, planned), settings, runs, seed)
+    rows: list[Sequence[str]] = [("Fighter", "Side", "Hurt", "Down", "Dead", "Shots")]
+    fighters = []
+    for fate in found.fates:
+        who, chances = fate.fighter, (fate.hurt, fate.down, fate.dead)
+        rows.append((who.name, who.side, *map(about_percent, chances), f"{fate.shots:.1f}"))
+        fighters.append(
+            {
+                "name": who.name,
+                "side": who.side,
+                **{key: getattr(fate, key) for key in ("hurt", "down", "dead", "shots")},
+            }
+        )
+    facts = {"win": found.win.share, "lose": found.lose, "draw": found.draw, "margin": found.win.margin, "runs": runs}
+    others = f"lose {about_percent(found.lose)} and draw {about_percent(found.draw)}"
+    length = f"{found.turns:.1f} {game.fights.turn_name.lower()}s"
+    headline = [
+        f"We win {found.win.words} {found.win.margin_words}, {others}.",
+        f"These are estimates from {counted(runs, 'fight')}, of {length} on average.",
+    ]
+    context.answer(
+        facts | {"turns": found.turns, "seed": seed, "fighters": fighters},
+        [*headline, "", *columns(rows, right=[2, 3, 4, 5]), *_assumed(game.fights, planned, seed)],
+    )
+
+
+def wishes_given(context: Context, given: Namespace, catalog: Catalog[ItemT], unit: str) -> Wishes:
+    weight = Number("", unit=unit)
+    return Wishes(
+        Fraction(context.option("--budget", Number("", unit="$"), given.budget)),
+        None if given.max_weight is None else Fraction(context.option("--max-weight", weight, given.max_weight)),
+        tuple(catalog.find(name).name for name in given.pin),
+        tuple(catalog.find(name).name for name in given.rule_out),
+        extra_weight=Fraction(context.option("--extra-weight", weight, given.extra_weight)),
+    )
+
+
+def _gear_data(pieces: Sequence["Piece"]) -> list[dict[str, Json]]:
+    entries = [typed_entry(each.stack, each.use) for each in pieces if not each.is_fitted]
+    if fitted := [typed_entry(each.stack, "carried") for each in pieces if each.is_fitted]:
+        entries[0]["contents"] = fitted
+    return entries
+
+
+def plan(context: Context, given: Namespace) -> None:
+    from haversack.rules.planning import planner, reasons
+
+    (character, game, settings, campaign), planned = _encounter(
+        context, given, [given.character, *given.allies], given.against
+    )
+    catalog, seed = context.catalog(game, campaign), _seed(context, given)
+    wishes, fight = wishes_given(context, given, catalog, game.unit), fight_of(game.fights, planned)
+    options = planner.plan(game, [fight], fight.fighters[0].id, catalog, wishes, settings, seed).options
+    rows, entries = [("Cost", game.unit, "Wins", "", "Kit")], []
+    for cost, weight, win, pieces, _ in options:
+        rows.append((money(cost), number(weight), win.words, win.margin_words, reasons.kit_words(pieces)))
+        entries.append(
+            {"cost": cost, "weight": weight, "win": win.share, "margin": win.margin, "gear": _gear_data(pieces)}
+        )
+    why = (
+        []
+        if given.json
+        else reasons.reasons(game, [fight], fight.fighters[0].id, options[-1], catalog, wishes, settings, seed)
+    )
+    lines = [f"The best kits found for {character.name}, each judged on {number(USUAL_RUNS)} fresh fights"]
+    lines += [*columns(rows, right=[0, 1, 2]), "", "The last of them:", *why, *_assumed(game.fights, planned, seed)]
+    context.answer({"options": entries, "seed": seed}, lines)
