@@ -25,7 +25,7 @@ SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 TOOLS = ROOT / ".venv" / SCRIPTS
 # Each job's dependency groups, and its commands.
 JOBS = {
-    "test": (["dev"], [["pytest"]]),
+    "test": (["dev"], [["pytest", "-n", "auto", "--maxprocesses", "4"]]),
     "lint": (["dev"], [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
     "mutants": (["dev", "mutants"], [["python", "-m", "tools.mutants"]]),
     "benchmark": (["dev"], [["python", "-m", "tools.benchmark"]]),

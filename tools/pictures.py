@@ -27,7 +27,7 @@ def keep(name, picture):
 def take(app, name):
     app.window.status.say("")
     QTest.qWait(300)
-    app.settle()
+    app.finish()
     keep(name, app.top.grab())
 
 
@@ -42,7 +42,12 @@ def car_wars(app, folder):
     take(app, "compare")
     app.click("Close")
     app.tab("Plan")
+    app.choose("Encounter", "Roadblock")
+    app.choose("Company", "Alone")
     take(app, "planner")
+    app.click("Open the encounter")
+    take(app, "encounter")
+    app.open("Dog Boy")
     app.click("Calculator")
     app.click("The defender parries")
     app.type("Seed", 11, then="Return")

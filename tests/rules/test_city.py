@@ -7,9 +7,8 @@ from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.city import combat
 from haversack.rules.games.city.model import CityAttack, CityRules
 from haversack.rules.games.city.tracker import CityFighter
-from haversack.rules.reports.comparison import rank
 from haversack.rules.values.errors import Refused
-from tests.cast import CITY, carries, catalog, made, wears, wields, worker
+from tests.cast import CITY, carries, made, wears, wields, worker
 from tests.shown import figures, texts
 from tests.table import Table
 
@@ -72,11 +71,6 @@ def test_the_forecast_equals_playing_every_throw():
     fight = declared((1, 2, True), (2, 3, False), (3, 2, False), physical=2)
     played = outcomes(lambda dice: tuple(ranks(FIGHTS.next_turn(fight, RULES, dice))))
     assert FIGHTS.outlook(fight, RULES) == {2: played.by(lambda each: each[1]), 3: played.by(lambda each: each[2])}
-
-
-def test_ranking_keeps_to_the_budget():
-    found = rank(CITY, "weapon", made("thug"), worker(damage_rank=2), catalog(CITY).on_sale, F(250), RULES)
-    assert (found[0].stack.name, found[0].odds.value, len(found)) == ("Pistol", F(7, 8), 5)
 
 
 def test_broken_armor_stops_nothing():

@@ -383,25 +383,6 @@ def test_a_comparison_lines_up_each_side_against_an_opponent():
     assert comparison.compare(CAR_WARS, sides, None, RULES)[-1].label == "Broken rules"
 
 
-def test_a_ranking_goes_by_the_chance_then_the_harm_and_then_the_price():
-    def ranked(role, budget, opponent, *items):
-        found = comparison.rank(CITY, role, worker(), opponent, [*items, *catalog(CITY).on_sale], F(budget), rules)
-        return [each.stack.name for each in found]
-
-    rules, club = CITY.settings_type(), catalog(CITY).find("Club")
-    free, priceless = replace(club, name="Stick", cost=F(0)), replace(club, name="Relic", cost=None)
-    assert ranked("weapon", 50, worker(), priceless, free) == ["Fire Axe", "Knife", "Pipe Wrench", "Stick", "Club"]
-    assert ranked("weapon", 0, worker(), replace(free, tech_level=9), free) == ["Stick"]
-    # Of 144 bare-handed hits, these stop 108, 80, 66, 60 and 56 whole.
-    assert ranked("armor", 900, worker()) == [
-        *("Riot Gear", "Padded Coveralls", "Stab Vest", "Ballistic Vest", "Leather Jacket"),
-    ]
-    # Nothing this cheap stops a pistol's rank 2, so the harm decides.
-    assert ranked("armor", 60, made("thug")) == ["Padded Coveralls", "Leather Jacket"]
-    with pytest.raises(Refused, match="negative"):
-        ranked("armor", F(-1, 2), worker())
-
-
 def test_an_id_or_a_quantity_is_known_by_its_value():
     """The window and files hand back equal numbers, never the very same ones."""
 

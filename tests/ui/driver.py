@@ -24,7 +24,7 @@ from haversack.library.library import Library
 from haversack.ui.fighting.tracker import Tracker
 from haversack.ui.games.registry import game_ui
 from haversack.ui.parts.figures import Value
-from haversack.ui.parts.job import Job
+from haversack.ui.parts.job import Job, Search
 from haversack.ui.parts.rows import Rows
 from haversack.ui.session import FRAME, Session
 from haversack.ui.shell.status_line import StatusLine
@@ -75,17 +75,25 @@ class Driver:
     def dialogs(self):
         return [each.windowTitle() for each in self.window.findChildren(QDialog) if each.isVisible()]
 
-    def settle(self, jobs=True):
+    def settle(self, jobs=True, searches=False):
         QApplication.processEvents()
         if self.running and self.session.settling.isActive():
             self.session.settling.start(0)
             self.wait_for(lambda: not self.session.settling.isActive())
             self.session.settling.setInterval(FRAME)
         if jobs:
-            while running := [job for job in self.window.findChildren(Job) if job.running]:
+            while running := [
+                job
+                for job in self.window.findChildren(Job)
+                if job.running and (searches or not isinstance(job, Search))
+            ]:
                 self.wait_for(lambda: not isValid(running[0]) or not running[0].running)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
+
+    def finish(self):
+        """Wait for the planner too, which takes seconds."""
+        self.settle(searches=True)
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 30

@@ -28,6 +28,8 @@ def test_a_new_item_is_checked_live_and_works_everywhere(referee):
     app.click("Save")
     app.open("Pike")
     app.tab("Plan")
+    app.choose("Company", "Alone")
+    app.finish()
     assert "Katana" in app.cells("The best kits")[-1][-1]
     app.tab("Gear")
     app.shop("Katana")

@@ -1,10 +1,15 @@
 from threading import Event
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QProgressBar
 
+from haversack.library import encounters
 from haversack.rules.games.car_wars import planner
+from haversack.rules.gear.loadouts import shopping_total
+from haversack.rules.planning.forecast import forecast
+from haversack.rules.values.amounts import read_number
 from tests.cast import pdf_pages
 
 CHART = "Chart of cost against chance to win"
@@ -14,16 +19,17 @@ def test_from_a_plan_to_a_bought_loadout_and_its_sheet(dog_boy):
     app = dog_boy
     app.open("Pike")
     app.tab("Plan")
-    app.fill(Opponent="Ripper", Budget=-5)
+    app.fill(Encounter="A melee duel", Opponent="Ripper", Budget=-5)
     app.wait_for(lambda: "-5 is negative" in app.words)
-    app.click("Pin")
+    app.menu("Limits", "Pin")
     app.choose("Item", "Machete")
     app.click("Pin")
     app.type("Budget", 120)
     app.wait_for(lambda: app.cells("The best kits"))
     chart = app.find(CHART)
     QTest.mouseClick(chart, Qt.MouseButton.LeftButton, pos=chart.point(1).toPoint())
-    assert "Machete, Armor A (tech level 0)" in app.words
+    app.settle()
+    assert "Machete, Armor A (tech level 0)" in app.words and "guns put away" in app.words
     app.click("Make it a loadout")
     assert (app.figure("2 items to buy"), app.figure("Left afterwards")) == ("$109", "$771")
     app.click("Buy it all")
@@ -47,6 +53,8 @@ def test_a_long_plan_shows_progress_and_can_be_stopped(dog_boy, monkeypatch):
             stopped.set()
 
     app.tab("Plan")
+    app.choose("Encounter", "A melee duel")
+    app.finish()
     monkeypatch.setattr(planner, "plan", endless)
     app.find("Budget").setText("9")
     app.wait_for(lambda: app.showing(QProgressBar))
@@ -83,7 +91,10 @@ def test_loadouts_and_items_side_by_side(dog_boy):
     app.menu("Character", "Compare")
     app.fill(Column_4="Mei", Opponent="Ripper")
     assert [each.text for each in app.figures("Initiative")] == ["4", "7", "5", "7"]
-    assert "≠ Wins the duel" in app.words
+    assert "≠ Wins a duel, guns put away" in app.words
+    assert (
+        all(each.text[0] in "≈<>" for each in app.figures("Wins the encounter")) and "≠ Wins the encounter" in app.words
+    )
     app.click("Close")
     app.tab("Gear")
     app.tab("Melee")
@@ -94,10 +105,39 @@ def test_loadouts_and_items_side_by_side(dog_boy):
     app.click("Close")
 
 
-def test_the_other_games_rank_what_is_affordable(app):
-    app.click("Twilight: 2000")
+@pytest.mark.parametrize("game", ["Car Wars", "Twilight: 2000", "Welcome to the City"])
+def test_the_best_kit_for_an_encounter_becomes_a_loadout_that_wins_as_often(app, game):
+    app.click(game)
     app.tab("Plan")
-    app.fill(Budget=130, Shots_at=5)
-    assert [row[0] for row in app.cells("Weapons")] == ["M1911A1", ".38 Revolver"]
-    app.click("Make a loadout")
-    assert app.figure("2 items to buy") == "$202.10"  # the gun comes loaded
+    app.find("Budget").setText("700")
+    app.choose("Company", "Alone")
+    app.finish()
+    cost, wins, _, kit = app.cells("The best kits")[-1]
+    assert "Worth about" in app.words and kit in app.words
+    claimed, name = app.find("The best kits").current.chance, app.find("Encounter").currentText().partition(" (")[0]
+    app.click("Make it a loadout")
+    library, campaign, character = app.session.library, app.session.campaign, app.character
+    loadout = character.inventory.loadouts[-1]
+    assert loadout.name == name and wins[0] in "≈>" and shopping_total(loadout).value <= read_number(cost[1:], ".")
+    planned = encounters.led_by(
+        library, campaign, next(iter(encounters.names(library, campaign))), character.id, alone=True
+    )
+    fight = encounters.fight_for(library, campaign, planned).change(1, character=character.in_loadout(loadout.id))
+    assert abs(forecast(campaign.game, fight, campaign.settings, 10_000, 5).win.share - claimed) < 0.025
+
+
+def test_one_kit_for_several_encounters_by_weight_and_what_would_help_one_character(app):
+    app.click("Welcome to the City")
+    app.tab("Plan")
+    app.choose("Encounter", "Several together")
+    app.tick("Encounters", "Street brawl", "Checkpoint")
+    app.click("Plan")
+    app.menu("Limits", "Other load")
+    app.click("Find the best kit at each weight")
+    app.click("Plan")
+    app.finish()
+    weights = [float(row[2]) for row in app.cells("The best kits")]
+    assert weights == sorted(set(weights)) and "Street brawl and Checkpoint" in app.words
+    app.tab("What would help most")
+    app.finish()
+    assert {row[0] for row in app.cells("What would help most")} == {app.character.name}

@@ -104,10 +104,10 @@ def test_a_duel_can_be_stopped_and_taken_up_again(dog_boy, duels, entry, again):
     app.session.refresh()
     app.settle()
     assert "Stopped before it was done" in app.words
-    assert (len(duels.threads), app.figures("Wins the duel")) == (1, [])
+    assert (len(duels.threads), app.figures("Wins a duel, guns put away")) == (1, [])
     duels.go.set()
     app.click(again)
-    assert app.figure("Wins the duel").endswith("%")
+    assert app.figure("Wins a duel, guns put away").endswith("%")
     assert "Stopped" not in app.words
     app.click("Close")
 
@@ -116,10 +116,10 @@ def test_the_duel_is_solved_again_only_for_other_sides(dog_boy, duels):
     app = dog_boy
     duels.go.set()
     app.click("Calculator")
-    wins = app.figure("Wins the duel")
+    wins = app.figure("Wins a duel, guns put away")
     app.session.refresh()
     app.settle()
-    assert (len(duels.threads), app.figure("Wins the duel")) == (1, wins)
+    assert (len(duels.threads), app.figure("Wins a duel, guns put away")) == (1, wins)
     app.click("⇄ Swap")
     assert app.figure("Loses the duel") == wins
     app.click("Close")

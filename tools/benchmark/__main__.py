@@ -1,6 +1,7 @@
 """Each figure in docs/performance.md beside its baseline.
 
-Name parts to run only those: start, actions, laden, fight, crowd, dice, imports, rules, share, sheets.
+Name parts to run only those: start, actions, laden, fight, crowd, dice, imports, rules, encounters, kits, first,
+share, sheets.
 """
 
 import os
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from tools.benchmark import campaign, rules, window
+from tools.benchmark import campaign, planning, rules, window
 from tools.benchmark.libraries import LARGE, USUAL, build
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
@@ -31,6 +32,9 @@ with tempfile.TemporaryDirectory() as name:
         "dice": lambda: campaign.dice_record(Path(name)),
         "imports": lambda: window.imports(Path(name)),
         "rules": rules.duels_and_plans,
+        "encounters": planning.fights,
+        "kits": planning.kits,
+        "first": lambda: planning.first_figure(Path(name)),
         "share": rules.share_out,
         "sheets": rules.sheets,
     }

@@ -13,6 +13,7 @@ from haversack.rules.chance import dice, throws
 from haversack.rules.characters.stores import Store
 from haversack.rules.games.car_wars import blow, duel, turn
 from haversack.rules.games.car_wars.planner import plan, slot
+from haversack.rules.games.twilight import engine_tables
 from haversack.rules.gear.tech import most_lightening, tech_levels
 from haversack.rules.packing import sharing
 from haversack.rules.planning.wishes import Wishes
@@ -30,7 +31,7 @@ def cold(work):
     """With nothing remembered from an earlier run."""
 
     def run():
-        for cached in (turn.volley, blow.blow_outcomes, throws._branches, dice.ways):
+        for cached in (turn.volley, blow.blow_outcomes, throws._branches, dice.ways, engine_tables._hit_weights):
             cached.cache_clear()
         work()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -46,7 +46,7 @@ class GameUi(NamedTuple):
     opponent_fields: Mapping[str, Field]  # what a quick opponent needs, besides a name and gear
     opponent_start: Mapping[str, object]
     opponent: Callable[..., Character]  # from a new character and those fields by name
-    planner: ViewFactory | None = None  # in place of the ranking of weapons and armor
+    duel_planner: Callable[[], Callable[..., Any]] | None = None  # gives a DuelPlanner, in a game that has duels
     campaign_tabs: Mapping[str, ViewFactory] = {}
     calculator_tabs: Mapping[str, ViewFactory] = {}
     armors: int = 1  # how many a quick opponent may be given

@@ -1,6 +1,6 @@
 """The bases of every view: widgets that follow what is open in the Session."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Generic, cast
 
 from msgspec.structs import replace
@@ -13,10 +13,8 @@ from haversack.rules.characters.settings import S
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.item import ItemT
-from haversack.rules.gear.kits import loose_kit, take_up
-from haversack.rules.gear.stack import Stack
+from haversack.rules.gear.kits import Kit, take_up
 from haversack.rules.interface.glance import SkillHelp
-from haversack.rules.packing.outfitting import loaded
 from haversack.rules.values.fields import Text, fields_of
 from haversack.ui.parts.clashes import reconciled
 from haversack.ui.parts.commands import guarded
@@ -96,10 +94,9 @@ class CharacterView(CampaignView[S, ItemT], Generic[C, S, ItemT]):
     def skill_help(self, skill: str) -> SkillHelp:
         return self.game.glance.skill_help(self.character, skill, self.settings)
 
-    def make_loadout(self, name: str, stacks: Iterable[Stack]) -> None:
-        """Add a loadout that uses these things, and turn to it."""
-        kit = loose_kit(name, ((loaded(stack, self.catalog), self.game.usual_use(stack)) for stack in stacks))
-        self.rearrange(f"Make the loadout {name}", lambda inventory: take_up(inventory, kit))
+    def make_loadout(self, kit: Kit) -> None:
+        """Add a loadout that has that kit, and turn to it."""
+        self.rearrange(f"Make the loadout {kit.name}", lambda inventory: take_up(inventory, kit))
         self.session.show_loadout.emit(self.character.inventory.loadouts[-1].id)
 
     def form_for(self, *names: str, across: int = 1) -> Form:

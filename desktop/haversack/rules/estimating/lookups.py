@@ -5,7 +5,9 @@ some of them is asked once, and kept in a `Memo`. That is how the engines avoid 
 """
 
 from collections.abc import Callable, Hashable
+from inspect import ismethod
 from typing import Any, Generic, TypeVar
+from weakref import WeakMethod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +58,8 @@ class Memo:
     """A function of small whole numbers, applied to arrays of them. No key or answer is negative."""
 
     def __init__(self, function: Callable[..., int]) -> None:
-        self._function = function
+        # A method's object holds this too. Held weakly, it is freed at once and not by a slow collection.
+        self._function = WeakMethod(function) if ismethod(function) else lambda: function
         self._answers: Numbers = np.empty(0, np.int32)
 
     def __call__(self, *keys: Numbers) -> Numbers:
@@ -69,8 +72,10 @@ class Memo:
             places += key
         answers = self._answers.take(places)
         if answers.min() == _UNKNOWN:
+            function = self._function()
+            assert function
             for place in np.unique(places[answers == _UNKNOWN]).tolist():
-                self._answers.flat[place] = self._function(*map(int, np.unravel_index(place, self._answers.shape)))
+                self._answers.flat[place] = function(*map(int, np.unravel_index(place, self._answers.shape)))
             answers = self._answers.take(places)
         return answers
 

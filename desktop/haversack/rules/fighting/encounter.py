@@ -84,7 +84,9 @@ def terms_words(rules: FightRules, encounter: Encounter) -> list[str]:
         words += [ground.weathers[encounter.weather]] if encounter.weather != "clear" else []
         covers = {"We": encounter.our_cover, "They": encounter.their_cover}
         words += [
-            f"{who} have cover: {ground.cover_words(each).lower()}" for who, each in covers.items() if each is not None
+            f"{who} have cover: {ground.cover_words(each).partition(' (')[0].lower()}"
+            for who, each in covers.items()
+            if each is not None
         ]
     words += [f"{'We' if encounter.surprise == 'ours' else 'They'} have surprise"] if encounter.surprise else []
     words += [f"A side gives up at {encounter.breaking}% down"] if encounter.breaking else []

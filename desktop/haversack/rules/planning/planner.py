@@ -24,7 +24,7 @@ from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, quote
 
 MOST_OPTIONS = 22
-_SPARE_LOADS = (0, 1, 2, 4)
+SPARE_LOADS = (0, 1, 2, 4)
 _OFTEN_DRY = 0.02  # the share of fights, above which spare loads and a second weapon are tried
 _WORTH_LISTING = 0.005  # more than the kit before
 
@@ -124,7 +124,7 @@ class _Search:
 
     def _tuned(self, most: int) -> Iterator[Recipe]:
         """With other amounts of ammunition, and with armor of other weights."""
-        loads = (*_SPARE_LOADS, *([ALL_OWNED] if self.assembler.wishes.owned_is_free else ()))
+        loads = (*SPARE_LOADS, *([ALL_OWNED] if self.assembler.wishes.owned_is_free else ()))
         for base in self._bases(most, lambda kit: kit.runs_dry > _OFTEN_DRY or bool(kit.what.recipe.spares)):
             yield from (base._replace(spares=each) for each in loads)
         for base in self._bases(

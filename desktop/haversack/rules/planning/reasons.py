@@ -12,11 +12,11 @@ from haversack.rules.gear.modifiers import change_words
 from haversack.rules.interface.game import Game
 from haversack.rules.planning.assembly import Assembler, Piece
 from haversack.rules.planning.estimate import points
-from haversack.rules.planning.parts import WEAPON
+from haversack.rules.planning.parts import BACKUP, WEAPON
 from haversack.rules.planning.planner import Option
 from haversack.rules.planning.race import Entry, Race
 from haversack.rules.planning.wishes import Wishes
-from haversack.rules.values.amounts import brief, rough_percent
+from haversack.rules.values.amounts import brief, number, rough_percent
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.ids import Id
 
@@ -53,13 +53,12 @@ def movement_words(game: Game, settings: Settings, character: Character) -> str:
 
 
 def _does(game: Game, settings: Settings, character: Character, piece: Piece, places: int) -> str:
+    item = piece.stack.item
+    if game.role(item) in ("armor", "shield"):
+        stops = game.glance.stops(piece.stack)
+        return (f"{item.durability} DP, and " if item.durability else "") + stops[:1].lower() + stops[1:]
     if piece.slot != WEAPON:
-        words = (
-            game.own_figures(piece.stack.item, settings)
-            if game.role(piece.stack.item) in ("armor", "shield")
-            else change_words(piece.stack.listed)
-        )
-        return words if words[:2].isupper() else words[:1].lower() + words[1:]
+        return "for when the first gun is empty" if piece.slot == BACKUP else change_words(piece.stack.listed)
     weapon, ground = character.inventory.stack(1), game.fights.ground
     damage = f"damage {game.glance.weapon_card(character, weapon, settings).damage.text}"
     far = round(ground.length(places)) if ground else 0
@@ -96,4 +95,5 @@ def reasons(
         does, gain = _does(game, settings, option.character, piece, apart), whole - win
         worth = f"Worth about {points(gain)}." if gain >= _NOTICEABLE else "Worth under a point."
         lines.append(f"{piece.stack.name}: {does}. {worth}" if does else f"{piece.stack.label}. {worth}")
-    return [*lines, movement_words(game, settings, option.character)]
+    judged = f"Judged on {number(option.win.runs)} fresh fights, {option.win.margin_words}."
+    return [*lines, movement_words(game, settings, option.character), judged]

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from haversack.rules.characters.character import C, Character
 from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.fight import Fight
 from haversack.rules.gear import arranging
 from haversack.rules.gear.inventory import Place
-from haversack.rules.gear.item import Item
 from haversack.rules.gear.stack import Stack
-from haversack.rules.interface.game import Game, Role
+from haversack.rules.interface.game import Game
+from haversack.rules.planning.estimate import USUAL_RUNS, Estimate
 from haversack.rules.values.blocks import Odds
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.working import Better, Figure, chance, not_known, stated
@@ -88,40 +89,19 @@ def compare(
     return [*map(Line, zip(*columns, strict=True)), *duels]
 
 
-class Ranked(NamedTuple):
-    stack: Stack
-    odds: Figure  # of hurting for a weapon, of being hurt for armor
-    average: Fraction  # harm an attack, which settles ties
+def in_the_fight(
+    game: Game, fights: Sequence[Fight], settings: Settings, seed: int, progress: Progress = quietly
+) -> list[Line]:
+    """For fights that differ in their first fighter. They all have the same dice."""
+    from haversack.rules.planning.forecast import forecast
 
-
-def rank(
-    game: Game,
-    role: Role,
-    character: Character,
-    opponent: Character,
-    items: Sequence[Item],
-    budget: Fraction,
-    settings: Settings,
-    distance: Fraction | None = None,
-    progress: Progress = quietly,
-) -> list[Ranked]:
-    """The affordable weapons or armors, best against this opponent first."""
-    if budget < 0:
-        raise Refused("The budget can't be negative.")
-    found = []
-    for done, item in enumerate(items):
-        progress(done, len(items))
-        if game.role(item) != role or item.cost is None or game.kinds[item.kind].sidearm:
-            continue
+    columns, wins, falls = [], "Wins the encounter", "Goes down in it"
+    for fight in fights:
         try:
-            stack = game.new_stack(item, settings)
-            if stack.cost > budget:
-                continue
-            tried = using(game, character, stack)
-            attacker, defender = (tried, opponent) if role == "weapon" else (opponent, tried)
-            odds = _usual_odds(game, attacker, defender, settings, distance)
-        except Refused:
-            continue  # not on sale here, or no use to this character
-        found.append(Ranked(stack, chance("Chance", odds.hurts, odds.title), odds.average))
-    way = -1 if role == "weapon" else 1
-    return sorted(found, key=lambda each: (way * each.odds.value, way * each.average, each.stack.cost))
+            found = forecast(game, fight, settings, USUAL_RUNS, seed, progress)
+        except Refused as refusal:
+            columns.append([not_known(label, str(refusal)) for label in (wins, falls)])
+        else:
+            down = Estimate(found.fates[0].down, USUAL_RUNS).figure(falls)._replace(better=Better.LOWER)
+            columns.append([found.win.figure(wins, fight.name, game.fights.tactics), down])
+    return list(map(Line, zip(*columns, strict=True)))

@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from haversack.library import encounters
 from haversack.rules.characters.character import Character
+from haversack.rules.fighting.fight import Fight
 from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import Loadout
 from haversack.rules.gear.stack import Stack
-from haversack.rules.reports.comparison import Line, compare, using
+from haversack.rules.reports.comparison import Line, compare, in_the_fight, using
 from haversack.rules.values.amounts import money
 from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.working import Better, Figure, in_unit, stated
+from haversack.ui.fighting.encounter_chooser import SEED, EncounterChooser
 from haversack.ui.fighting.opponents import SidePicker, range_form
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import Dialog
@@ -50,6 +53,9 @@ class Comparison(Dialog):
         compared = [each.character_id for each in sides[:start]]
         self.opponent = SidePicker(session, self.campaign, "Opponent", avoid=compared)
         self.opponent.changed.connect(self._fill)
+        self.session, self.encounter = session, EncounterChooser(session, self.campaign, {"": "None"})
+        self.encounter.follow()
+        self.encounter.activated.connect(self._fill)
         self.range = range_form(self.campaign.game)
         self.range.edited.connect(self._fill)
         self.choosers: list[Combo[Candidate | None]] = []
@@ -64,13 +70,18 @@ class Comparison(Dialog):
             chooser.currentIndexChanged.connect(self._fill)
             heads.addWidget(chooser, 0, place + 1)
         for grid in (heads, self._grid):
-            grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("≠ Hurts the opponent") + 30)
+            grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("≠ Wins a duel, guns put away") + 30)
             for place in range(COLUMNS):
                 grid.setColumnStretch(place + 1, 1)
         key = Label("≠ marks a row that differs, and ★ the best in it.", "muted")
         table = scrolling(column(card("", self._grid), None))
         self.lay_out(
-            row((captioned("Against", self.opponent), 1), (self.range, 1), spacing=16),
+            row(
+                (captioned("In", self.encounter), 3),
+                (captioned("One attack against", self.opponent), 5),
+                (self.range, 2),
+                spacing=12,
+            ),
             heads,
             (table, 1),
             buttons=(key, (self.job, 1), None, self.job.again),
@@ -91,12 +102,22 @@ class Comparison(Dialog):
         characters, extras = zip(*(each.make() for each in chosen.values()), strict=True)
         game, opponent, settings = self.campaign.game, self.opponent.character, self.campaign.settings
 
+        fights = [self._fight_with(each) for each in characters] if self.encounter.value else []
+
         def work(progress: Progress) -> list[Line]:
             lines = [Line(figures) for figures in zip(*extras, strict=True)]
-            return lines + compare(game, characters, opponent, settings, distance, progress)
+            lines += compare(game, characters, opponent, settings, distance, progress)
+            return in_the_fight(game, fights, settings, SEED, progress) + lines
 
         self._places = list(chosen)
-        self.job.start_for((chosen, opponent, distance), work)
+        self.job.start_for((chosen, opponent, distance, self.encounter.value), work)
+
+    def _fight_with(self, character: Character) -> Fight:
+        """The chosen encounter, with that character first on our side."""
+        library = self.session.library
+        planned = encounters.led_by(library, self.campaign, self.encounter.require(), character.id, alone=False)
+        fight = encounters.fight_for(library, self.campaign, planned)
+        return fight.change(fight.fighters[0].id, character=character)
 
     def _clear(self) -> None:
         self.problem.say("")

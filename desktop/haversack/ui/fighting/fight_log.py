@@ -99,6 +99,12 @@ class FightLog(Rows[LogLine]):
         self._newest = newest
         self.viewport().update()
 
+    def show_steps(self, entries: Sequence[logs.Entry[Step]]) -> None:
+        """Of a fight that isn't in the library, in the order given."""
+        self._entries, self._opened = entries, None
+        self.show_items(_Lines(entries, None), keep=False, lazy=True)
+        self.viewport().update()
+
     @property
     def latest(self) -> Step | None:
         return self._entries[0].value if self._entries else None

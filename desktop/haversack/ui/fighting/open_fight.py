@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, Signal
 
 from haversack.library import fights
+from haversack.library.library import Campaign
 from haversack.rules.chance.throws import NarratedDice, Thrower
 from haversack.rules.characters.settings import Settings
 from haversack.rules.fighting import playing, rulings, sides
@@ -93,3 +94,8 @@ class OpenFight(QObject):
             return fight
 
         self.play(label, step)
+
+
+def fight_preference(campaign: Campaign) -> str:
+    """The key under which the library remembers which fight is open."""
+    return f"fight {campaign.id}"

@@ -14,11 +14,12 @@ from haversack.rules.fighting.fight import SIDES, Fight, Fighter
 from haversack.rules.values.errors import Progress, Refused
 from haversack.rules.values.ids import NO_ID, Id
 from haversack.ui.fighting import ruling_dialogs
+from haversack.ui.fighting.chances import Chances
 from haversack.ui.fighting.ending import Ending
 from haversack.ui.fighting.fight_log import FightLog, whole_log
 from haversack.ui.fighting.joining import Joining
 from haversack.ui.fighting.next_go import NextGo
-from haversack.ui.fighting.open_fight import OpenFight
+from haversack.ui.fighting.open_fight import OpenFight, fight_preference
 from haversack.ui.fighting.side_roster import SideRoster
 from haversack.ui.fighting.strip import Strip
 from haversack.ui.files.sharing import copy_text, save_file
@@ -40,7 +41,7 @@ class Tracker(CampaignView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = table = OpenFight(self)
-        self.rules, self._key = table.rules, f"fight {self.campaign.id}"
+        self.rules, self._key = table.rules, fight_preference(self.campaign)
         self.chooser, self.weather = (
             Combo[str]("Fight", letters=14),
             Combo("Weather", self.rules.ground and self.rules.ground.weathers),
@@ -53,6 +54,7 @@ class Tracker(CampaignView):
         self.strip = Strip(table, self.rules.ground) if self.rules.ground else None
         self._make_commands()
         self.turn, self._waiting = Label("", "heading"), Line("", "muted")
+        self.chances = Chances(table)
         table.refocused.connect(self._follow_focus)
         self.panel.ending.connect(lambda: (self.new if table.fight.ended else self.end).trigger())
         self.job.failed.connect(lambda words: self.panel.problem.say(words))
@@ -130,7 +132,7 @@ class Tracker(CampaignView):
         ]
         for each in playing_on:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Enter still rolls after a click
-        bottom = row(self.turn, (self._waiting, 1), (self.job, 1), *playing_on, spacing=8)
+        bottom = row(self.turn, (self._waiting, 1), self.chances, (self.job, 1), *playing_on, spacing=8)
         return column((row((left, 1), self.panel, spacing=8), 1), bottom)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -151,10 +153,9 @@ class Tracker(CampaignView):
         self.panel.button.setFocus()
 
     def refresh(self) -> None:
-        library, table, is_first = self.session.library, self.table, not self.chooser.options
+        library, table = self.session.library, self.table
         self.chooser.offer(dict(reversed(library.record_names(self.campaign, self.game.fight_records).items())))
-        if is_first:
-            self.chooser.choose(library.preferences().get(self._key))
+        self.chooser.choose(library.preferences().get(self._key))
         fight_id = self.chooser.value or ""
         self._empty.setVisible(not fight_id)
         self._fighting.setVisible(bool(fight_id))
@@ -169,6 +170,7 @@ class Tracker(CampaignView):
                 self.strip.follow()
             self.log.follow(library, fight_id)
             self.panel.show_latest(self.log.latest)
+            self.chances.follow()
             self._say_turn()
         else:
             table.id = ""

@@ -16,6 +16,7 @@ Colour = Literal[
     "muted",
     "good",
     "warning",
+    "amber",  # for bars, never for text
     "harm",
     "ours",
     "theirs",
@@ -40,6 +41,7 @@ _FIXED: dict[Colour, tuple[str, str]] = {  # light, dark
     "muted": ("#625C52", "#ABAFB0"),
     "good": ("#1E6B41", "#7BD3A0"),
     "warning": ("#855600", "#F2C14E"),
+    "amber": ("#E0A526", "#F2C14E"),
     "harm": ("#B3261E", "#FF8F85"),
     "ours": ("#14608F", "#62C6F0"),
     "theirs": ("#A32468", "#F58CC4"),

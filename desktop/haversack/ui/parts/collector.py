@@ -6,6 +6,7 @@ to the window's. So automatic collection is off while a window exists, and a tim
 
 import gc
 import sys
+import threading
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -13,6 +14,7 @@ INTERVAL = 50  # milliseconds
 YOUNG = 700  # new objects that are worth a collection
 MIDDLE = 10_000  # objects through the youngest generation, after which the next is collected too
 GROWTH = 1.25  # of the heap, before a full collection: that is slow, so it must be rare
+GROWTH_IN_A_JOB = 4  # what a job holds is mostly freed when it ends
 
 
 class Collector(QObject):
@@ -49,7 +51,7 @@ class Collector(QObject):
         self._since_middle = 0
         gc.collect(1)
         heap = sys.getallocatedblocks()
-        if heap > GROWTH * self._heap:
+        if heap > (GROWTH if threading.active_count() == 1 else GROWTH_IN_A_JOB) * self._heap:
             gc.collect()
             self._heap = sys.getallocatedblocks()
         else:

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
 from threading import Event, Thread
 from typing import Generic
 
@@ -18,11 +19,11 @@ PATIENCE = 0.2  # seconds before progress is shown
 
 
 class _Run(Thread, Generic[T]):
-    def __init__(self, work: Callable[[Progress], T]) -> None:
+    def __init__(self, work: Callable[[Progress], Iterable[T]]) -> None:
         super().__init__(daemon=True)
         self.work, self.stop = work, Event()
         self.began, self.share = time.monotonic(), 0.0
-        self.result: T  # there once the work has ended without an error
+        self.results: deque[T] = deque()
         self.error: Exception | None = None
 
     def _progress(self, done: int, of: int) -> None:
@@ -32,7 +33,10 @@ class _Run(Thread, Generic[T]):
 
     def run(self) -> None:
         try:
-            self.result = self.work(self._progress)
+            for result in self.work(self._progress):
+                self.results.append(result)
+        except Cancelled:
+            return  # its traceback would keep all the work in memory
         except Exception as error:
             self.error = error
 
@@ -43,10 +47,10 @@ class Job(QWidget, Generic[T]):
     started = Signal()
     failed = Signal(str)
 
-    def __init__(self, on_result: Callable[[T], object]) -> None:
-        """`on_result` is called on the window's thread."""
+    def __init__(self, on_result: Callable[[T], object], silent: bool = False) -> None:
+        """`on_result` is called on the window's thread. A `silent` one shows no progress, and can't be stopped."""
         super().__init__()
-        self._on_result = on_result
+        self._on_result, self._silent = on_result, silent
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Progress")
         self._stop = Command(self, "Stop", self._stopped)
@@ -54,7 +58,7 @@ class Job(QWidget, Generic[T]):
         self.setLayout(row((self.bar, 1), Button(self._stop)))
         self.hide()
         self._run: _Run[T] | None = None
-        self._watch = QTimer(self, interval=15)
+        self._watch = QTimer(self, interval=6)
         self._watch.timeout.connect(self._look)
         # Each call from Qt into Python waits this long for the worker to yield, and one repaint makes hundreds.
         sys.setswitchinterval(0.0002)
@@ -64,10 +68,14 @@ class Job(QWidget, Generic[T]):
         return self._run is not None
 
     def start(self, work: Callable[[Progress], T]) -> None:
+        self.start_stages(lambda progress: [work(progress)])
+
+    def start_stages(self, work: Callable[[Progress], Iterable[T]]) -> None:
+        """Each result is passed on as it comes, so a rough answer can be followed by better ones."""
         self.cancel()
         self._run = _Run(work)
         self.destroyed.connect(lambda _=None, stop=self._run.stop: stop.set())
-        self._stop.setVisible(True)
+        self._stop.setVisible(not self._silent)
         self._run.start()
         self._watch.start()
         self.started.emit()
@@ -90,15 +98,15 @@ class Job(QWidget, Generic[T]):
             return
         if run.is_alive():
             self.bar.setValue(int(100 * run.share))
-            self.setVisible(time.monotonic() - run.began > PATIENCE)
-            return
-        self.cancel()
-        if isinstance(run.error, Refused):
-            self.failed.emit(str(run.error))
-        elif run.error:
-            raise run.error
+            self.setVisible(not self._silent and time.monotonic() - run.began > PATIENCE)
         else:
-            self._on_result(run.result)
+            self.cancel()
+        while run.results and self._run in (run, None):  # showing one may start other work
+            self._on_result(run.results.popleft())
+        if self._run is None and isinstance(run.error, Refused):
+            self.failed.emit(str(run.error))
+        elif self._run is None and run.error:
+            raise run.error
 
 
 class CachedJob(Job[T]):
@@ -110,16 +118,21 @@ class CachedJob(Job[T]):
     def __init__(self, on_result: Callable[[T], object], again: str) -> None:
         super().__init__(on_result)
         self._inputs: object = None
-        self._work: Callable[[Progress], T] | None = None
+        self._work: Callable[[Progress], Iterable[T]] | None = None
         self.again = Button(Command(self, again, self._restart))
         self.again.hide()
         self.failed.connect(self.again.show)
 
     def start_for(self, inputs: object, work: Callable[[Progress], T]) -> None:
         """`inputs` is all that the result depends on."""
-        if self._work is None or inputs != self._inputs:
+        self.start_stages_for(inputs, lambda progress: [work(progress)])
+
+    def start_stages_for(self, inputs: object, work: Callable[[Progress], Iterable[T]]) -> bool:
+        """Gives whether it was started."""
+        if is_new := self._work is None or inputs != self._inputs:
             self._inputs, self._work = inputs, work
             self._restart()
+        return is_new
 
     def forget(self) -> None:
         """Drop the work, so that the next `start_for` runs whatever its inputs."""
@@ -127,7 +140,17 @@ class CachedJob(Job[T]):
         self.again.hide()
         self._work = None
 
+    def set_aside(self) -> bool:
+        """For a view that goes out of sight: unfinished work is dropped. Gives whether there was any."""
+        if unfinished := self.running:
+            self.forget()
+        return unfinished
+
     def _restart(self) -> None:
         if self._work:
             self.again.hide()
-            self.start(self._work)
+            self.start_stages(self._work)
+
+
+class Search(CachedJob[T]):
+    """A job that takes seconds even with ordinary input."""

@@ -21,7 +21,7 @@ _TOPICS = {
     "Character": "getting-started.md#the-character",
     "Gear": "gear.md#buying",
     "Loadouts": "getting-started.md#loadouts-and-plans",
-    "Plan": "getting-started.md#loadouts-and-plans",
+    "Plan": "planning.md",
     "Ledger": "getting-started.md#money-and-notes",
     "Notes": "getting-started.md#money-and-notes",
     "Party": "gear.md#the-party",

@@ -18,6 +18,7 @@ from haversack_resources import MANUAL
 PAGES = {
     "getting-started.md": "Getting started",
     "gear.md": "Gear and the party",
+    "planning.md": "Planning for a fight",
     "fights.md": "Fights",
     "own-gear.md": "Your own gear",
     "car-wars.md": "Car Wars",

@@ -55,7 +55,7 @@ def character_page(session: Session, commands: WindowCommands) -> Page:
         "Character": views.profile,
         "Gear": views.gear,
         "Loadouts": views.loadouts,
-        "Plan": session.game_ui(session.campaign.game).planner or views.ranking,
+        "Plan": views.kits,
         "Ledger": views.ledger,
         "Notes": views.notes,
     }
@@ -67,6 +67,7 @@ def campaign_page(session: Session, commands: WindowCommands) -> Page:
     tabs: dict[str, ViewFactory] = {
         "Party": views.party,
         "Opponents": views.opponents,
+        "Plan": views.encounter,
         "Fights": views.tracker,
         **session.game_ui(session.campaign.game).campaign_tabs,
         "House rules": views.house_rules,

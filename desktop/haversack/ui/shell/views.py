@@ -23,10 +23,16 @@ def loadouts(session: Session) -> QWidget:
     return Loadouts(session)
 
 
-def ranking(session: Session) -> QWidget:
-    from haversack.ui.character.ranking import Ranking
+def kits(session: Session) -> QWidget:
+    from haversack.ui.planning.kits import KitsTab
 
-    return Ranking(session)
+    return KitsTab(session)
+
+
+def encounter(session: Session) -> QWidget:
+    from haversack.ui.planning.tab import EncounterTab
+
+    return EncounterTab(session)
 
 
 def ledger(session: Session) -> QWidget:

@@ -1,0 +1,82 @@
+"""Each side's chance from here, as a fight goes on."""
+
+from PySide6.QtCore import QRectF, QSize, QTimer
+from PySide6.QtGui import QPainter
+
+from haversack.rules.fighting.fight import Fight
+from haversack.rules.planning.estimate import Estimate, about_percent
+from haversack.rules.values.errors import Progress
+from haversack.ui.fighting.encounter_chooser import SEED
+from haversack.ui.fighting.open_fight import OpenFight
+from haversack.ui.look.fonts import CAPTION, px, text_font
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.figures import Value
+from haversack.ui.parts.job import Job
+from haversack.ui.parts.layout import RIGHT
+from haversack.ui.parts.painted import draw_box, draw_text
+
+_RUNS = 2000
+_PAUSE = 250  # milliseconds with no change before it is worked out, so that quick play isn't slowed
+
+
+class Chances(Value):
+    def __init__(self, table: OpenFight) -> None:
+        super().__init__()
+        self._table, self._shares = table, (0.0, 0.0)
+        self._fight: Fight | None = None
+        self._is_stale = False
+        self.job = Job(self._show, silent=True)
+        self.job.setParent(self)
+        self.job.failed.connect(self.hide)
+        self._soon = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._soon.timeout.connect(self._start)
+        self.hide()
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(200), px(28))
+
+    def follow(self) -> None:
+        """There is none while a blast or a hostage waits on the referee, since the usual tactics know neither."""
+        table, fight = self._table, self._table.fight
+        if fight == self._fight:
+            return
+        self._fight, self._is_stale = fight, True
+        self.job.cancel()
+        self._soon.stop()
+        if fight.ended or table.result or fight.blast or any(each.hostage for each in fight.fighters):
+            self.hide()
+        else:
+            self._soon.start()
+            self.update()
+
+    def _start(self) -> None:
+        game, fight, settings = self._table.view.game, self._table.fight, self._table.settings
+
+        def work(progress: Progress) -> tuple[Estimate, float]:
+            from haversack.rules.planning.forecast import forecast
+
+            found = forecast(game, fight, settings, _RUNS, SEED, progress)
+            return found.win, found.lose
+
+        self.job.start(work)
+
+    def _show(self, found: tuple[Estimate, float]) -> None:
+        win, lose = found
+        self._shares, self._is_stale = (win.share, lose), False
+        self.show_figure(
+            win.figure(
+                "Our chance from here", f"Theirs is {about_percent(lose)}", "If everyone keeps to the usual tactics"
+            )
+        )
+        self.show()
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        (win, lose), wide, font = self._shares, self.width(), text_font(CAPTION, "semibold")
+        painter.setOpacity(0.5 if self._is_stale else 1)
+        box = QRectF(0, 0, wide, px(18))
+        draw_text(painter, box, f"We win {Estimate(win, _RUNS).words}", font, colour("ours"))
+        draw_text(painter, box, f"They win {Estimate(lose, _RUNS).words}", font, colour("theirs"), RIGHT)
+        draw_box(painter, QRectF(0, px(19), wide, px(6)), colour("rule"))
+        draw_box(painter, QRectF(0, px(19), max(0, wide * win - 1), px(6)), colour("ours"))
+        draw_box(painter, QRectF(wide * (1 - lose), px(19), wide * lose, px(6)), colour("theirs"))

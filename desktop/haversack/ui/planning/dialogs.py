@@ -1,0 +1,105 @@
+"""Balance, and a sample fight to read."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from haversack.library import encounters, logs
+from haversack.rules.chance.throws import SeededDice
+from haversack.rules.fighting import playing, sides
+from haversack.rules.fighting.encounter import Encounter, with_opponents
+from haversack.rules.fighting.fight import Fight
+from haversack.rules.fighting.log import Step, steps_of
+from haversack.rules.values.errors import Progress
+from haversack.ui.fighting.encounter_chooser import SEED
+from haversack.ui.fighting.fight_log import FightLog
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.job import Job
+from haversack.ui.parts.layout import Label
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
+from haversack.ui.view import CampaignView
+
+if TYPE_CHECKING:
+    from haversack.rules.planning.balance import Balanced
+
+_NAMES = {0.9: "Easy", 0.7: "Fair", 0.5: "Even"}
+
+
+class BalanceDialog(Dialog):
+    help_topic = "planning.md#balance"
+
+    def __init__(self, view: CampaignView, planned: Encounter, save: Callable[[Encounter], object]) -> None:
+        super().__init__(view, f"Balance {planned.name}", (520, 250))
+        saved, game, settings = (
+            encounters.saved_in(view.session.library, view.campaign, planned),
+            view.game,
+            view.settings,
+        )
+        columns: list[Col[Balanced]] = [
+            Col("To make it", lambda each: f"{_NAMES[each.aim]}: about {round(100 * each.aim)}%", least=120),
+            Col("Opponents", lambda each: str(each.opponents), 9, True),
+            Col("We win", lambda each: f"{each.win.words} {each.win.margin_words}", 18, True),
+        ]
+        self.rows = Rows("Numbers of opponents", columns, lambda each: each.aim, empty="Playing fights…")
+        self.job = Job(self._show)
+        self.job.failed.connect(self.problem.say)
+
+        def use() -> None:
+            save(with_opponents(planned, self.rows.require().opponents, saved))
+            self.accept()
+
+        def work(progress: Progress) -> "list[Balanced]":
+            from haversack.rules.planning.balance import balance
+
+            return balance(game, planned, saved, settings, SEED, progress)
+
+        self.use = Command(self, "Use that many", use)
+        self.use.unless("It isn't ready.")
+        self.rows.opened.connect(self.use.trigger)
+        words = "The number of these opponents that comes nearest to each chance. More are copies of them, in turn."
+        self.lay_out(
+            Label(words, "muted", wrap=True),
+            (self.rows, 1),
+            buttons=((self.job, 1), None),
+            ok=Button(self.use, "primary"),
+        )
+        self.job.start(work)
+        self.open()
+
+    def _show(self, found: "list[Balanced]") -> None:
+        self.rows.show_items(found)
+        self.rows.select_place(1)
+        self.use.unless("")
+
+
+class SampleFight(Dialog):
+    help_topic = "planning.md#the-odds"
+
+    def __init__(self, view: CampaignView, fight: Fight) -> None:
+        super().__init__(view, f"A sample fight: {fight.name}", (820, 520))
+        self._fight, self._rules, self._settings = fight, view.game.fights, view.settings
+        self.ending, self.log, self.job = Label("", "heading"), FightLog(), Job(self._show)
+        self.job.failed.connect(self.problem.say)
+        words = Label(
+            "One fight by the usual tactics. Nothing is saved. Click a line for its dice.", "muted", wrap=True
+        )
+        self.lay_out(
+            self.ending, words, (self.log, 1), buttons=(button(self, "Play another", self._play), (self.job, 1), None)
+        )
+        self._play()
+        self.open()
+
+    def _play(self) -> None:
+        fight, rules, settings = self._fight, self._rules, self._settings
+
+        def work(progress: Progress) -> tuple[str, list[Step]]:
+            dice = SeededDice()
+            end = playing.play_it_out(rules, fight, settings, dice, progress)
+            return sides.RESULTS[sides.result(rules, end, settings) or "draw"], steps_of(dice)
+
+        self.job.start(work)
+
+    def _show(self, played: tuple[str, list[Step]]) -> None:
+        self.ending.setText(played[0])
+        self.log.show_steps([logs.Entry(str(nth), step) for nth, step in enumerate(played[1]) if step.events])

@@ -1,0 +1,168 @@
+"""Making or changing an encounter: its name, and who is on each side."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from PySide6.QtGui import QKeySequence
+
+from haversack.library import encounters, opponents
+from haversack.rules.characters.character import Character
+from haversack.rules.fighting.encounter import Encounter, Member, as_planned
+from haversack.rules.fighting.fight import MOST_FIGHTERS
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.fields import Whole, fields_of
+from haversack.rules.values.ids import NO_ID, Id
+from haversack.rules.values.names import FreeNames
+from haversack.ui.fighting.encounter_chooser import remember
+from haversack.ui.fighting.opponents import ask_opponent
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.editors import Combo, Spin, same
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import Line, card, evenly, row
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
+from haversack.ui.parts.ticks import Several, SeveralEditor
+from haversack.ui.view import CampaignView
+
+_AS_THEY_ARE = "The active loadout"
+
+
+class EncounterEditor(Dialog):
+    help_topic = "planning.md#encounters"
+
+    def __init__(self, view: CampaignView, planned: Encounter, key: str) -> None:
+        """With no `key`, it is a new one."""
+        super().__init__(view, "Encounter" if key else "New encounter", (820, 400))
+        self.view, self._planned, self._key = view, planned, key
+        session, self._library = view.session, view.session.library
+        self._saved = {each.id: each for each in session.roster if each.campaign_id == view.campaign.id}
+        self._loadouts = {each.saved_as: each.loadout for each in planned.members}
+        self.name = Form({"name": fields_of(Encounter)["name"]})
+        self.name.set(planned)
+
+        ours = [each.saved_as for each in planned.of_side("ours")]
+        self.ours = SeveralEditor(
+            Several(
+                "Our side",
+                {key: each.name for key, each in self._saved.items() if key in ours or not each.opponent},
+                rows=0,
+            )
+        )
+        self.ours.set(ours)
+        self.loadout, self._whose = Combo[Id]("Loadout"), Line("", "muted")
+        self.ours.widget.currentRowChanged.connect(self._offer_loadouts)
+        self.loadout.activated.connect(self._set_loadout)
+        self._label_ours()
+        self.ours.widget.setCurrentRow(0)
+
+        columns: list[Col[Member]] = [
+            Col("Name", lambda each: self._character(each).name, least=90),
+            Col("Weapon", lambda each: view.game.weapons(self._character(each))[0].name, least=90),
+            Col("Armor", lambda each: view.game.protection(self._character(each)).partition(":")[0], least=90, spare=1),
+        ]
+        self.theirs = Rows("Their side", columns, id, empty="Nobody yet. Choose a kind below, and add some.", many=True)
+        self.theirs.show_items(
+            [each for each in planned.of_side("theirs") if each.character or each.saved_as in self._saved]
+        )
+        kinds = same(each.kind.name for each in opponents.kinds(self._library, view.campaign))
+        self.kind = Combo[str](
+            "Kind", kinds | {key: f"{each.name} (saved)" for key, each in self._saved.items()}, letters=12
+        )
+        self.kind.choose(next((each.character.opponent for each in self.theirs.items if each.character), None))
+        self.count = Spin(1, MOST_FIGHTERS)
+        self.count.setAccessibleName("How many")
+        self.count.setValue(1 if self.theirs.items else max(1, len(ours)))
+        self.remove = Command(self.theirs, "Remove", self._remove, QKeySequence.StandardKey.Delete)
+        self.theirs.chosen.connect(self._follow)
+        self._follow()
+        quick = button(self, "Make one up…", self._ask_quick, "quiet", "Choose their skills and gear yourself")
+        adding = row(self.count, (self.kind, 1), button(self, "Add", self._add))
+        sides = evenly(
+            card("Our side", (self.ours.widget, 1), row(self._whose, (self.loadout, 1))),
+            card("Their side", (self.theirs, 1), adding, row(quick, None, Button(self.remove))),
+            shares=(2, 3),
+        )
+        self.lay_out(self.name, (sides, 1), ok=button(self, "Save", self._save, "primary"))
+        self.open()
+
+    def _character(self, member: Member) -> Character:
+        return member.character or as_planned(self._library.character(member.saved_as), member.loadout)
+
+    @property
+    def _current(self) -> str:
+        place = self.ours.widget.currentRow()
+        return str(self.ours.options[place]) if place >= 0 else ""
+
+    def _label_ours(self) -> None:
+        for place, key in enumerate(self.ours.options):
+            if self._loadouts.get(key) is not None:
+                loadouts = self._library.character(key).inventory.loadouts
+                chosen = (f" ({each.name})" for each in loadouts if each.id == self._loadouts[key])
+                self.ours.widget.item(place).setText(self._saved[key].name + next(chosen, ""))
+
+    def _offer_loadouts(self) -> None:
+        if key := self._current:
+            character = self._library.character(key)
+            self._whose.setText(f"{character.name[:24]} uses")
+            self.loadout.offer({NO_ID: _AS_THEY_ARE} | {each.id: each.name for each in character.inventory.loadouts})
+            self.loadout.setCurrentIndex(0)
+            self.loadout.choose(self._loadouts.get(key))
+
+    def _set_loadout(self) -> None:
+        self._loadouts[self._current] = self.loadout.require()
+        self._label_ours()
+
+    def _follow(self) -> None:
+        self.remove.unless("" if self.theirs.selected else "Select someone in the list first.")
+
+    def _join(self, members: Sequence[Member]) -> None:
+        if len(self.theirs.items) + len(members) >= MOST_FIGHTERS:
+            raise Refused(f"An encounter can have at most {MOST_FIGHTERS} fighters.")
+        self.problem.say("")
+        self.theirs.show_items([*self.theirs.items, *members])
+
+    def _copies(self, character: Character, number: int) -> list[Member]:
+        names = FreeNames(self._character(each).name for each in self.theirs.items)
+        return encounters.newcomers(replace(character, name=names.take(character.name)) for _ in range(number))
+
+    def _add(self) -> None:
+        """A saved character is added as themselves the first time, and after that as copies."""
+        with about("How many"):
+            kind, number = self.kind.require(), Whole("", 1, MOST_FIGHTERS).checked(self.count.value())
+        if kind not in self._saved:
+            taken = [self._character(each).name for each in self.theirs.items]
+            self._join(
+                encounters.newcomers(opponents.make(self._library, self.view.campaign, kind, number, taken=taken))
+            )
+            return
+        if all(each.saved_as != kind for each in self.theirs.items):
+            self._join([Member(side="theirs", saved_as=kind)])
+            self.ours.set([each for each in self.ours.ticked if each != kind])
+            number -= 1
+        self._join(self._copies(self._library.character(kind), number))
+
+    def _ask_quick(self) -> None:
+        ask_opponent(
+            self,
+            self.view.session,
+            self.view.campaign,
+            lambda made: self._join(self._copies(made, max(1, min(MOST_FIGHTERS, self.count.value())))),
+        )
+
+    def _remove(self) -> None:
+        going = set(map(id, self.theirs.selected))
+        self.theirs.show_items([each for each in self.theirs.items if id(each) not in going], keep=False)
+        self._follow()
+
+    def _save(self) -> None:
+        ours = [Member(saved_as=key, loadout=self._loadouts.get(key, NO_ID)) for key in self.ours.ticked]
+        ours += (each for each in self._planned.of_side("ours") if each.character)
+        if not (ours and self.theirs.items):
+            raise Refused("Each side needs at least one fighter. Tick some of ours, and add some of theirs.")
+        planned = replace(self._planned, members=(*ours, *self.theirs.items), **self.name.values())
+        with self.view.session.changing() as library:
+            remember(
+                self.view.session, self.view.campaign, encounters.save(library, self.view.campaign, planned, self._key)
+            )
+        self.accept()

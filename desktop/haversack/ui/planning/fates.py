@@ -1,0 +1,138 @@
+"""Who gets hurt: a bar for each fighter, and the ammunition that they need."""
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
+
+from haversack.rules.planning.estimate import about_percent
+from haversack.rules.values.amounts import counted, number
+from haversack.rules.values.ids import Id
+from haversack.ui.fighting.tokens import draw_token
+from haversack.ui.look.colours import Colour
+from haversack.ui.look.fonts import BODY, CAPTION, TABLE, px, text_font
+from haversack.ui.look.theme import colour
+from haversack.ui.parts.layout import RIGHT, tip
+from haversack.ui.parts.painted import Painted, draw_box, draw_text
+from haversack.ui.parts.row_contents import Col
+from haversack.ui.parts.rows import Rows
+
+if TYPE_CHECKING:
+    from haversack.rules.planning.forecast import Fate, Need
+
+_STATES: dict[str, Colour] = {"Unhurt": "good", "Hurt": "amber", "Down": "harm", "Dead": "text"}
+_ROW = 46
+
+
+def _shares(fate: "Fate") -> tuple[float, ...]:
+    return 1 - fate.hurt, fate.hurt - fate.down, fate.down - fate.dead, fate.dead
+
+
+def _fate_words(fate: "Fate") -> str:
+    hurt, down, dead = map(about_percent, (fate.hurt, fate.down, fate.dead))
+    return f"Hurt or worse {hurt}, down or dead {down}, dead {dead}"
+
+
+class FateRows(Rows["Fate"]):
+    def __init__(self) -> None:
+        self.needs: dict[Id, Need] = {}
+        columns: list[Col[Fate]] = [
+            Col(title, text, least=20, tip=self._about)
+            for title, text in (
+                ("Fighter", attrgetter("fighter.name")),
+                ("Chances", _fate_words),
+                ("Ammunition", self._need_words),
+            )
+        ]
+        super().__init__("Who gets hurt", columns, lambda each: each.fighter.id)
+        self.setObjectName("flush")
+        self.horizontalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(px(_ROW))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(250), 2 * px(_ROW))
+
+    def _need_words(self, fate: "Fate") -> str:
+        need = self.needs.get(fate.fighter.id)
+        return f"Needs {counted(need.enough, 'round')}, has {number(need.carried)}" if need else ""
+
+    def _about(self, fate: "Fate") -> str:
+        need = self.needs.get(fate.fighter.id)
+        lines = [fate.fighter.name, f"{_fate_words(fate)}. These are estimates."]
+        if need:
+            lines.append(f"{need.gun}: {self._need_words(fate).lower()}. What it needs is enough in 19 fights of 20.")
+        return tip("\n".join(lines))
+
+    def show_fates(self, fates: Sequence["Fate"], needs: Sequence["Need"]) -> None:
+        self.needs = {each.fighter.id: each for each in needs}
+        self.show_items(fates)
+        self.viewport().update()
+
+    def paint_rows(self, painter: QPainter, chosen: Mapping[int, bool]) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for place, is_chosen in chosen.items():
+            box = QRectF(self.row_box(place))
+            painter.fillRect(box, colour("well" if is_chosen else "card"))
+            painter.fillRect(QRectF(0, box.top(), box.width(), 1), colour("well"))
+            self._paint(painter, self.items[place], box)
+
+    def _paint(self, painter: QPainter, fate: "Fate", box: QRectF) -> None:
+        draw_token(painter, QRectF(px(12), box.top() + px(8), px(30), px(30)), fate.fighter)
+        right, need = box.right() - px(10), self.needs.get(fate.fighter.id)
+        for share, label in ((fate.dead, "dead"), (fate.down, "down")):
+            right -= px(38)
+            shade = colour("harm" if share >= 0.5 and fate.fighter.side == "ours" else "text")
+            draw_text(
+                painter,
+                QRectF(right, box.top() + px(6), px(38), px(20)),
+                about_percent(share),
+                text_font(BODY, "bold"),
+                shade,
+                RIGHT,
+            )
+            draw_text(
+                painter,
+                QRectF(right, box.top() + px(24), px(38), px(14)),
+                label,
+                text_font(CAPTION),
+                colour("muted"),
+                RIGHT,
+            )
+        line = QRectF(px(50), box.top() + px(3), right - px(54), px(17))
+        draw_text(painter, line, fate.fighter.name, text_font(TABLE, "semibold"), colour("text"), shrink=False)
+        left = line.left()
+        for share, state in zip(_shares(fate), _STATES.values(), strict=True):
+            draw_box(
+                painter,
+                QRectF(left, box.top() + px(21 if need else 25), max(0, line.width() * share - 1), px(8)),
+                colour(state),
+            )
+            left += line.width() * share
+        if need:
+            is_short = need.enough > need.carried
+            words = f"⚠ {self._need_words(fate)}" if is_short else self._need_words(fate)
+            draw_text(
+                painter,
+                line.translated(0, px(26)),
+                words,
+                text_font(CAPTION),
+                colour("warning" if is_short else "muted"),
+            )
+
+
+class FateKey(Painted):
+    """The bars' parts, in their order."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(240), px(22))
+
+    def draw(self, painter: QPainter) -> None:
+        step = (self.width() - px(24)) / len(_STATES)
+        for nth, (state, shade) in enumerate(_STATES.items()):
+            left = px(12) + nth * step
+            draw_box(painter, QRectF(left, self.height() / 2 - px(4), px(9), px(9)), colour(shade))
+            draw_text(
+                painter, QRectF(left + px(13), 0, step, self.height()), state, text_font(CAPTION), colour("muted")
+            )

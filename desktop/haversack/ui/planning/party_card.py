@@ -1,0 +1,105 @@
+"""The chart on the campaign's Plan tab: the best shopping for the party at each price, or the chance by distance."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+
+from haversack.rules.fighting.ground import Ground
+from haversack.rules.planning.estimate import Estimate, about_percent
+from haversack.rules.values.amounts import money
+from haversack.ui.look.fonts import px
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.figures import working
+from haversack.ui.parts.layout import Label, column, framed, holding, padded, row, scrolling
+from haversack.ui.planning.advice_rows import errand_words
+from haversack.ui.planning.chart import ChanceChart, Dot, Plot
+
+if TYPE_CHECKING:
+    from haversack.rules.planning.advice import Advice, PartyPlan
+
+_SHOPPING, _DISTANCE = "Best shopping by cost", "By distance"
+_SEARCHING = "Searching for the best shopping at each price…"
+
+
+class PartyCard(QFrame):
+    distance_chosen = Signal(int)  # in places
+
+    def __init__(self, ground: Ground | None, budget: QWidget, act: Callable[["Advice", bool], object]) -> None:
+        """`act` is told whether to buy, or only to make lists."""
+        super().__init__()
+        self._ground, self._distances = ground, list[int]()
+        self._lists: Sequence[Advice] = ()
+        self.bar = QTabBar(drawBase=False, expanding=False)
+        self.bar.setAccessibleName("Charts")
+        for name in (_SHOPPING, _DISTANCE) if ground else (_SHOPPING,):
+            self.bar.addTab(name)
+        self.shopping, self.by_distance = (
+            ChanceChart("Chart of the party's spending"),
+            ChanceChart("Chart of the chance by distance"),
+        )
+        self.shopping.chosen.connect(self._choose)
+        self.by_distance.chosen.connect(lambda place: self.distance_chosen.emit(self._distances[place]))
+        self.gain, self.errands = Label("", "heading"), Label("", wrap=True)
+        self.buy = Command(self, "Buy all…", lambda: act(self._lists[self.shopping.place], True))
+        self.listing = Command(
+            self,
+            "Make shopping lists",
+            lambda: act(self._lists[self.shopping.place], False),
+            hint="A loadout for each, with nothing paid. Repairs and reloading are left out.",
+        )
+        caveat = Label("A search, which may miss the best.", "caption", wrap=True)
+        inside = column(
+            self.gain,
+            (scrolling(column(self.errands, caveat, None, spacing=4)), 1),
+            Button(self.buy, "primary"),
+            Button(self.listing, "quiet"),
+            spacing=3,
+        )
+        self._panel = framed("active_card", padded(inside, 8, 6))
+        self._panel.setFixedWidth(px(220))
+        self._spending, self._budget = holding(row((self.shopping, 1), self._panel)), budget
+        self.setObjectName("card")
+        self.setLayout(
+            padded(column(row(self.bar, None, budget), (self._spending, 1), (self.by_distance, 1), spacing=4), 10, 6)
+        )
+        self.bar.currentChanged.connect(self._turn)
+        self.by_distance.hide()
+        self.show_lists(None)
+
+    def _turn(self, place: int) -> None:
+        self._spending.setVisible(not place)
+        self.by_distance.setVisible(bool(place))
+
+    def show_distances(self, chances: Mapping[int, Estimate], present: int) -> None:
+        ground, self._distances = self._ground, list(chances)
+        if ground:
+            dots = [
+                Dot(float(ground.length(far)), win.share, f"{ground.words(far)} wins {win.words}")
+                for far, win in chances.items()
+            ]
+            plot = Plot(dots, lambda length: ground.words(ground.places(length)), stepped=False)
+            self.by_distance.show_plot(plot, self._distances.index(present) if chances else -1, "Playing fights…")
+
+    def show_lists(self, found: "PartyPlan | None", empty: str = _SEARCHING) -> None:
+        self._lists = found.lists if found and len(found.lists) > 1 else ()
+        dots = [
+            Dot(float(each.cost), each.win.share, f"{money(each.cost)} wins {each.win.words}") for each in self._lists
+        ]
+        plot = Plot(dots, others=found.others, now=dots[0].chance) if found and dots else Plot()
+        self.shopping.show_plot(plot, empty="Nothing within the budget was found to add a point." if found else empty)
+        self._choose(len(dots) - 1)
+
+    def _choose(self, place: int) -> None:
+        self.shopping.mark(place)
+        self._panel.setVisible(bool(self._lists))
+        for command in (self.buy, self.listing):
+            command.unless("" if place > 0 else "Choose a dearer dot on the chart.")
+        if self._lists:
+            now, chosen = self._lists[0], self._lists[place]
+            self.gain.setText(f"{about_percent(now.win.share)} → {about_percent(chosen.win.share)}")
+            self.gain.setToolTip(working(chosen.win.figure("Wins with this shopping")))
+            self.buy.setText(f"Buy all for {money(chosen.cost)}…")
+            lines = (f"{each.fighter.name}, {money(each.cost)}: {errand_words(each)}" for each in chosen.errands)
+            self.errands.setText("\n".join(lines) or "As we are.")

@@ -1,0 +1,118 @@
+"""A campaign's Plan tab."""
+
+import pytest
+
+from haversack.exchange import files
+from haversack.exchange.campaign_file import campaign_data
+from haversack.library import encounters, sharing
+from haversack.ui.fighting.chances import Chances
+from haversack.ui.planning.tab import EncounterTab
+
+
+@pytest.fixture
+def roadblock(dog_boy):
+    app = dog_boy
+    app.menu("Campaign", "Open the campaign")
+    app.tab("Plan")
+    app.choose("Encounter", "Roadblock")
+    return app
+
+
+def shown(app):
+    """The odds, once they are refined. The search for advice may still be going on."""
+    tab = app.showing(EncounterTab)[0]
+    app.wait_for(lambda: tab.party.by_distance.plot.dots if tab.rules.ground else not tab.job.running)
+    return tab.win.chance.found
+
+
+def test_the_odds_follow_a_change_and_undo_takes_it_back(roadblock):
+    app, before = roadblock, shown(roadblock).win
+    assert before.runs == 10_000 and app.figure("Chance to win") == before.words and "Usual tactics" in app.words
+    assert any("Needs" in row[2] for row in app.cells("Who gets hurt"))
+    app.click("Conditions")
+    app.choose("Surprise", "Their side")
+    app.click("Change")
+    assert shown(app).win.share < before.share - 0.03 and app.find("Encounter").currentText() == "Roadblock"
+    app.type("Distance", "far")
+    assert "Not saved" in app.words
+    app.type("Distance", 6)
+    app.menu("Edit", "Undo")
+    assert app.find("Encounter").currentText().startswith("Roadblock") and shown(app).win == before
+
+
+def test_trying_advice_pays_nothing_and_buying_it_lets_the_fight_start_in_that_gear(roadblock):
+    app = roadblock
+    rows = app.find("What would help most")
+    app.wait_for(lambda: rows.items)
+    advice = next(each for each in rows.items if each.cost and not each.errands[0].changes[0].is_service)
+    name, item = advice.errands[0].fighter.name, advice.errands[0].changes[0].item.name
+    money = sum(each.money for each in app.session.library.characters(app.session.campaign.id).values())
+    rows.select_place(rows.items.index(advice))
+    app.click("Try it")
+    assert abs(shown(app).win.share - advice.win.share) < 0.005 and f"still to buy: {item} for {name}" in app.words
+    app.click("Start this fight")
+    assert "Buy them first" in app.words
+    app.click("Buy it all")
+    app.click("Buy")
+    assert (
+        sum(each.money for each in app.session.library.characters(app.session.campaign.id).values())
+        == money - advice.cost
+    )
+    planned = shown(app).win.share
+    app.click("Start this fight")
+    fighter = next(each for each in app.fight.fighters if each.name == name)
+    assert item in [each.name for each in fighter.character.inventory.carried]
+    assert (app.fight.name, {each.place for each in app.fight.of_side("theirs")}) == ("Roadblock", {24})
+    app.wait_for(lambda: app.showing(Chances))
+    assert abs(app.figures("Our chance from here")[0].value - planned) < 0.04
+
+
+def test_the_partys_shopping_is_bought_in_one_step_and_gives_the_chance_that_was_claimed(roadblock):
+    app = roadblock
+    app.type("Budget", 500)
+    app.finish()
+    best = app.showing(EncounterTab)[0].party._lists[-1]
+    before = app.session.library.characters(app.session.campaign.id)
+    assert best.cost <= 500 and "may miss the best" in app.words
+    app.click("Buy all for")
+    app.click("Buy")
+    after = app.session.library.characters(app.session.campaign.id)
+    assert sum(each.money for each in before.values()) - sum(each.money for each in after.values()) == best.cost
+    assert abs(shown(app).win.share - best.win.share) < 0.005
+    app.menu("Edit", "Undo")
+    assert app.session.library.characters(app.session.campaign.id) == before
+
+
+def test_a_new_encounter_is_balanced_read_and_travels_with_its_campaign(app):
+    app.click("Welcome to the City")
+    app.menu("Campaign", "Open the campaign")
+    app.tab("Plan")
+    app.menu("More", "New encounter")
+    app.click("Save")
+    assert "Each side needs at least one fighter" in app.words
+    app.fill(Name="<b>Docks", Kind="Thug", How_many=9)
+    app.click("Add")
+    app.click("Save")
+    assert shown(app).win.share < 0.3
+    app.click("Balance")
+    _, number, claimed = app.cells("Numbers of opponents")[1]
+    app.click("Use that many")
+    assert claimed.startswith(shown(app).win.words) and len(
+        app.showing(EncounterTab)[0].fight.of_side("theirs")
+    ) == int(number)
+    app.click("Sample fight")
+    assert any("attacks" in row[0] for row in app.cells("The fight's log"))
+    app.click("Close")
+    library, campaign = app.session.library, app.session.campaign
+    text = files.json_text(campaign_data(sharing.bundle(library, campaign, whole=True)))
+    copy = sharing.add_bundle(library, sharing.read_bundle(files.parse_json(text)))
+    key = next(key for key, name in encounters.names(library, copy).items() if name == "<b>Docks")
+    fight = encounters.fight_for(library, copy, encounters.encounter(library, copy, key))
+    assert [each.name for each in fight.fighters] == [each.name for each in app.showing(EncounterTab)[0].fight.fighters]
+
+
+def test_with_nobody_in_the_party_it_says_what_to_do(app):
+    app.menu("File", "New campaign")
+    app.type("Name", "Empty", then="Return")
+    app.tab("Plan")
+    assert "Create a character" in app.words and not app.button("Start this fight").isEnabled()
