@@ -191,8 +191,8 @@ def test_f1_works_in_a_dialog_and_the_manuals_links_stay_inside_it(dog_boy):
     app.menu("File", "Backups")
     app.press("F1")
     assert heading_shown(app) == ("data.md", "Backups")
-    app.top.turn_to("car-wars.md#the-planner")
-    assert heading_shown(app) == ("car-wars.md", "The planner")
+    app.top.turn_to("car-wars.md#the-melee-plan")
+    assert heading_shown(app) == ("car-wars.md", "The melee plan")
     app.top.turn_to("https://example.com/")
     assert app.top.pages.current == "car-wars.md"
     assert [page for page in manual.PAGES if not (manual.MANUAL / page).is_file()] == []

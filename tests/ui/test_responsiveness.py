@@ -121,7 +121,7 @@ def test_the_duel_is_solved_again_only_for_other_sides(dog_boy, duels):
     app.settle()
     assert (len(duels.threads), app.figure("Wins a duel, guns put away")) == (1, wins)
     app.click("⇄ Swap")
-    assert app.figure("Loses the duel") == wins
+    assert app.figure("Loses that duel") == wins
     app.click("Close")
 
 
