@@ -16,10 +16,12 @@ from haversack.rules.games.registry import game_named
 from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import new_inventory
 from haversack.rules.gear.kits import loose_kit
+from haversack.rules.interface.creation import Book
 from haversack.rules.values import codec
 
 CAR_WARS, TWILIGHT, CITY = map(game_named, ("car-wars", "twilight-2000", "welcome-to-the-city"))
 SAMPLES = Path(__file__).parent / "samples"
+SAMPLED = 9  # characters in the Car Wars sample, opponents included
 AWKWARD = "Żaneta Иванова 山田 <b>&"
 
 
@@ -156,3 +158,10 @@ def of_kind(game, name, number, seed, settings=None):
     (kind,) = (each for each in built_in.opponent_kinds(game) if each.name == name)
     settings = settings or game.settings_type()
     return generate(game, kind, number, catalog(game, settings), settings, SeededDice(seed))
+
+
+def book(game, settings=None):
+    settings = settings or game.settings_type()
+    entries = [each for kind in game.book_records for each in built_in.book_entries(game, kind)]
+    kits = [each.kit for each in built_in.kits(game, settings, catalog(game, settings))]
+    return Book(settings, catalog(game, settings), built_in.character_types(game), kits, entries)

@@ -27,7 +27,11 @@ from tests.cast import CAR_WARS, CITY, SAMPLES, TWILIGHT, catalog, gear_named
 
 RELEASE = SAMPLES / "release-1"
 GAME_IDS = ["car-wars", "twilight-2000", "welcome-to-the-city"]
-NEW_FIELDS = [("opponent", ""), ("treated", []), ("treated", ()), ("dead", False), ("out_of_action", True)]
+NEW_FIELDS = [
+    *(("opponent", ""), ("treated", []), ("treated", ()), ("dead", False), ("out_of_action", True), ("making", False)),
+    *(("points", ()), ("points", []), ("days_healing", 0), ("life", None), ("age", None), ("successes", {})),
+    *(("daily_points", None), ("war_after", None)),
+]
 
 
 def copy_in(sample, library_path):
@@ -126,7 +130,7 @@ def comparable(shown):
     if isinstance(shown, list):
         return [comparable(each) for each in shown if each != ["earliest_level", "default"]]
     if isinstance(shown, dict):
-        gained = ("earliest_level", "category") if shown.get("source") == "base" else ()
+        gained = ("earliest_level", "category") if shown.get("source") == "base" else ("first_edition",)
         kept = {key: value for key, value in shown.items() if key not in gained and (key, value) not in NEW_FIELDS}
         if "later" in kept:  # allies who tie no longer roll for their order
             kept["later"] = [sorted(rows) for rows in kept["later"]]

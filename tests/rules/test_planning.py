@@ -140,7 +140,12 @@ def test_against_a_gunman_it_advises_a_gun_and_says_why():
     assert best.pieces[0].stack.item.kind == "gun" and best.win.share > 0.5
     assert best.cost == sum(each.stack.price for each in best.pieces) > sum(each.stack.cost for each in best.pieces)
     lines = reasons.reasons(CAR_WARS, [fight], 1, best, catalog(CAR_WARS), Wishes(F(1000)), CAR_WARS.settings_type(), 1)
-    assert "to hit at 8″" in lines[0] and "Worth about" in lines[0] and "they move" in lines[-2]
+    assert (
+        "go down in" in lines[0]
+        and "to hit at 8″" in lines[1]
+        and "Without it" in lines[1]
+        and "they can cover" in lines[-2]
+    )
 
 
 def test_pins_rule_outs_and_weight_limits_hold_for_every_option():

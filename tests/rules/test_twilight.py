@@ -136,7 +136,7 @@ def test_conversion():
 
 
 def test_experience_raises_a_level_and_is_spent():
-    grown = earn(soldier(skills={"Stealth": 2}), "Stealth", 4, RULES)
+    grown = earn(soldier(skills={"Stealth": 2}), "Stealth", 4, replace(RULES, daily_points=None))
     assert (grown.skills, grown.experience) == ({"Stealth": 3}, {"Stealth": 1})
 
 

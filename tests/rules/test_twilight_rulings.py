@@ -6,6 +6,7 @@ Unless a test says otherwise, a soldier has STR 7, CON 4, AGL 9, INT 5, EDU 4 an
 from fractions import Fraction as F
 
 import pytest
+from msgspec.structs import replace
 
 from haversack.rules.chance.throws import TypedDice
 from haversack.rules.characters import ammunition
@@ -180,7 +181,7 @@ def test_an_unskilled_success_gives_level_0():
 
 @pytest.mark.parametrize(("successes", "level", "left"), [(2, 2, {"Stealth": 2}), (3, 3, {}), (4, 3, {"Stealth": 1})])
 def test_at_as_many_points_as_the_next_level_the_level_rises_and_they_are_spent(successes, level, left):
-    learner = earn(soldier(skills={"Stealth": 2}), "Stealth", successes, RULES)
+    learner = earn(soldier(skills={"Stealth": 2}), "Stealth", successes, replace(RULES, daily_points=None))
     assert (learner.skills, learner.experience) == ({"Stealth": level}, left)
 
 

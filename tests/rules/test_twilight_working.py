@@ -128,7 +128,7 @@ def test_an_old_sheet_keeps_to_its_editions_ranges(edition, attribute, skill):
 
 def test_experience_follows_the_house_rules_and_can_be_taken_back():
     rules, start = (
-        RefereeRules(success_points=5, level_points=3),
+        RefereeRules(success_points=5, level_points=3, daily_points=None),
         soldier(skills={"Stealth": 3}, experience={"Stealth": 1}),
     )
     grown = earn(start, "Stealth", 6, rules)  # 31 points, of which level 4 takes 12 and level 5 takes 15
@@ -137,7 +137,7 @@ def test_experience_follows_the_house_rules_and_can_be_taken_back():
     assert earn(grown, "Stealth", -6, rules) == start
     assert earn(replace(grown, news=()), "Stealth", -1, rules).news == ("Stealth rises to 5: taken back",)
     assert earn(earn(start, "Scuba", 1, RULES), "Scuba", -1, RULES) == start == earn(start, "STR", 9, RULES)
-    master = earn(soldier(skills={"Stealth": 9}), "Stealth", 30, RULES)
+    master = earn(soldier(skills={"Stealth": 9}), "Stealth", 30, RefereeRules(daily_points=None))
     assert (master.skills, master.experience) == ({"Stealth": 10}, {"Stealth": 20})
 
 

@@ -16,7 +16,8 @@ from haversack_resources import FOLDER
 def _settings(old: Json, game_id: str) -> Json:
     """Format 1 left out whatever had the default of its day."""
     defaults = codec.parse((FOLDER / "formats" / "settings-1.json").read_text("utf-8"))
-    return defaults[game_id] | old
+    no_limit = {"daily_points": None} if game_id == "twilight-2000" else {}  # as it was then
+    return defaults[game_id] | no_limit | old
 
 
 def _without(document: Json, *keys: str) -> Json:

@@ -1,13 +1,16 @@
 """What every game's characters have."""
 
+from collections.abc import Iterable
 from typing import Annotated, Generic, Self
 
 from typing_extensions import TypeVar
 
 from haversack.rules.characters.owner import Owner
+from haversack.rules.characters.points import PointLine
 from haversack.rules.gear import loadouts
 from haversack.rules.gear.item import I
-from haversack.rules.values.fields import Text
+from haversack.rules.values.blocks import Problem
+from haversack.rules.values.fields import Flag, Text
 from haversack.rules.values.ids import Id
 
 
@@ -15,6 +18,8 @@ class Character(Owner[I], Generic[I], frozen=True, kw_only=True):
     player: Annotated[str, Text("Player")] = ""
     notes: Annotated[str, Text("Notes", 200_000, lines=True)] = ""
     opponent: Annotated[str, Text("Kind of opponent")] = ""  # empty for one of the party
+    making: Annotated[bool, Flag("Being made")] = False  # or else in play
+    points: tuple[PointLine, ...] = ()
     portrait: bytes | None = None
 
     def in_loadout(self, loadout_id: Id) -> Self:
@@ -23,3 +28,11 @@ class Character(Owner[I], Generic[I], frozen=True, kw_only=True):
 
 
 C = TypeVar("C", bound=Character, default=Character)
+
+
+def over_allowance(character: Character, sentences: Iterable[str], problems: list[Problem], notes: list[str]) -> None:
+    """Add them as broken rules for someone who is being made. In play they are notes, and count as earned."""
+    if character.making:
+        problems += map(Problem, sentences)
+    else:
+        notes += sentences

@@ -48,3 +48,11 @@ def gear_choices(kind: OpponentKind) -> list[GearChoice]:
         names = (tuple(filter(None, map(str.strip, each.split(" or ")))) for each in (first, rest))
         found.append(GearChoice(int(count[1]) if count else 1, *names))
     return found
+
+
+class CharacterType(OpponentKind, frozen=True, kw_only=True):
+    """A ready-made player's character, such as a gunman. It has no levels, since allowances differ by campaign."""
+
+    favours: tuple[str, ...] = ()  # skills and attributes, in the order that points go to them
+    aim: str = ""  # a career, in a game that has them
+    women: tuple[str, ...] = ()  # which of the names are

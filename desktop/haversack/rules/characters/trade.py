@@ -1,6 +1,6 @@
 """Buying, selling and giving. Each leaves a line in the ledger."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -165,3 +165,29 @@ def price_of(owner: O, change: Callable[[O], O]) -> Fraction:
     """What a change would cost them, whether or not they could pay."""
     rich = replace(owner, ledger=Ledger().plus(Fraction(LARGEST), ""))
     return rich.money - change(rich).money
+
+
+def _refundable(stacks: Iterable[Stack]) -> Fraction:
+    return exact_sum([each.receipt.each * each.receipt.quantity for each in stacks if each.receipt])
+
+
+def with_receipts(before: Owner, after: O) -> O:
+    """With a receipt for everything, as someone has who is still being made.
+
+    What was paid in this change, and any receipt that it lost, is shared by price over the stacks that have none. So
+    returning everything gives back just what was paid, and what was issued free brings nothing.
+    """
+    lacking = [each for each in after.inventory.stacks if not each.receipt or each.receipt.quantity < each.quantity]
+    if not lacking:
+        return after
+    ids = {each.id for each in lacking}
+    kept = _refundable(each for each in after.inventory.stacks if each.id not in ids)
+    owed = max(ZERO, _refundable(before.inventory.stacks) + before.money - after.money - kept)
+    share = owed / (exact_sum([each.price for each in lacking]) or 1)
+    stacks = (
+        replace(each, receipt=Receipt(quantity=each.quantity, each=share * each.price / each.quantity))
+        if each.id in ids
+        else each
+        for each in after.inventory.stacks
+    )
+    return after.having(replace(after.inventory, stacks=tuple(stacks)))

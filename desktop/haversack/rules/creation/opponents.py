@@ -41,10 +41,13 @@ def _item(choice: GearChoice, catalog: Catalog, settings: Settings, dice: Throwe
     return None
 
 
-def _gear(game: Game, kind: OpponentKind, catalog: Catalog, settings: Settings, dice: Thrower) -> Iterator[Stack]:
+def gear_of(
+    game: Game, kind: OpponentKind, catalog: Catalog, settings: Settings, dice: Thrower
+) -> Iterator[list[Stack]]:
+    """For each line of its gear that gives anything: the item, and then any spare ammunition."""
     for choice in gear_choices(kind):
         if item := _item(choice, catalog, settings, dice):
-            yield from with_spares(game, item, choice.quantity, kind.spares, catalog, settings)
+            yield with_spares(game, item, choice.quantity, kind.spares, catalog, settings)
 
 
 def _armed(game: Game, character: Character) -> Character:
@@ -89,7 +92,7 @@ def check_kind(game: Game, kind: OpponentKind, catalog: Catalog, settings: Setti
         _built(game, kind, {name: levels[end] for name, levels in _ranges(game, kind).items()}, (), settings)
 
 
-def _name(kind: OpponentKind, taken: set[str], dice: Thrower) -> str:
+def fresh_name(kind: OpponentKind, taken: set[str], dice: Thrower) -> str:
     for _ in range(_TRIES if kind.names else 0):
         name = " ".join(_one_of(each, dice) for each in (kind.names, kind.surnames) if each)[:190]
         if fold(name) not in taken:
@@ -115,13 +118,13 @@ def generate(
     for _ in range(number):
         for _ in range(_TRIES):
             levels = {name: _one_of(each, dice) for name, each in ranges.items()}
-            gear = list(_gear(game, kind, catalog, settings, dice))
+            gear = [stack for stacks in gear_of(game, kind, catalog, settings, dice) for stack in stacks]
             if (likeness := (*levels.values(), *(each.label for each in gear))) not in seen:
                 break
         seen.add(likeness)
         made.append(_built(game, kind, levels, gear, settings))
     names = set(map(fold, taken))
     for place, character in enumerate(made):  # last, so that names which are taken change nothing else
-        made[place] = replace(character, name=_name(kind, names, dice))
+        made[place] = replace(character, name=fresh_name(kind, names, dice))
         names.add(fold(made[place].name))
     return made

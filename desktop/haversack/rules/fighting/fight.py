@@ -82,6 +82,7 @@ class Fight(Value, Generic[F], frozen=True, kw_only=True):
     breaking: Annotated[int, Whole("A side gives up at", 0, 100, "% down", help="0: never.")] = 0
     blast: Blast | None = None
     ended: bool = False
+    awarded: bool = False  # so that ending it again proposes nothing twice
 
     def fighter(self, fighter_id: Id) -> F:
         for fighter in self.fighters:

@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple
 
 from haversack.rules.chance.events import Tone
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.points import Award
 from haversack.rules.characters.settings import S
 from haversack.rules.fighting.attack import A, Attack
 from haversack.rules.fighting.fight import Blast, F, Fight
@@ -188,3 +189,7 @@ class FightRules(ABC, Generic[F, S, A]):
     def first_aid(self, fight: Fight[F], settings: S) -> Move[F] | None:
         """Urgent care that our side could give once the fight is over, if any is needed."""
         return None
+
+    def awards(self, fighter: F) -> list[Award]:
+        """The usual ones for their part in the fight, for the referee to grant or not."""
+        return []

@@ -25,6 +25,7 @@ from haversack.rules.gear.kits import Kit
 from haversack.rules.gear.modifiers import Modifier, change_words, checked_changes
 from haversack.rules.gear.stack import Stack
 from haversack.rules.gear.tech import check_invented, check_options, level_on_sale, tech_levels
+from haversack.rules.interface.creation import Creation
 from haversack.rules.interface.glance import Glance
 from haversack.rules.interface.records import FIGHT_LOG, OPPONENT_KINDS, ROLLS, RecordKind
 from haversack.rules.values.amounts import exact_sum
@@ -71,6 +72,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     attack_type: type[A]
     fights: FightRules[F, S, A]
     glance: Glance[C, ItemT, S]
+    creation: Creation[C, S]
     level_words: Mapping[str, int] = {}  # for levels that have names
     has_food = False
     has_tech_levels = False  # and lightening
@@ -78,6 +80,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     shot_range: tuple[Fraction, str] | None = None  # an ordinary one and its unit, in games where range matters
     party_columns: tuple[Column, ...]
     own_records: tuple[RecordKind, ...] = ()
+    book_records: tuple[RecordKind, ...] = ()  # some come built in; the referee's go to players with the settings
     own_item_keys: tuple[str, ...] = ("cost", "weight")  # figures that a typed character file may give
 
     @property
@@ -116,6 +119,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
             OPPONENT_KINDS,
             ROLLS,
             *self.own_records,
+            *self.book_records,
         )
         return {kind.name: kind for kind in kinds}
 

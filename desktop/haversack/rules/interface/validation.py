@@ -12,6 +12,7 @@ from typing_extensions import TypeVar
 
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import MOST_LINES, Ledger
+from haversack.rules.characters.points import MOST_POINT_LINES, PointLine
 from haversack.rules.characters.settings import Settings
 from haversack.rules.characters.stores import Store, check_room
 from haversack.rules.fighting.encounter import Encounter, terms_of, with_terms
@@ -35,7 +36,7 @@ from haversack.rules.interface.game import Game
 from haversack.rules.values.amounts import LARGEST, money, number
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Value, checked
-from haversack.rules.values.ids import Id, check_ids
+from haversack.rules.values.ids import Id, check_ids, new_id
 from haversack.rules.values.names import quote, spelled
 
 V = TypeVar("V", bound=Value)
@@ -145,6 +146,13 @@ def _checked_ledger(ledger: Ledger, before: Ledger | None) -> Ledger:
     return ledger if later == ledger.lines[start:] else Ledger(lines=ledger.lines[:start] + later)
 
 
+def _checked_points(lines: Sequence[PointLine]) -> tuple[PointLine, ...]:
+    with about("points"):
+        if len(lines) > MOST_POINT_LINES:
+            raise Refused(f"there can be at most {number(MOST_POINT_LINES)} lines.")
+        return tuple(checked(line if line.id else replace(line, id=new_id())) for line in lines)
+
+
 def checked_character(
     game: Game, character: Character, settings: Settings, before: Character | None = None
 ) -> Character:
@@ -154,6 +162,7 @@ def checked_character(
         game.checked_own_fields(checked(character), settings),
         inventory=checked_inventory(game, character.inventory, before.inventory if before else None),
         ledger=_checked_ledger(character.ledger, before.ledger if before else None),
+        points=character.points if before and character.points is before.points else _checked_points(character.points),
     )
 
 

@@ -100,7 +100,7 @@ def gun_in_use(game: Game, character: Character) -> Stack | None:
     )
 
 
-def _weightless(stack: Stack) -> Stack:
+def weightless(stack: Stack) -> Stack:
     listed, loaded = (each and replace(each, weight=ZERO) for each in (stack.listed, stack.ammunition))
     return replace(stack, listed=listed, ammunition=loaded)
 
@@ -109,7 +109,7 @@ def _with_plenty(character: Character, gun: Stack, catalog: Catalog, settings: S
     with suppress(Refused):  # then nothing is on sale for it
         magazine = next(iter(outfitting.magazines_for(catalog, gun.listed, settings)), None)
         kind = gun.ammunition or rounds.ordinary_round(catalog, gun.listed)
-        spares = [_weightless(each) for each in outfitting.spares(gun, _PLENTY, kind, magazine, catalog)]
+        spares = [weightless(each) for each in outfitting.spares(gun, _PLENTY, kind, magazine, catalog)]
         for stack in spares:
             character = character.having(arranging.add(character.inventory, stack))
     return character

@@ -11,7 +11,8 @@ from haversack.rules.gear.inventory import new_inventory
 from haversack.rules.gear.modifiers import change_words
 from haversack.rules.interface.game import Game
 from haversack.rules.planning.assembly import Assembler, Piece
-from haversack.rules.planning.estimate import points
+from haversack.rules.planning.estimate import Estimate, about_percent, points
+from haversack.rules.planning.forecast import forecast, weightless
 from haversack.rules.planning.parts import BACKUP, WEAPON
 from haversack.rules.planning.planner import Option
 from haversack.rules.planning.race import Entry, Race
@@ -48,8 +49,8 @@ def movement_words(game: Game, settings: Settings, character: Character) -> str:
     pace, free = (game.fights.pace(each, settings) for each in fighters)
     turn = game.fights.turn_name.lower()
     if pace == free:
-        return f"It is {load}: they move the full {ground.words(free)} a {turn}."
-    return f"It is {load}: they move {ground.words(pace)} a {turn}, and not {ground.words(free)}."
+        return f"It is {load}: they can cover the full {ground.words(free)} a {turn}."
+    return f"It is {load}: they can cover {ground.words(pace)} a {turn}, and not {ground.words(free)}."
 
 
 def _does(game: Game, settings: Settings, character: Character, piece: Piece, places: int) -> str:
@@ -67,6 +68,32 @@ def _does(game: Game, settings: Settings, character: Character, piece: Piece, pl
         if (roll := game.glance.weapon_roll(character, weapon, settings, far)).chance:
             return f"{rough_percent(roll.chance)} to hit{at}, {damage}"
     return f"can't hit{at}, so they close in first; {damage}"
+
+
+def _risk(
+    game: Game,
+    fight: Fight,
+    fighter_id: Id,
+    option: Option,
+    settings: Settings,
+    seed: int,
+    progress: Progress,
+    named: bool,
+) -> str:
+    """Winning isn't all that a player cares about."""
+
+    def played(fight: Fight) -> tuple[Estimate, str]:
+        found = forecast(game, fight, settings, _RUNS, seed, progress)
+        return found.win, about_percent(next(each.down for each in found.fates if each.fighter.id == fighter_id))
+
+    (win, down), now = played(fight.change(fighter_id, character=option.character)), ""
+    with suppress(Refused):  # their present loadout breaks a rule
+        now = f", against {played(fight)[1]} as they are"
+    return (
+        f"{fight.name} wins {win.words}. They go down in {down}{now}."
+        if named
+        else f"They go down in {down} of fights{now}."
+    )
 
 
 def reasons(
@@ -87,13 +114,24 @@ def reasons(
         left = [each for each in option.pieces if each is not piece and not (piece.slot == WEAPON and each.is_fitted)]
         return assembler.wearing(left)
 
-    tried = (option.character, *map(without, option.pieces))
+    light = [each._replace(stack=weightless(each.stack)) for each in option.pieces]
+    tried = (option.character, assembler.wearing(light), *map(without, option.pieces))
     race = Race(game, fights, settings, seed, progress)
-    whole, *others = (each.share for each in race.judge([Entry(None, 0, {fighter_id: each}) for each in tried], _RUNS))
+    whole, unladen, *others = (
+        each.share for each in race.judge([Entry(None, 0, {fighter_id: each}) for each in tried], _RUNS)
+    )
     lines, apart = [], fights[0].of_side("theirs")[0].place
     for piece, win in zip(option.pieces, others, strict=True):
         does, gain = _does(game, settings, option.character, piece, apart), whole - win
-        worth = f"Worth about {points(gain)}." if gain >= _NOTICEABLE else "Worth under a point."
+        worth = f"Without it they lose {points(gain)}." if gain >= _NOTICEABLE else "It adds under a point."
         lines.append(f"{piece.stack.name}: {does}. {worth}" if does else f"{piece.stack.label}. {worth}")
+    moving = movement_words(game, settings, option.character)
+    if abs(whole - unladen) >= _NOTICEABLE:
+        moving += (
+            f" That costs {points(whole - unladen)}."
+            if unladen > whole
+            else " Being slow helps here, since it keeps them back."
+        )
     judged = f"Judged on {number(option.win.runs)} fresh fights, {option.win.margin_words}."
-    return [*lines, movement_words(game, settings, option.character), judged]
+    risks = (_risk(game, each, fighter_id, option, settings, seed, progress, named=len(fights) > 1) for each in fights)
+    return [*risks, *lines, moving, judged]

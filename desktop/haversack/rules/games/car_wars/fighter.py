@@ -25,6 +25,7 @@ class CarWarsFighter(Fighter[Pedestrian], frozen=True, kw_only=True):
     task: TimedTask = ""
     task_stack: Id = NO_ID
     task_seconds: Annotated[int, Whole("Seconds left", 0, 60)] = 0
+    felled_with: tuple[str, ...] = ()  # the skill, for each enemy that they have downed
     dropped: tuple[Id, ...] = ()
 
     @property

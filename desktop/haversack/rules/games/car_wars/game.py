@@ -13,6 +13,7 @@ from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.car_wars import arms, load, odds, sheet
 from haversack.rules.games.car_wars import attack as attacks
 from haversack.rules.games.car_wars.arms import Arm
+from haversack.rules.games.car_wars.creation import CarWarsCreation
 from haversack.rules.games.car_wars.duel import duel
 from haversack.rules.games.car_wars.fighter import CarWarsFighter
 from haversack.rules.games.car_wars.glance import CarWarsGlance
@@ -77,6 +78,7 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Pedestrian, CarWarsItem, HouseRules, CarWarsAttack
     fights, glance = CarWarsFights(), CarWarsGlance()
+    creation = CarWarsCreation()
     has_tech_levels = True
     figure_words = _FIGURE_WORDS
     party_columns = sheet.PARTY_COLUMNS

@@ -5,6 +5,8 @@ from collections import Counter
 from fractions import Fraction
 from functools import partial
 
+from haversack.rules.characters.character import over_allowance
+from haversack.rules.characters.points import free_edit_notes, paid_out
 from haversack.rules.games.car_wars.arms import MARTIAL_INITIATIVE, Arm, armor_of, main_arm, shield_of
 from haversack.rules.games.car_wars.model import (
     ARMORS,
@@ -239,8 +241,12 @@ def assess(character: Pedestrian, rules: HouseRules) -> Load:
     problems = _combination_problems(character) + overfull(inventory, partial(contents_ge, inventory), "GE")
     problems += _vest_problems(character) + overloaded
     notes = remarks(inventory, rules.tech_level, *ARMORS) + near_misses("skill", character.skills, SKILLS)
-    if (spent := points_spent(character).value) > rules.skill_points:
-        notes.append(f"{spent} skill points are spent; a new character has {rules.skill_points}.")
+    spent = points_spent(character).value
+    if spent - paid_out(character.points) - sum(line.unpaid for line in character.points) > rules.skill_points:
+        over_allowance(
+            character, [f"{spent} skill points are spent; a new character has {rules.skill_points}."], problems, notes
+        )
+    notes += free_edit_notes(character.points)
     if rules.encumbrance == "weight" and weight_level(weight.value) == 4:
         notes.append("Under this load, every other turn is spent resting.")
     facts = {"ge": ge.value, "encumbrance_level": weight_level(weight.value)}

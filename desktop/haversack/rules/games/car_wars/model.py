@@ -123,6 +123,7 @@ class Pedestrian(Character[CarWarsItem], frozen=True, kw_only=True):
     skills: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
     wounds: Annotated[int, Whole("DP lost", 0, DP)] = 0
     arm_wounds: Annotated[int, Whole("Arm wounds", 0, DP)] = 0
+    days_healing: Annotated[int, Whole("Days toward the next DP", 0, 13)] = 0
     prestige: Annotated[int, Whole("Prestige", -9999, 9999)] = 0
 
 

@@ -1,5 +1,6 @@
 """A Car Wars fight: the order of each turn, and attacks in it."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from haversack.rules.chance.dice import Dice, read_dice
 from haversack.rules.chance.dice_fields import DiceText
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.points import Award
 from haversack.rules.fighting.fight import Blast, distance
 from haversack.rules.fighting.log import CAUGHT, TURN_BEGINS, working_of
 from haversack.rules.fighting.rules import Answers, Chance, Dial, FighterCard, FightRules, Move, Order, Prospect
@@ -17,9 +19,11 @@ from haversack.rules.games.car_wars import arms, grenades, load, odds, phrases, 
 from haversack.rules.games.car_wars.arms import Arm
 from haversack.rules.games.car_wars.attack import COLLISION, chosen_arm, guard_against, set_up
 from haversack.rules.games.car_wars.blow import Guard, Result
+from haversack.rules.games.car_wars.creation import DOWNING, ENTERING
 from haversack.rules.games.car_wars.fighter import CarWarsFight, CarWarsFighter
 from haversack.rules.games.car_wars.model import (
     DP,
+    NO_SKILL,
     STATES,
     UNCONSCIOUS,
     WEAPONS,
@@ -30,6 +34,7 @@ from haversack.rules.games.car_wars.model import (
 )
 from haversack.rules.games.car_wars.moves import finished, moves_of
 from haversack.rules.games.car_wars.turn import FRESH, TurnState
+from haversack.rules.values.amounts import counted
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Choice, Field, Flag, Whole
 from haversack.rules.values.ids import NO_ID, Id
@@ -207,7 +212,19 @@ class CarWarsFights(FightRules[CarWarsFighter, HouseRules, CarWarsAttack]):
             dice.tell(phrases.HELD_OFF, who=defender.name)
         if attack.weapon != COLLISION:
             fight = fight.change(attacker.id, character=one, this_turn=own, in_melee=setup.arm.melee)
+            if defender.standing and two.wounds >= UNCONSCIOUS and defender.side != attacker.side:
+                fight = fight.change(attacker.id, felled_with=(*attacker.felled_with, setup.arm.skill))
         return fight.change(defender.id, character=two, this_turn=theirs)
+
+    def awards(self, fighter: CarWarsFighter) -> list[Award]:
+        downed = Counter("" if skill == NO_SKILL else skill for skill in fighter.felled_with)
+        return [
+            ENTERING,
+            *(
+                Award(f"Downing {counted(count, 'pedestrian')}", count * DOWNING.points, skill)
+                for skill, count in downed.items()
+            ),
+        ]
 
     def is_hit(self, attack: CarWarsAttack, events: Collection[str]) -> bool:
         missed = phrases.MISSES.kind in events or phrases.BREAKS.kind in events

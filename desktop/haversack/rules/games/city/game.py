@@ -1,15 +1,17 @@
 """Welcome to the City behind the common interface."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from haversack.rules.chance.throws import Thrower
+from haversack.rules.characters.character import over_allowance
 from haversack.rules.characters.ledger import Ledger
+from haversack.rules.characters.points import free_edit_notes
 from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.city import combat, sheet
+from haversack.rules.games.city.creation import CityCreation, beyond_allowance
 from haversack.rules.games.city.glance import CityGlance
 from haversack.rules.games.city.model import GRADES, TRAITS, CityAttack, CityItem, CityRules, Worker
 from haversack.rules.games.city.tracker import CityFighter, CityFights
@@ -38,13 +40,6 @@ _KINDS = {
 }
 
 
-def picks(worker: Worker, rules: CityRules) -> list[tuple[str, int, int]]:
-    """Each grade, how many abilities have it, and how many a new character takes."""
-    taken = Counter(worker.abilities.values())
-    allowed = {"Expert": rules.experts, "Trained": rules.trained, "Novice": rules.novices}
-    return [(grade, taken[grade], most) for grade, most in allowed.items()]
-
-
 class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     id = "welcome-to-the-city"
     title = "Welcome to the City"
@@ -53,6 +48,7 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     kinds, kind_signs = _KINDS, _SIGNS
     character_type, item_type, settings_type, attack_type = Worker, CityItem, CityRules, CityAttack
     fights, glance = CityFights(), CityGlance()
+    creation = CityCreation()
     level_words = _LEVEL_WORDS
     party_columns = sheet.PARTY_COLUMNS
 
@@ -104,13 +100,8 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
                 reasons.append(f"Stacked for {character.stacking}")
             words = f"-{facts['absorption']} on 1-{facts['coverage']}" if facts["coverage"] else "None"
             armor = stated("Armor", words, *reasons)
-        notes = [
-            f"{has} abilities are {grade}; a new character has {most}."
-            for grade, has, most in picks(character, settings)
-            if has > most
-        ]
-        if (spent := sum(character.traits.values())) > settings.trait_points:
-            notes.append(f"The Traits add up to {spent}; a new character shares out {settings.trait_points}.")
+        notes = free_edit_notes(character.points)
+        over_allowance(character, beyond_allowance(character, settings), problems, notes)
         rank = stated(
             "Damage rank", str(character.damage_rank), combat.rank_name(character.damage_rank, settings).capitalize()
         )

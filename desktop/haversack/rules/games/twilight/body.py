@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+from haversack.rules.characters.character import over_allowance
+from haversack.rules.characters.points import free_edit_notes
+from haversack.rules.games.twilight.creation import beyond_allowance
 from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier
 from haversack.rules.games.twilight.skills import SKILLS, stun_level
 from haversack.rules.gear.stack import how_many
@@ -108,7 +111,10 @@ def derived(soldier: Soldier, rules: RefereeRules) -> list[Figure]:
     ]
     years = Step(f"{len(soldier.terms)} × {rules.term_years} years of terms", len(soldier.terms) * rules.term_years)
     return [
-        total("Age", [Step("Before any term", rules.starting_age), years]),
+        total(
+            "Age",
+            [Step("As given", soldier.age)] if soldier.age else [Step("Before any term", rules.starting_age), years],
+        ),
         total("Body weight", body, in_unit("kg")),
         total("Throw range", [Step(f"4 × STR {strength}", throw_range(soldier))], in_unit("m")),
         unarmed_damage(soldier),
@@ -157,8 +163,8 @@ def assess(soldier: Soldier, rules: RefereeRules) -> Load:
         over = f"{weight.text} is {number(weight.value - most)} kg over the {number(most)} kg"
         problems.append(Problem(f"Overloaded: {over} that can be carried."))
     notes = remarks(soldier.inventory, rules.tech_level, "armor") + near_misses("skill", soldier.skills, SKILLS)
-    if not soldier.rolled and (spent := sum(soldier.attributes.values())) > rules.attribute_points:
-        notes.append(f"The attributes add up to {spent}; a new character shares out {rules.attribute_points}.")
+    over_allowance(soldier, beyond_allowance(soldier, rules), problems, notes)
+    notes += free_edit_notes(soldier.points)
     if stun_level(soldier):
         notes.append(f"{STUNS[stun_level(soldier)].capitalize()}, with {soldier.stun} stun.")
     if soldier.fatigue:

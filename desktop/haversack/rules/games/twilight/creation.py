@@ -13,9 +13,12 @@ from haversack.rules.games.twilight.model import ATTRIBUTES, RefereeRules, Soldi
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Whole, checked, checked_levels
-from haversack.rules.values.names import fold, match, quote
+from haversack.rules.values.names import fold, listed, match, quote
 
 BACKGROUND_SKILLS, BACKGROUND_LEVEL = 4, 2
+LEAST_ROLLED = 30  # a lower total is made up to this, a point at a time to the lowest
+MOST_LEVELS_A_TERM = 22  # basic training, the largest package, candidate school or a sergeant's stripes, and the rest
+FIRST_EDITION_ATTRIBUTES = ("Fitness", "Agility", "Constitution", "Stature", "Intelligence", "Education")
 EDITIONS = {"2.2": "Version 2.2", "2.0": "Version 2.0", "1": "First edition"}
 
 
@@ -23,13 +26,46 @@ def roll_attributes(soldier: Soldier, dice: Thrower) -> Soldier:
     def one(name: str) -> int:
         return dice.roll(f"{soldier.name}'s {name}", Dice(2, 6, -2)) or one(name)
 
-    return replace(soldier, attributes={name: one(name) for name in ATTRIBUTES}, rolled=True)
+    attributes = {name: one(name) for name in ATTRIBUTES}
+    while sum(attributes.values()) < LEAST_ROLLED:
+        attributes[min(attributes, key=attributes.__getitem__)] += 1
+    return with_attributes(soldier, attributes, rolled=True)
+
+
+def with_attributes(soldier: Soldier, attributes: dict[str, int], rolled: bool) -> Soldier:
+    """For someone who is being made by the terms, they are those of their youth."""
+    life = replace(soldier.life, attributes=attributes) if soldier.life and soldier.making else soldier.life
+    return replace(soldier, attributes=attributes, rolled=rolled, life=life)
+
+
+def initiative_from(face: int, service: str) -> int:
+    return max(1, {"regular": face, "reservist": (face + 1) // 2, "other": face // 2}[service])
+
+
+def beyond_allowance(soldier: Soldier, rules: RefereeRules) -> list[str]:
+    found, life = [], soldier.life
+    attributes = life.attributes if life and soldier.making else soldier.attributes
+    if not soldier.rolled and (spent := sum(attributes.values())) > rules.attribute_points:
+        found.append(f"The attributes add up to {spent}; a new character shares out {rules.attribute_points}.")
+    if (
+        soldier.making
+        and life
+        and (
+            edited := [
+                each for each in {**soldier.skills, **life.skills} if soldier.skills.get(each) != life.skills.get(each)
+            ]
+        )
+    ):
+        found.append(f"The background and terms give other levels of {listed(edited)}.")
+    for term in soldier.terms if soldier.making and not life else ():
+        if (levels := sum(term.skills.values())) > MOST_LEVELS_A_TERM:
+            found.append(f"{term.name} gives {levels} levels, and no term can give more than {MOST_LEVELS_A_TERM}.")
+    return found
 
 
 def roll_initiative(soldier: Soldier, dice: Thrower) -> Soldier:
     roll = dice.roll(f"{soldier.name}'s initiative", D6)
-    by_service = {"regular": roll, "reservist": (roll + 1) // 2, "other": roll // 2}
-    return replace(soldier, initiative=max(1, by_service[soldier.service]))
+    return replace(soldier, initiative=initiative_from(roll, soldier.service))
 
 
 def _gained(soldier: Soldier, levels: Mapping[str, int], way: int) -> Soldier:
@@ -89,14 +125,31 @@ def _scaled(name: str, value: int, divisor: int, low: int, high: int) -> int:
     return min(HIGHEST, max(low, (2 * value + divisor) // (2 * divisor)))
 
 
-def _counterparts(skill: str, rules: RefereeRules) -> list[str]:
+def _counterparts(skill: str, table: Sequence[tuple[str, str]]) -> list[str]:
     def words(name: str) -> list[str]:
         return re.findall(r"\w+", fold(name))
 
     for name in (skill, re.split(r"[(:]", skill)[0]):  # a speciality falls back to its skill
-        if found := [new for old, new in rules.conversions if words(old) == words(name)]:
+        if found := [new for old, new in table if words(old) == words(name)]:
             return found
-    return [skill]
+    return ["Pilot" if "pilot" in words(skill) else skill]
+
+
+def _first_edition_attributes(given: Mapping[str, int], divisor: int) -> list[Converted]:
+    """CHA isn't one of that edition's. It is 5, unless it is given on today's scale."""
+    for name in FIRST_EDITION_ATTRIBUTES:
+        with about(name):
+            Whole("", 1, 20).checked(given[name])
+    strength = _scaled("STR", given["Fitness"] + given["Stature"], 2 * divisor, 1, 40)
+    plain = {"CON": "Constitution", "AGL": "Agility", "INT": "Intelligence", "EDU": "Education"}
+    return [
+        Converted("STR", strength, f"Fitness {given['Fitness']}, Stature {given['Stature']}"),
+        *(
+            Converted(new, _scaled(old, given[old], divisor, 1, 20), f"{old} {given[old]}")
+            for new, old in plain.items()
+        ),
+        Converted("CHA", _scaled("CHA", given.get("CHA", 5), 1, 1, HIGHEST), "Not in that edition"),
+    ]
 
 
 def convert(
@@ -110,10 +163,12 @@ def convert(
         )
         for name, old in attributes.items()
     ]
+    lines = _first_edition_attributes(attributes, rules.attribute_divisor) if "Fitness" in attributes else lines
+    tables = {"2.2": rules.conversions, "1": rules.first_edition}
     merged: dict[str, Converted] = {}
     for skill, old in skills:
         level = _scaled(skill, old, rules.skill_divisor if first else 1, 0, 100 if first else HIGHEST)
-        for name in _counterparts(skill, rules) if edition == "2.2" else [skill]:
+        for name in _counterparts(skill, tables[edition]) if edition in tables else [skill]:
             name, origin = match(name, (*SKILLS, *merged)) or name, f"{skill} {old}{'%' if first else ''}"
             if name in merged:
                 merged[name] = Converted(name, max(level, merged[name].level), f"{merged[name].origin}, {origin}")

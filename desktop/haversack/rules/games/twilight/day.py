@@ -70,7 +70,8 @@ class Day:
             target=target,
             faces=(face,),
         )
-        roll = replace(roll, origins=(dice.origin,), **details)
+        needless = any(each.name == details.get("vehicle") and each.done >= each.needs for each in self.diary.vehicles)
+        roll = replace(roll, origins=(dice.origin,), needless=needless, **details)
         dice.tell(day_phrases.RESULT, result=roll.result)
         self.rolls.append(roll)
         self._reward(roll, 1)
@@ -87,7 +88,9 @@ class Day:
         new = replace(old, faces=(*old.faces, face), origins=(*old.origins, dice.origin), neutral=neutral)
         if old.result != new.result:
             self._reward(new, 1)
+            self.rolls.append(new)  # both count for a moment, so that one success in place of another changes nothing
             self._reward(old, -1)
+            self.rolls.pop()
         self.rolls[index] = new
         section = ("Re-roll", (day_phrases.ROLLED(lead=new.who, **new.facts, **self._gain(new)),))
         self.logs = [
@@ -105,12 +108,26 @@ class Day:
             return {"hours": self.rules.maintenance_hours, "vehicle": roll.vehicle}
         return {"food": number(self._portions(roll) * (self.food.weight or 0))}
 
+    def _earlier(self, roll: TaskRoll) -> int | None:
+        """For a roll of a past day: that day's successes in its skill."""
+        if roll.day == self.diary.day:
+            return None
+        alike = (
+            each
+            for each in self.rolls
+            if (each.day, each.saved_as, each.skill) == (roll.day, roll.saved_as, roll.skill)
+        )
+        return sum(succeeded(each.result) and not each.needless for each in alike)
+
     def _reward(self, roll: TaskRoll, way: int) -> None:
         """Grant what a success earns, or with -1 take it back as far as it is still there."""
         if not succeeded(roll.result):
             return
         if roll.saved_as in self.party:
-            soldier, portions = earn(self.party[roll.saved_as], roll.skill, way, self.rules), self._portions(roll)
+            soldier = earn(
+                self.party[roll.saved_as], roll.skill, 0 if roll.needless else way, self.rules, self._earlier(roll)
+            )
+            portions = self._portions(roll)
             if portions and way > 0:
                 soldier = soldier.having(arranging.add(soldier.inventory, Stack(listed=self.food, quantity=portions)))
             for gear in soldier.inventory.stacks if way < 0 else ():
@@ -198,7 +215,7 @@ class Day:
         if fatigue != soldier.fatigue:
             events.append(day_phrases.FATIGUE(before=soldier.fatigue, after=fatigue))
         events += [day_phrases.NEWS(news=rise) for rise in self.party[who].news]
-        self.party[who] = replace(self.party[who], fatigue=fatigue, news=())
+        self.party[who] = replace(self.party[who], fatigue=fatigue, news=(), successes={})
         return tuple(events)
 
     def end(self, dice: NarratedDice) -> None:

@@ -37,6 +37,7 @@ class TaskRoll(Value, frozen=True, kw_only=True):
     activity: str = ""  # of a routine
     vehicle: str = ""
     note: str = ""
+    needless: bool = False  # upkeep on a vehicle that had had enough, which earns nothing
 
     def __post_init__(self) -> None:
         if not (self.faces and all(1 <= face <= 20 for face in self.faces)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
 
@@ -10,12 +10,15 @@ from haversack.rules.chance.throws import Thrower
 from haversack.rules.fighting.fight import Fight
 from haversack.rules.games.twilight import attack as attacks
 from haversack.rules.games.twilight import body, fire, sheet, weapons
+from haversack.rules.games.twilight.careers import CAREERS
 from haversack.rules.games.twilight.diary import DIARY
 from haversack.rules.games.twilight.fighter import TwilightFighter
 from haversack.rules.games.twilight.glance import TwilightGlance
+from haversack.rules.games.twilight.making import TwilightCreation
 from haversack.rules.games.twilight.model import (
     ATTRIBUTES,
     LOCATIONS,
+    Life,
     RefereeRules,
     Soldier,
     TwilightAttack,
@@ -27,7 +30,7 @@ from haversack.rules.gear.item import VEHICLE
 from haversack.rules.interface.game import MODIFIERS, Game, Kind
 from haversack.rules.values.amounts import number
 from haversack.rules.values.blocks import Bands, Block, Cell, Load, Odds
-from haversack.rules.values.errors import Refused
+from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import checked, checked_levels, checked_set
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, match, one_of, quote, sentence
@@ -53,7 +56,16 @@ _KINDS = {
     VEHICLE: Kind("Vehicles"),
 }
 USUAL_RANGE = Fraction(10)
+_MOST_TERMS = 20
 _FIGURE_WORDS = {"rof": "rate of fire", "damage": "damage", "pen": "penetration", "covers_on": "coverage"}
+
+
+def _checked_life(life: Life) -> Life:
+    with about("life"):
+        if len(life.terms) > _MOST_TERMS or len(life.dice) > _MOST_TERMS:
+            raise Refused(f"there can be at most {_MOST_TERMS} terms.")
+        attributes = checked_set("attribute", life.attributes, ATTRIBUTES, 1, 10)
+        return checked(replace(life, attributes=attributes, terms=tuple(map(checked, life.terms))))
 
 
 class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, TwilightFighter]):
@@ -69,8 +81,11 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     figure_words = _FIGURE_WORDS
     shot_range = (USUAL_RANGE, "metres")
     has_food = True
-    own_records = (DIARY,)
+    own_records, book_records = (DIARY,), (CAREERS,)
     party_columns = sheet.PARTY_COLUMNS
+
+    def __init__(self) -> None:
+        self.creation = TwilightCreation(cast(Game, self))
 
     def new_character(self, name: str, settings: RefereeRules) -> Soldier:
         each, spare = divmod(settings.attribute_points, len(ATTRIBUTES))
@@ -107,6 +122,8 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
             experience=checked_levels("skill", character.experience, (*SKILLS, *skills), 0, 10**6),
             damage=checked_levels("location", damage, LOCATIONS, 0, 10**6),
             terms=tuple(map(checked, character.terms)),
+            life=character.life and _checked_life(character.life),
+            successes=checked_levels("skill", character.successes, (*SKILLS, *skills), 0, 10**6),
             treated=tuple(each for each in character.treated if each in damage),
         )
 

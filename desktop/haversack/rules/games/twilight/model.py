@@ -111,6 +111,32 @@ class Term(Value, frozen=True, kw_only=True):
     pay: Annotated[Fraction, Number("Pay", unit="$")] = ZERO
 
 
+class TermChoice(Value, frozen=True, kw_only=True):
+    """What the player chose for one term. The rest follows from the career and the dice."""
+
+    career: Annotated[str, Text("Career", required=True)]
+    levels: dict[str, int] = {}  # noqa: RUF012 (those that they share out)
+    given_up: Annotated[tuple[str, ...], Names("Levels given up")] = ()  # of the package, by a new officer
+    activity: Annotated[str, Text("Secondary activity")] = ""
+    if_promoted: Annotated[str, Text("If promoted")] = ""
+    language: Annotated[str, Text("Foreign language", 60)] = ""  # empty: the same as in their background
+    takes_commission: bool = False
+    is_war: bool = False
+
+
+class Life(Value, frozen=True, kw_only=True):
+    """The choices and dice that a character was made from. Replaying them gives everything else."""
+
+    attributes: dict[str, int]  # at the start
+    nation: Annotated[str, Text("Nation")] = "United States"
+    language: Annotated[str, Text("Foreign language", 60, required=True)] = "Polish"
+    terms: tuple[TermChoice, ...] = ()
+    dice: tuple[dict[str, int], ...] = ()  # for each term, by what they are for. Going back doesn't change them.
+    skills: dict[str, int] = {}  # noqa: RUF012 (what it all came to, so that an edit can be noticed)
+    at_war: bool = False
+    issued: bool = False
+
+
 class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
     attributes: dict[str, int] = {}  # noqa: RUF012
     rolled: bool = False  # the attributes came from dice, so they needn't add up
@@ -118,6 +144,9 @@ class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
     skill_attributes: dict[str, str] = {}  # noqa: RUF012 (for skills of the user's own)
     background: Annotated[tuple[str, ...], Names("Background skills")] = ()
     terms: tuple[Term, ...] = ()
+    life: Life | None = None  # None for someone who was made on paper
+    age: Annotated[int | None, Whole("Age", 1, 150, optional=True, help="Empty: from the terms.")] = None
+    successes: dict[str, int] = {}  # noqa: RUF012 (today's, by skill)
     experience: dict[str, int] = {}  # noqa: RUF012
     news: tuple[str, ...] = ()  # fights and skill rises, not yet told in an activity log
     rank: Annotated[str, Text("Rank")] = ""
@@ -150,6 +179,13 @@ CONVERSIONS = (
     *(("Ground Vehicle (Wheeled)", "Wheeled Vehicle"), ("Ground Vehicle (Tracked)", "Tracked Vehicle")),
     ("Ground Vehicle (Motorcycle)", "Motorcycle"),
 )
+FIRST_EDITION = (
+    *(("Combat Rifleman", RIFLE), ("Pistol", "Small Arms (Pistol)"), ("Body Combat", "Melee Combat")),
+    *(("Large Caliber Gun", "Heavy Weapons"), ("Indirect Fire", "Heavy Weapons")),
+    *(("Recon", "Observation"), ("Recon", "Stealth"), ("Forage", "Foraging"), ("Equestrian", "Horsemanship")),
+    *(("Nuclear Warhead", "Warhead"), ("Small Boat Handling", "Small Boat")),
+    *(("Wheeled Vehicle Driver", "Wheeled Vehicle"), ("Tracked Vehicle Driver", "Tracked Vehicle")),
+)
 _D, _PEOPLE, _FIGHTS, _DAY, _OLD = "default", "Characters", "Combat", "The day", "Conversion"
 _CAPACITY = {"house": "House rule: from CON", "book": "Book: from STR and CON"}
 
@@ -159,6 +195,12 @@ class RefereeRules(Settings, frozen=True, kw_only=True):
     term_pay: Annotated[Fraction, Number("Pay a term", unit="$", source="base", group=_PEOPLE)] = Fraction(5000)
     starting_age: Annotated[int, Whole("Age before any term", 0, 99, source=_D, group=_PEOPLE)] = 17
     term_years: Annotated[int, Whole("Years a term", 1, 20, source=_D, group=_PEOPLE)] = 4
+    war_after: Annotated[
+        int | None,
+        Whole(
+            "War comes after", 1, 12, "terms", optional=True, source="base", group=_PEOPLE, help="Empty: by the dice."
+        ),
+    ] = None
     burdened_loads: Annotated[Fraction, Number("Burdened up to", 1, 10, "× Load", source=_D, group=_PEOPLE)] = Fraction(
         2
     )
@@ -183,6 +225,10 @@ class RefereeRules(Settings, frozen=True, kw_only=True):
         "1: head; 2: right arm; 3: left arm; 4: chest; 5-6: abdomen"
     )
     success_points: Annotated[int, Whole("Experience a success", 0, 100, source=_D, group=_DAY)] = 1
+    daily_points: Annotated[
+        int | None,
+        Whole("Most that a skill earns a day", 1, 100, optional=True, source=_D, group=_DAY, help="Empty: no limit."),
+    ] = 1
     level_points: Annotated[int, Whole("Experience to rise", 1, 100, "× the new level", source=_D, group=_DAY)] = 1
     routines: Annotated[bool, Flag("Players set daily routines", source="house", group=_DAY)] = True
     forage_task: Annotated[str, Choice("Foraging or fishing is", _DIFFICULTY, source=_D, group=_DAY)] = "Difficult"
@@ -195,6 +241,10 @@ class RefereeRules(Settings, frozen=True, kw_only=True):
     conversions: Annotated[
         tuple[tuple[str, str], ...], Pairs("Skills from 2.2", ("In 2.2", "In 2.1"), source=_D, group=_OLD)
     ] = CONVERSIONS
+    first_edition: Annotated[
+        tuple[tuple[str, str], ...],
+        Pairs("Skills from the first edition", ("In it", "In 2.1"), source=_D, group="First edition"),
+    ] = FIRST_EDITION
 
 
 _BURSTS = {None: "None: single shots", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5"}

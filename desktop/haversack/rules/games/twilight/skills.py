@@ -134,14 +134,44 @@ def points_to_rise(level: int | None, rules: RefereeRules) -> int:
     return 1 if level is None else (level + 1) * rules.level_points
 
 
-def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> Soldier:
-    """Add experience and any rise that it brings. A success that is taken back is negative, and undoes its rise."""
-    return soldier if not successes or skill in soldier.attributes else _earned(soldier, skill, successes, rules)
+def _counted(
+    soldier: Soldier, skill: str, successes: int, rules: RefereeRules, earlier: int | None
+) -> tuple[Soldier, int]:
+    """With the successes counted against today, and the points that they earn within its limit."""
+
+    def earned(count: int) -> int:
+        return (
+            count * rules.success_points
+            if rules.daily_points is None
+            else min(rules.daily_points, count * rules.success_points)
+        )
+
+    if earlier is None:
+        earlier = max(soldier.successes.get(skill, 0), -successes)
+        if rules.daily_points is not None:
+            soldier = replace(
+                soldier,
+                successes={
+                    name: count for name, count in (soldier.successes | {skill: earlier + successes}).items() if count
+                },
+            )
+    return soldier, earned(earlier + successes) - earned(earlier)
 
 
-def _earned(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> Soldier:
+def earn(soldier: Soldier, skill: str, successes: int, rules: RefereeRules, earlier: int | None = None) -> Soldier:
+    """Add experience and any rise that it brings. A success that is taken back is negative, and undoes its rise.
+
+    For a day that is past, `earlier` is how many successes it had already.
+    """
+    if not successes or skill in soldier.attributes:
+        return soldier
+    soldier, points = _counted(soldier, skill, successes, rules, earlier)
+    return _earned(soldier, skill, points, rules)
+
+
+def _earned(soldier: Soldier, skill: str, gain: int, rules: RefereeRules) -> Soldier:
     level, rises = soldier.skills.get(skill), soldier.news
-    points = soldier.experience.get(skill, 0) + successes * rules.success_points
+    points = soldier.experience.get(skill, 0) + gain
     while points < 0 and level is not None:
         told = f"{skill} rises to {level}"
         rises = tuple(each for each in rises if each != told) if told in rises else (*rises, f"{told}: taken back")
@@ -158,7 +188,8 @@ def _earned(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -
 
 def bank(soldier: Soldier, skill: str, successes: int, rules: RefereeRules) -> Soldier:
     """Add experience, but no rise yet. Nobody gets better in the middle of a fight."""
-    if not (points := successes * rules.success_points):
+    soldier, points = _counted(soldier, skill, successes, rules, None) if successes else (soldier, 0)
+    if not points:
         return soldier
     return replace(soldier, experience=soldier.experience | {skill: soldier.experience.get(skill, 0) + points})
 

@@ -1,0 +1,121 @@
+"""Making a pedestrian, and their growth."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import cast
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.throws import NarratedDice, Thrower
+from haversack.rules.characters.kinds import CharacterType
+from haversack.rules.characters.points import Award, paid_out
+from haversack.rules.games.car_wars.model import DP, HouseRules, Pedestrian
+from haversack.rules.games.car_wars.skills import FREE_SKILLS, HIGHEST_LEVEL, SKILLS, points_spent, skill_points
+from haversack.rules.interface.creation import Book, Creation, CreationStep, Rise
+from haversack.rules.values.working import Figure, Step, total
+
+TRAINING, DAYS_A_DP = Fraction(1000), 14
+ENTERING = Award("Entering combat on foot", 1, prestige=1)
+DOWNING = Award("Downing a pedestrian", 1, "?")
+_USEFUL = (
+    "Handgunner",
+    "Blades",
+    "Driver",
+    "Running",
+    "Stealth",
+    "Streetwise",
+    "Paramedic",
+    "Mechanic",
+    "Survival",
+    "Fast-Talk",
+)
+
+
+def _next_price(character: Pedestrian, skill: str) -> int:
+    level = character.skills.get(skill)
+    held = 0 if level is None else skill_points(skill, level).value
+    return int(skill_points(skill, 0 if level is None else level + 1).value - held)
+
+
+class CarWarsCreation(Creation[Pedestrian, HouseRules]):
+    usual_awards = (
+        ENTERING,
+        DOWNING,
+        Award("Killing a vehicle on foot", 5, "?", 2),
+        Award("Bravery, or risking one's life for a friend", 2),
+        Award("An unusual tactic, or escaping an ambush", 1),
+        Award("Finishing an adventure (5 to 15)", 10),
+    )
+    has_prestige, heals = True, "A DP heals in two weeks."
+
+    def steps(self, character: Pedestrian, settings: HouseRules) -> list[CreationStep]:
+        spare = settings.skill_points - points_spent(character).value
+        does = "A skill costs 10 points, and so does each level. Handgunner, Blades and Martial Arts win fights."
+        left = f"{spare} of {settings.skill_points} points are left." if spare >= 10 else ""
+        return [
+            CreationStep("Skills", "Character", does, f"{-spare} points too many are spent." if spare < 0 else left)
+        ]
+
+    def fill(
+        self, character: Pedestrian, step: int, model: CharacterType, book: Book, dice: NarratedDice
+    ) -> Pedestrian:
+        rules = cast(HouseRules, book.settings)
+
+        def affordable(skills: Iterable[str]) -> list[str]:
+            spare = rules.skill_points - points_spent(character).value
+            return [
+                each
+                for each in skills
+                if character.skills.get(each) != HIGHEST_LEVEL and _next_price(character, each) <= spare
+            ]
+
+        for skill in model.favours:
+            character = self.raised(character, skill, rules) if affordable([skill]) else character
+        while choices := affordable((*model.favours * 4, *_USEFUL)):
+            character = self.raised(character, choices[dice.draw(len(choices))], rules)
+        return character
+
+    def at_random(self, model: CharacterType, book: Book, dice: Thrower) -> CharacterType:
+        """They can always use the weapon that the type buys."""
+        return replace(model, favours=tuple(dict.fromkeys(model.favours[:2])))
+
+    def levels(self, character: Pedestrian) -> Mapping[str, int]:
+        return character.skills
+
+    def worth(self, character: Pedestrian) -> int:
+        return int(points_spent(character).value)
+
+    def accounts(self, character: Pedestrian, settings: HouseRules) -> list[Figure]:
+        paid, unpaid = paid_out(character.points), sum(line.unpaid for line in character.points)
+        earlier = self.worth(character) - paid - unpaid
+        start = min(settings.skill_points, earlier)
+        sources = {
+            "From the start": start,
+            "Earned before this ledger": earlier - start,
+            "Paid for in play": paid,
+            "Free edits": unpaid,
+        }
+        return [total("In skills", (Step(label, points) for label, points in sources.items() if points))]
+
+    def rises(self, character: Pedestrian, settings: HouseRules) -> list[Rise]:
+        found = []
+        for skill in dict.fromkeys((*character.skills, *SKILLS)):
+            level, price = character.skills.get(skill), _next_price(character, skill)
+            if level is None and skill not in FREE_SKILLS:
+                found.append(Rise(skill, f"{skill} 0, after three months of training", price, TRAINING))
+            elif level != HIGHEST_LEVEL:
+                found.append(Rise(skill, f"{skill} {0 if level is None else level + 1}", price))
+        return found
+
+    def raised(self, character: Pedestrian, name: str, settings: HouseRules) -> Pedestrian:
+        return replace(character, skills=character.skills | {name: character.skills.get(name, -1) + 1})
+
+    def with_prestige(self, character: Pedestrian, gain: int) -> Pedestrian:
+        return replace(character, prestige=character.prestige + gain)
+
+    def rested(self, character: Pedestrian, days: int, settings: HouseRules) -> Pedestrian:
+        if character.wounds in (0, DP):
+            return character
+        healed, days_over = divmod(character.days_healing + days, DAYS_A_DP)
+        wounds = max(0, character.wounds - healed)
+        return replace(character, wounds=wounds, days_healing=days_over if wounds else 0)

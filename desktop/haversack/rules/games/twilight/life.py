@@ -1,0 +1,338 @@
+"""Living the terms of a career: what is open, what each gives, and the war."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import D6, Dice
+from haversack.rules.games.twilight.careers import (
+    CAUGHT,
+    COMMISSION,
+    FOREIGN,
+    LANGUAGE,
+    RANKS,
+    Career,
+    Need,
+    entry_needs,
+    proper,
+)
+from haversack.rules.games.twilight.creation import BACKGROUND_LEVEL, initiative_from
+from haversack.rules.games.twilight.model import D10, RIFLE, Life, RefereeRules, TermChoice
+from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, likely_attribute
+from haversack.rules.values.amounts import ZERO, counted
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.names import fold, listed, quote
+
+PISTOL = "Small Arms (Pistol)"
+# Each nation's language and rifle.
+NATIONS = {
+    "United States": ("English", "M16A2"),
+    "Britain": ("English", "L1A1"),
+    "Canada": ("English", "M16A2"),
+    "Czechoslovakia": ("Czech", "AKM"),
+    "Denmark": ("Danish", "G3"),
+    "Germany": ("German", "G3"),
+    "Hungary": ("Hungarian", "AKM"),
+    "Poland": ("Polish", "AKM"),
+    "USSR": ("Russian", "AK-74"),
+}
+BACKGROUNDS = (
+    *("Computer", "Farming", "Fishing", "Horsemanship", LANGUAGE, "Melee Combat", "Motorcycle", "Small Boat"),
+    *("Swimming", "Tracking", "Wheeled Vehicle"),
+)
+ACTIVITIES = (
+    *(
+        "Disguise",
+        "Fishing",
+        "Foraging",
+        "Horsemanship",
+        "Hunting Bow",
+        LANGUAGE,
+        "Medical",
+        "Melee Combat",
+        "Motorcycle",
+    ),
+    *("Mountaineering", "Observation", "Parachute", "Pilot", "Scuba", PISTOL, RIFLE, "Small Boat", "Snow Skiing"),
+    *("Swimming", "Tracking", "Wheeled Vehicle"),
+)
+BASIC_TRAINING = {
+    RIFLE: 2,
+    "Thrown Weapon": 1,
+    "Melee Combat": 1,
+    "Swimming": 1,
+    "Wheeled Vehicle": 1,
+    "Heavy Weapons": 0,
+}
+OFFICERS_GAIN = {"Leadership": 1, "Navigation": 1}  # for two levels of the package
+SERGEANTS_GAIN = {"Leadership": 1, "Instruction": 1, "Persuasion": 1}
+CANDIDATE_SCHOOL = "INT 7+, EDU 7+"
+AGING = {"AGL": 4, "STR": 6, "CON": 8, "INT": 12}  # from the end of that term
+_PROMOTED_FROM, _BRIGHT = 6, 7
+
+Roll = Callable[[str, Dice], int]  # one die, by what it is for
+
+
+class Lived(NamedTuple):
+    """One term, as it went."""
+
+    choice: TermChoice
+    career: Career
+    gains: Mapping[str, Fraction]
+    events: tuple[str, ...]
+    pay: Fraction
+
+
+class Offer(NamedTuple):
+    """What a career gives in the coming term, and what the player must choose."""
+
+    fixed: Mapping[str, int]
+    levels: int
+    choices: Sequence[str]
+    most_in_one: int
+    gives_up: int  # levels of the package
+
+
+def level_words(level: Fraction) -> str:
+    whole = int(level)
+    return f"{whole or ''}½" if level != whole else str(whole)
+
+
+class Person:
+    """Someone part way through their life. `serve` moves them on by a term."""
+
+    def __init__(self, life: Life, background: Iterable[str], careers: Sequence[Career], rules: RefereeRules) -> None:
+        self.life, self.rules, self.careers = life, rules, {fold(each.name): each for each in careers}
+        self.attributes = dict(life.attributes)
+        self.native = f"{LANGUAGE} ({NATIONS.get(life.nation, (life.nation,))[0]})"
+        self.skills = {self._skill(each, ""): Fraction(BACKGROUND_LEVEL) for each in background}
+        self.skills[self.native] = Fraction(HIGHEST)
+        self.lived: list[Lived] = []
+        self.holds: set[str] = set()  # degrees, a commission, a prison record
+        self.places = {"enlisted": 0, "officer": 0}  # on the ladders of rank
+        self.contacts: list[str] = []
+        self.subject = self.rank = ""
+        self.service, self.initiative, self.rads = "other", 1, 0
+        self.at_war = self.is_done = self._was_sergeant = False
+
+    def _skill(self, name: str, language: str) -> str:
+        return f"{LANGUAGE} ({language or self.life.language})" if name == LANGUAGE else name
+
+    def level(self, name: str) -> int:
+        """Of an attribute or a skill. Languages count only if they are foreign."""
+        if name in (LANGUAGE, FOREIGN):
+            foreign = (
+                level for each, level in self.skills.items() if each.startswith(LANGUAGE) and each != self.native
+            )
+            return int(max(foreign, default=0))
+        return self.attributes.get(name) or int(self.skills.get(name, 0))
+
+    def meets(self, need: Need) -> bool:
+        if need.least is None:
+            return (need.names[0] in self.holds) != need.must_lack
+        return sum(map(self.level, need.names)) >= need.least
+
+    def unmet(self, entry: str) -> list[tuple[Need, ...]]:
+        return [part for part in entry_needs(entry) if not any(map(self.meets, part))]
+
+    def _entry_fault(self, career: Career) -> str:
+        def words(need: Need) -> str:
+            return need.words if need.least is None else f"{need.words} (has {sum(map(self.level, need.names))})"
+
+        lacks = [" or ".join(map(words, part)) for part in self.unmet(career.entry)]
+        if career.sort == "officer" and COMMISSION not in self.holds and self.unmet(CANDIDATE_SCHOOL):
+            lacks.append("a commission, or INT 7+ and EDU 7+")
+        return "Only for someone who is caught" if lacks == [CAUGHT] else f"Needs {'; '.join(lacks)}" if lacks else ""
+
+    @property
+    def _last_post(self) -> Career | None:
+        return next((each.career for each in reversed(self.lived) if each.career.is_military), None)
+
+    def _war_post(self) -> tuple[Career, str] | None:
+        """Where they must serve, and why. None for a draftee."""
+        last, post = self.lived[-1].career, self._last_post
+        if last.is_military:
+            return last, "A soldier stays in their arm for the war"
+        if named := self.careers.get(fold(last.at_war)):
+            return named, f"For the war, a {last.name.lower()} serves as: {named.name}"
+        if post and (post.sort == "officer" or COMMISSION not in self.holds):
+            return post, "A veteran returns to their last arm"
+        as_officer = (
+            each for each in self.careers.values() if post and each.sort == "officer" and each.arm == post.arm
+        )
+        return next(((each, "A veteran returns to their last arm") for each in as_officer), None)
+
+    def closed(self, career: Career) -> str:
+        """Why they can't spend the coming term in it. Nothing if they can."""
+        if self.is_done:
+            return "The war term is served"
+        if self.at_war and (post := self._war_post()):
+            return "" if post[0].name == career.name else post[1]
+        if self.at_war and (career.elite or not career.is_military):
+            return "A draftee can't enter an elite arm" if career.is_military else "War has come, and they are drafted"
+        if CAUGHT in self.holds and CAUGHT not in fold(career.entry):
+            return "They have been caught, and must go to prison"
+        if self.lived and self.lived[-1].career.commission == "given" and career.sort != "officer":
+            return "After the academy they serve as an officer"
+        if career.sort == "enlisted" and COMMISSION in self.holds:
+            return "They hold a commission, so they serve as an officer"
+        teaches = {*map(fold, career.gives), *([COMMISSION] if career.commission == "given" else ())}
+        if career.sort == "school" and teaches and teaches <= self.holds:
+            return "They have all that it gives"
+        return self._entry_fault(career)
+
+    def is_new_to(self, career: Career) -> bool:
+        return career.sort == "school" or all(
+            (each.career.arm or each.career.name) != (career.arm or career.name) for each in self.lived
+        )
+
+    def offer(self, career: Career) -> Offer:
+        if not self.is_new_to(career):
+            choices = career.skill_list
+            return Offer(
+                {}, min(career.later_levels, len(choices) * career.most_in_one), choices, career.most_in_one, 0
+            )
+        choices = sorted(map(proper, career.further))
+        narrowed = {
+            "held": [each for each in choices if self.level(each)],
+            "doctorate": [self.subject] if self.subject else [],
+        }
+        choices = narrowed.get(career.first_from) or choices
+        levels = self.attributes["EDU"] if career.levels_from_edu else career.first_levels
+        gives_up = min(len(OFFICERS_GAIN), sum(career.gains.values())) if career.sort == "officer" else 0
+        return Offer(
+            career.gains, min(levels, len(choices) * career.most_in_one), choices, career.most_in_one, gives_up
+        )
+
+    def check(self, choice: TermChoice) -> Career:
+        career = self.careers.get(fold(choice.career))
+        if career is None:
+            raise Refused(f"The campaign has no career named {quote(choice.career)}.")
+        if reason := self.closed(career):
+            raise Refused(f"{career.name} is closed. {reason}.")
+        offer = self.offer(career)
+        for skill, levels in choice.levels.items():
+            if skill not in offer.choices or not 0 <= levels <= offer.most_in_one:
+                raise Refused(f"{career.name} can't give {counted(levels, 'level')} of {skill} in this term.")
+        if (spare := offer.levels - sum(choice.levels.values())) != 0:
+            raise Refused(
+                f"Share out {counted(spare, 'more level')}."
+                if spare > 0
+                else f"That is {counted(-spare, 'level')} too many."
+            )
+        if len(choice.given_up) != offer.gives_up or Counter(choice.given_up) - Counter(offer.fixed):
+            raise Refused(f"A new officer gives up {counted(offer.gives_up, 'level')} that the package has.")
+        if not self.at_war and choice.activity not in ACTIVITIES:
+            raise Refused("Choose a secondary activity.")
+        if career.is_military and career.skill_list and choice.if_promoted not in career.skill_list:
+            raise Refused("Choose the skill that a promotion would raise.")
+        return career
+
+    def _gain(self, levels: Mapping[str, int], language: str) -> None:
+        for name, count in levels.items():
+            skill, attribute = self._skill(name, language), self.attributes[SKILLS.get(name) or likely_attribute(name)]
+            level = self.skills.get(skill, ZERO)
+            for _ in range(count):
+                level += 1 if level < attribute else Fraction(1, 2)
+            self.skills[skill] = min(Fraction(HIGHEST), level)
+
+    def _join_up(self, career: Career) -> Iterator[str]:
+        last = self.lived[-1].career if self.lived else None
+        if self.at_war and last:
+            self.service = "regular" if last.is_military else "reservist" if self._last_post else "other"
+            if fold(last.at_war) == fold(career.name) and career.sort == "officer":
+                self.holds.add(COMMISSION)
+                self.places["officer"] = max(self.places["officer"], last.war_rank)
+        if career.is_military and self._last_post is None:
+            self._gain(BASIC_TRAINING, "")
+            yield "Basic training"
+        if career.sort == "officer" and COMMISSION not in self.holds:
+            self.holds.add(COMMISSION)
+            self._gain({"Leadership": 1}, "")
+            yield "Officer candidate school"
+
+    def _promotion(self, career: Career, choice: TermChoice, roll: Roll) -> Iterator[str]:
+        ladder, face = RANKS[career.ranks], roll("Promotion", D10)
+        place, bonus = min(self.places[career.sort], len(ladder) - 1), int(self.attributes["INT"] >= _BRIGHT)
+        rolled = f"rolled {face}{' + 1' if bonus else ''}"
+        self.rank = ladder[place]
+        if face + bonus < _PROMOTED_FROM or place == len(ladder) - 1:
+            yield f"Stays {self.rank} ({rolled})"
+            return
+        self.places[career.sort], self.rank = place + 1, ladder[place + 1]
+        self._gain({choice.if_promoted: 1} if choice.if_promoted else {}, choice.language)
+        if not self._was_sergeant and ("Sergeant" in self.rank or "Petty Officer" in self.rank):
+            self._was_sergeant = True
+            self._gain(SERGEANTS_GAIN, "")
+        yield f"Promoted to {self.rank} ({rolled})"
+
+    def _qualify(self, career: Career, choice: TermChoice) -> Iterator[str]:
+        if gained := next((each for each in career.gives if fold(each) not in self.holds), ""):
+            self.holds.add(fold(gained))
+            if fold(gained) == "doctorate" and choice.levels:
+                self.subject = max(choice.levels, key=choice.levels.__getitem__)
+            yield f"Gains a {gained}"
+        if COMMISSION not in self.holds and (
+            career.commission == "given" or (career.commission and choice.takes_commission)
+        ):
+            self.holds.add(COMMISSION)
+            yield "Gains a commission"
+
+    def _fortune(self, career: Career, roll: Roll) -> Iterator[str]:
+        faces = [roll(f"Contact {nth + 1}", D10) for nth in range(career.contacts)]
+        trade = "military" if career.is_military else career.name.lower()
+        self.contacts += (f"{trade}, foreign" if face >= career.foreign_from else trade for face in faces)
+        if faces:
+            foreign = sum(face >= career.foreign_from for face in faces)
+            words = counted(len(faces), "contact") + (f", {foreign} foreign" if foreign else "")
+            yield f"{words} (rolled {listed(map(str, faces))})"
+        for attribute in (each for each, term in AGING.items() if len(self.lived) + 1 >= term):
+            if (face := roll(f"Aging {attribute}", D10)) < self.attributes[attribute]:
+                self.attributes[attribute] -= 1
+                yield f"Age takes {attribute} to {self.attributes[attribute]} (rolled {face})"
+        self.holds.discard(CAUGHT)
+        if career.risks_prison and (face := roll("Caught", D10)) > self.attributes["INT"]:
+            self.holds.add(CAUGHT)
+            yield f"Caught (rolled {face})"
+
+    def _war(self, career: Career, roll: Roll) -> Iterator[str]:
+        served = len(self.lived) + 1
+        if self.at_war:
+            face, self.is_done = roll("Initiative", D6), True
+            self.initiative = max(1, initiative_from(face, self.service) + career.initiative)
+            self.rads = self.initiative * (rads := roll("Rads", D6))
+            yield f"Initiative {self.initiative} (rolled {face}), and {counted(self.rads, 'rad')} (rolled {rads})"
+        elif self.rules.war_after:
+            self.at_war = served >= self.rules.war_after
+            yield from ["War breaks out"] if self.at_war else ()
+        else:
+            self.at_war = (face := roll("War", D10)) <= served
+            yield f"{'War breaks out' if self.at_war else 'Peace holds'} (rolled {face})"
+        if self.at_war:
+            self.holds.discard(CAUGHT)
+
+    def serve(self, choice: TermChoice, roll: Roll) -> None:
+        """One that isn't legal is refused, and changes nothing."""
+        career, before = self.check(choice), dict(self.skills)
+        offer, choice = self.offer(career), replace(choice, is_war=self.at_war)
+        events = list(self._join_up(career))
+        package = Counter(offer.fixed)
+        package.subtract(choice.given_up)
+        self._gain(
+            {skill: count for skill, count in package.items() if count or not offer.fixed[skill]}, choice.language
+        )
+        self._gain(OFFICERS_GAIN if offer.gives_up else {}, "")
+        self._gain({skill: count for skill, count in choice.levels.items() if count}, choice.language)
+        self._gain({} if self.at_war else {choice.activity: 1}, choice.language)
+        events += self._qualify(career, choice)
+        events += self._promotion(career, choice, roll) if career.is_military else ()
+        events += self._fortune(career, roll)
+        events += self._war(career, roll)
+        gains = {
+            skill: level - before.get(skill, 0) for skill, level in self.skills.items() if level != before.get(skill)
+        }
+        self.lived.append(
+            Lived(choice, career, gains, tuple(events), self.rules.term_pay * (2 if career.sort == "officer" else 1))
+        )

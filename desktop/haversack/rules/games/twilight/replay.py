@@ -1,0 +1,135 @@
+"""Replaying a life from its choices and dice, and making the character that it comes to."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Self, cast
+
+from msgspec.structs import replace
+
+from haversack.rules.chance.dice import Dice
+from haversack.rules.chance.throws import SeededDice, Thrower
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.trade import add_to_ledger
+from haversack.rules.creation.players import within_limits
+from haversack.rules.games.twilight.careers import Career
+from haversack.rules.games.twilight.life import NATIONS, Person
+from haversack.rules.games.twilight.model import RefereeRules, Soldier, Term, TermChoice
+from haversack.rules.gear import rounds
+from haversack.rules.gear.stack import Stack
+from haversack.rules.interface.creation import Book
+from haversack.rules.interface.game import Game
+from haversack.rules.packing import outfitting
+from haversack.rules.values.amounts import ZERO, exact_sum
+from haversack.rules.values.errors import Refused, about
+from haversack.rules.values.ids import NO_ID
+
+BASIC_LOAD = "US basic load"
+_MAGAZINES, _LOOSE_ROUNDS, _GRENADES = 6, 180, {"Fragmentation Grenade": 6, "Smoke Grenade": 2}
+_PAY = "Pay for the terms"
+
+
+class Replay:
+    """A die that the life has recorded falls as it did. Any other is thrown with `dice`, and recorded."""
+
+    def __init__(self, soldier: Soldier, book: Book, dice: Thrower) -> None:
+        assert soldier.life
+        self.soldier, self._life, self._dice = soldier, soldier.life, dice
+        self.person = Person(soldier.life, soldier.background, book.of_type(Career), cast(RefereeRules, book.settings))
+        self._faces = [dict(each) for each in soldier.life.dice]
+        self.dropped: list[str] = []  # why each choice that is no longer legal isn't
+
+    def _roll(self, purpose: str, die: Dice) -> int:
+        term = len(self.person.lived)
+        self._faces += ({} for _ in range(term + 1 - len(self._faces)))
+        if not 1 <= self._faces[term].get(purpose, 0) <= die.sides:
+            self._faces[term][purpose] = self._dice.roll(
+                f"{self.soldier.name}, term {term + 1}: {purpose.lower()}", die
+            )
+        return self._faces[term][purpose]
+
+    def serve(self, choice: TermChoice) -> None:
+        self.person.serve(choice, self._roll)
+
+    def serve_where_legal(self, choices: Iterable[TermChoice]) -> Self:
+        for choice in choices:
+            try:
+                if choice.is_war != self.person.at_war:
+                    raise Refused("The war now comes at another time.")
+                self.person.check(choice)
+            except Refused as refusal:
+                self.dropped.append(f"{choice.career} is left out. {refusal}")
+            else:
+                self.serve(choice)
+        return self
+
+    def result(self) -> Soldier:
+        """With the difference in pay settled."""
+        person, soldier = self.person, self.soldier
+        skills = {skill: int(level) for skill, level in person.skills.items()}
+        life = replace(
+            self._life,
+            terms=tuple(each.choice for each in person.lived),
+            dice=tuple(self._faces),
+            skills=skills,
+            at_war=person.at_war,
+        )
+        terms = (
+            Term(
+                name=each.career.name,
+                officer=each.career.sort == "officer",
+                skills={skill: int(gain) for skill, gain in each.gains.items()},
+                pay=each.pay,
+            )
+            for each in person.lived
+        )
+        contacts = "; ".join(
+            name if count == 1 else f"{count} × {name}" for name, count in Counter(person.contacts).items()
+        )
+        owed = exact_sum(each.pay for each in person.lived) - exact_sum(each.pay for each in soldier.terms)
+        if owed:
+            with about("The pay must be given back, so return some gear first"):
+                soldier = add_to_ledger(soldier, owed, f"{_PAY}, of which there are now {len(person.lived)}")
+        record = {name: getattr(person, name) for name in ("attributes", "rank", "service", "initiative", "rads")}
+        return replace(
+            soldier, life=life, skills=skills, terms=tuple(terms), nationality=life.nation, contacts=contacts, **record
+        )
+
+
+def so_far(soldier: Soldier, book: Book, terms: int | None = None) -> Person:
+    """As they were after that many terms, or all of them. It is for looking at."""
+    assert soldier.life
+    return Replay(soldier, book, SeededDice(0)).serve_where_legal(soldier.life.terms[:terms]).person
+
+
+def issued(game: Game, soldier: Soldier, book: Book) -> Soldier:
+    """With the army's issue, once the war term is served. It comes only once."""
+    life, catalog, settings = soldier.life, book.catalog, book.settings
+    if life is None or life.issued or not (life.terms and life.terms[-1].is_war):
+        return soldier
+    stacks = [replace(each, id=NO_ID) for kit in book.kits if kit.name == BASIC_LOAD for each in kit.stacks]
+    rifle = catalog.find(NATIONS.get(life.nation, ("", "AKM"))[1])
+    stacks += outfitting.with_spares(game, rifle, 1, _MAGAZINES, catalog, settings)
+    if kind := rounds.ordinary_round(catalog, rifle):
+        stacks.append(Stack(listed=kind, quantity=_LOOSE_ROUNDS))
+    stacks += (Stack(listed=catalog.find(name), quantity=count) for name, count in _GRENADES.items())
+    given = outfitting.acquire(game, cast(Character, soldier), stacks, settings, free=True)
+    given = replace(
+        within_limits(game, given, settings),
+        ledger=soldier.ledger.plus(ZERO, f"Issued the basic load, with {rifle.name}"),
+    )
+    return replace(cast(Soldier, given), life=replace(life, issued=True))
+
+
+def relived(
+    soldier: Soldier, book: Book, dice: Thrower, place: int | None = None, choice: TermChoice | None = None
+) -> Replay:
+    """With that term chosen afresh, or taken out if there is no `choice`. With no `place`, every term stays.
+
+    The terms after it are replayed wherever they are still legal.
+    """
+    assert soldier.life
+    terms, replay = soldier.life.terms, Replay(soldier, book, dice)
+    replay.serve_where_legal(terms[:place])
+    if choice:
+        replay.serve(choice)
+    return replay if place is None else replay.serve_where_legal(terms[place + 1 :])
