@@ -138,3 +138,15 @@ def test_with_no_display_it_points_to_the_commands():
 def test_a_fixed_bayonet_is_chosen_by_its_name(run, name):
     write("rifle.json", typed(CAR_WARS, "Rifleman", wields("Rifle", contents=[carries("Bayonet")])))
     assert run("odds", "rifle.json", "mei.json", "--weapon", name, "--json").json["needs"] == 10
+
+
+@pytest.mark.parametrize("game", ["car-wars", "twilight-2000", "welcome-to-the-city"])
+def test_generate_adds_legal_players_and_one_seed_gives_the_same(run, game):
+    made = [run(f"--library {name}.sqlite generate --game {game} --count 3 --seed 4 --json").json for name in "ab"]
+    assert made[0] == made[1]
+    assert len({each["name"] for each in made[0]}) == 3
+    for each in made[0]:
+        checks = [run("--library", f"{name}.sqlite", "check", each["name"], "--json").json for name in "ab"]
+        assert checks[0] == checks[1]
+        assert checks[0]["problems"] == []
+        assert checks[0]["weight"] > 0

@@ -14,6 +14,7 @@ from haversack.rules.reports.sheet import character_page
 from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Whole
+from haversack.rules.values.names import one_of
 
 
 def check(context: Context, given: Namespace) -> int:
@@ -80,17 +81,25 @@ def export(context: Context, given: Namespace) -> None:
 
 
 def generate(context: Context, given: Namespace) -> None:
-    from haversack.library import campaigns, opponents
+    from haversack.library import built_in, campaigns, creation, opponents
 
     game, library = context.game(given.game), context.library
     count = context.option("--count", Whole("", 1, MOST_AT_ONCE), given.count)
     seed = context.option("--seed", SEED, given.seed)
+    if given.kind is not None and given.type is not None:
+        raise Refused("--kind makes opponents and --type makes players' characters. Give only one.")
+    types = {each.name: each for each in built_in.character_types(game)}
+    model = None if given.type is None else types[one_of("ready-made type", given.type, types)]
     with library.action("Generate"):
         campaign = context.campaign or campaigns.default_campaign(library, game)
-        made = list(map(library.character, opponents.add(library, campaign, given.kind, count, seed)))
+        if given.kind is not None:
+            ids = opponents.add(library, campaign, given.kind, count, seed)
+        else:
+            ids = creation.generate(library, campaign, count, seed, model)
+        made = list(map(library.character, ids))
     context.answer(
         [{"name": each.name, "game": game.id, "campaign": campaign.name, "kind": each.opponent} for each in made],
-        [f"Added {each.name} ({each.opponent}) to {campaign.name}." for each in made],
+        [f"Added {each.name}{f' ({each.opponent})' if each.opponent else ''} to {campaign.name}." for each in made],
     )
 
 

@@ -1,18 +1,19 @@
 """Ending a fight: the loot, and reloading. It is all one action."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Literal
 
 from msgspec.structs import replace
 
-from haversack.library import fights, stores
+from haversack.library import creation, fights, stores
 from haversack.library.library import Campaign, Library
 from haversack.library.rows import new_key
 from haversack.rules.chance.throws import Thrower
 from haversack.rules.characters import ammunition
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.owner import Owner
+from haversack.rules.characters.points import Award
 from haversack.rules.characters.stores import Store
 from haversack.rules.fighting import log
 from haversack.rules.fighting.fight import Fight, Fighter
@@ -38,6 +39,15 @@ def carriers(library: Library, campaign: Campaign, fight: Fight) -> list[Charact
     """Those of our side who are saved, and still on their feet."""
     up = (each for each in _ours(library, campaign, fight) if not campaign.game.fights.is_down(each, campaign.settings))
     return [library.character(each.saved_as or "") for each in up]
+
+
+def proposed_awards(library: Library, campaign: Campaign, fight: Fight) -> list[tuple[Fighter, Award]]:
+    """For those of our side who are saved and alive, if the fight began."""
+    rules = campaign.game.fights
+    living = (each for each in _ours(library, campaign, fight) if not rules.is_dead(each, campaign.settings))
+    return (
+        [(each, award) for each in living for award in rules.awards(each)] if fight.turn and not fight.awarded else []
+    )
 
 
 def handed_out(library: Library, campaign: Campaign, fight: Fight, pile: Store, destination: str) -> list[Owner]:
@@ -86,6 +96,7 @@ def end_fight(
     loot: Loot = (),
     destination: str = NEW_STASH,
     reloading: Reloading = "no",
+    awards: Sequence[tuple[str, Award]] = (),
 ) -> None:
     game, settings = campaign.game, campaign.settings
     with library.action("End the fight"):
@@ -101,9 +112,12 @@ def end_fight(
                 dice.tell(log.LOOTED, what=listed(each.label for each in pile.inventory.contents(None)))
             dice.new_step()
             dice.tell(log.ENDS)
-            return replace(fight, ended=True, blast=None)
+            return replace(fight, ended=True, blast=None, awarded=fight.awarded or bool(awards))
 
         fights.play(library, campaign, fight_id, "", end)
+        creation.award(
+            library, campaign, ((key, each._replace(what=f"{each.what}, in {fight.name}")) for key, each in awards)
+        )
         for taker in handed_out(library, campaign, fight, pile, destination):
             stores.put_owner(library, campaign, taker)
         for each in _ours(library, campaign, fight):

@@ -6,13 +6,14 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
-from haversack.rules.characters.kinds import OpponentKind
+from haversack.rules.characters.kinds import CharacterType, OpponentKind
 from haversack.rules.characters.settings import Settings
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
 from haversack.rules.gear.kits import Kit, loose_kit
 from haversack.rules.gear.tech import is_on_sale
 from haversack.rules.interface.game import Game
+from haversack.rules.interface.records import RecordKind
 from haversack.rules.packing.outfitting import loaded
 from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
@@ -84,3 +85,21 @@ def encounters(game: Game) -> dict[str, ReadyMade]:
         entry["name"]: codec.convert(entry | {"each": float(entry["each"])}, ReadyMade)
         for entry in _data(game)["encounter"]
     }
+
+
+@cache
+def character_types(game: Game) -> tuple[CharacterType, ...]:
+    data = _data(game)
+    return tuple(
+        codec.convert(each | data["type_names"] | {"gear": "\n".join(each["gear"])}, CharacterType)
+        for each in data["type"]
+    )
+
+
+@cache
+def book_entries(game: Game, kind: RecordKind) -> tuple[Value, ...]:
+    """One that is "like" another takes from it whatever it doesn't give itself."""
+    found: dict[str, Json] = {}
+    for entry in tomllib.loads((FOLDER / "catalogs" / f"{game.id}-{kind.name}.toml").read_text("utf-8"))[kind.name]:
+        found[entry["name"]] = found.get(entry.pop("like", ""), {}) | entry
+    return tuple(codec.convert(each, kind.type) for each in found.values())

@@ -17,6 +17,7 @@ from haversack.library.rows import character_row, document_of, ledger_rows, new_
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.ledger import Ledger
 from haversack.rules.characters.settings import Settings
+from haversack.rules.characters.trade import with_receipts
 from haversack.rules.games.registry import GAMES, game_named
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.item import Item
@@ -166,6 +167,7 @@ class Library(History):
     def put_character(self, campaign: Campaign, character: Character) -> None:
         """Save a change to a character who is in the library."""
         before = self.character(character.id)
+        character = with_receipts(before, character) if character.making else character
         character = checked_character(campaign.game, character, campaign.settings, before)
         if character.name != before.name:
             others = (each.name for each in self.roster(campaign.id) if each.id != character.id)
@@ -181,7 +183,8 @@ class Library(History):
     def _write_character(self, campaign: Campaign, character: Character, before: Character | None) -> None:
         old_ledger = before.ledger if before else Ledger()
         ledger = character.ledger.dated(self.today(), character.ledger.shared_with(old_ledger))
-        character = replace(character, ledger=ledger)
+        points = tuple(line if line.date else replace(line, date=self.today()) for line in character.points)
+        character = replace(character, ledger=ledger, points=points)
         row = character_row(campaign.id, character)
         self.put("character", {character.id: row})
         self.put("ledger_page", ledger_rows(character.id, ledger, old_ledger))

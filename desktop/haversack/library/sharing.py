@@ -15,8 +15,8 @@ from haversack_resources import FOLDER
 
 
 def bundle(library: Library, campaign: Campaign, whole: bool) -> Bundle:
-    """Everything, or only the settings, catalog and kits that players need."""
-    kinds = campaign.game.record_kinds.values() if whole else [campaign.game.kit_records]
+    """Everything, or only the settings, catalog, kits and careers that players need."""
+    kinds = campaign.game.record_kinds.values() if whole else [campaign.game.kit_records, *campaign.game.book_records]
     return Bundle(
         campaign.name,
         campaign.game,
