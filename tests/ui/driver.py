@@ -286,11 +286,12 @@ class Driver:
         else:
             self.press("Return")
 
-    def create(self, name, game="Car Wars"):
+    def create(self, name, game="Car Wars", way="From paper"):
         self.menu("File", "New character")
         self.type("Name", name)
         known = any(each.game.title == game for each in self.session.campaigns)
         self.choose("Campaign", game if known else f"A new {game}")
+        self.pick("Ways to start", way)
         self.click("Create")
 
     def sample(self, game="Car Wars"):

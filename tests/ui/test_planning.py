@@ -19,6 +19,7 @@ def test_from_a_plan_to_a_bought_loadout_and_its_sheet(dog_boy):
     app = dog_boy
     app.open("Pike")
     app.tab("Plan")
+    app.click("Owned gear is free")
     app.fill(Encounter="A melee duel", Opponent="Ripper", Budget=-5)
     app.wait_for(lambda: "-5 is negative" in app.words)
     app.menu("Limits", "Pin")
@@ -110,18 +111,18 @@ def test_the_best_kit_for_an_encounter_becomes_a_loadout_that_wins_as_often(app,
     app.click(game)
     app.tab("Plan")
     app.find("Budget").setText("700")
+    key, name = list(encounters.names(app.session.library, app.session.campaign).items())[1]
+    app.choose("Encounter", name)
     app.choose("Company", "Alone")
     app.finish()
     cost, wins, _, kit = app.cells("The best kits")[-1]
-    assert "Worth about" in app.words and kit in app.words
-    claimed, name = app.find("The best kits").current.chance, app.find("Encounter").currentText().partition(" (")[0]
+    assert "Without it they lose" in app.words and kit in app.words
+    claimed = app.find("The best kits").current.chance
     app.click("Make it a loadout")
     library, campaign, character = app.session.library, app.session.campaign, app.character
     loadout = character.inventory.loadouts[-1]
     assert loadout.name == name and wins[0] in "≈>" and shopping_total(loadout).value <= read_number(cost[1:], ".")
-    planned = encounters.led_by(
-        library, campaign, next(iter(encounters.names(library, campaign))), character.id, alone=True
-    )
+    planned = encounters.led_by(library, campaign, key, character.id, alone=True)
     fight = encounters.fight_for(library, campaign, planned).change(1, character=character.in_loadout(loadout.id))
     assert abs(forecast(campaign.game, fight, campaign.settings, 10_000, 5).win.share - claimed) < 0.025
 
@@ -138,6 +139,9 @@ def test_one_kit_for_several_encounters_by_weight_and_what_would_help_one_charac
     app.finish()
     weights = [float(row[2]) for row in app.cells("The best kits")]
     assert weights == sorted(set(weights)) and "Street brawl and Checkpoint" in app.words
+    app.open("Big Odile")
+    app.open("Inspector Vale")
+    assert "Street brawl and Checkpoint" in app.words and "Best by weight" in app.words
     app.tab("What would help most")
     app.finish()
     assert {row[0] for row in app.cells("What would help most")} == {app.character.name}

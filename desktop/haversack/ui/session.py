@@ -48,6 +48,8 @@ class GameUi(NamedTuple):
     opponent: Callable[..., Character]  # from a new character and those fields by name
     duel_planner: Callable[[], Callable[..., Any]] | None = None  # gives a DuelPlanner, in a game that has duels
     campaign_tabs: Mapping[str, ViewFactory] = {}
+    character_tabs: Callable[[Any], Mapping[str, ViewFactory]] = lambda character: {}
+    rule_editors: Mapping[str, Callable[[Any], object]] = {}  # each opens a dialog, given the House rules tab
     calculator_tabs: Mapping[str, ViewFactory] = {}
     armors: int = 1  # how many a quick opponent may be given
 
@@ -73,6 +75,7 @@ class Session(QObject):
         self.character_id = ""
         self.character: Character | None = None
         self.quick_opponents: dict[str, dict[str, Character]] = {}  # made on the spot: by game, and then by name
+        self.plan_choices: dict[str, Any] = {}  # what each character's Plan tab was last set to
         self._wanted = library.preferences().get("open", "")
         self.may_leave: Callable[[], bool] = lambda: True
         self._busy = False

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from haversack.library.library import Campaign
 from haversack.rules.characters.character import C
 from haversack.rules.characters.settings import S
+from haversack.rules.creation.growth import edited_freely
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.item import ItemT
@@ -87,6 +88,10 @@ class CharacterView(CampaignView[S, ItemT], Generic[C, S, ItemT]):
     def edit(self, label: str, change: Callable[[C], C], typing: bool = False) -> None:
         with self.session.changing() as library:
             library.edit(self.character_id, label, lambda character: change(cast(C, character)), typing)
+
+    def edit_levels(self, label: str, change: Callable[[C], C], typing: bool = False) -> None:
+        """For skills and attributes. In play, that is recorded as a free edit."""
+        self.edit(label, lambda before: cast(C, edited_freely(self.game, before, change(before))), typing)
 
     def rearrange(self, label: str, change: Callable[[Inventory], Inventory]) -> None:
         self.edit(label, lambda character: character.having(change(character.inventory)))

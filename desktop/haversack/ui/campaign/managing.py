@@ -6,9 +6,7 @@ from PySide6.QtWidgets import QWidget
 from haversack.library import campaigns, recycle_bin
 from haversack.rules.games.registry import GAMES, game_named
 from haversack.rules.values.amounts import counted
-from haversack.rules.values.errors import Refused
-from haversack.rules.values.fields import Choice, Field, Text
-from haversack.rules.values.names import match, quote
+from haversack.rules.values.fields import Choice, Text
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.session import Session
 
@@ -17,26 +15,9 @@ _TITLES = {game: title for game, (_, title) in GAMES.items()}
 
 
 def new_character(parent: QWidget, session: Session) -> None:
-    known = {each.id: each for each in session.campaigns}
-    places = {key: f"{each.name} ({each.game.title})" for key, each in known.items()}
-    places |= {
-        game: f"A new {title} campaign"
-        for game, title in _TITLES.items()
-        if not match(title, session.library.campaign_names().values())
-    }
+    from haversack.ui.creation.new_character import NewCharacter
 
-    def create(name: str, place: str) -> None:
-        with session.changing() as library, library.action(f"Create {name}"):
-            campaign = known.get(place) or campaigns.default_campaign(library, game_named(place))
-            if match(name, (each.name for each in library.roster(campaign.id))):
-                raise Refused(f"{campaign.name} already has a character named {quote(name)}.")
-            session.open(
-                campaigns.add_character(library, campaign, campaign.game.new_character(name, campaign.settings))
-            )
-        session.show_tab.emit("Character")
-
-    fields: dict[str, Field] = {"name": NAME, "place": Choice("Campaign", places)}
-    Prompt(parent, "New character", "Create", fields, {"place": session.campaign and session.campaign.id}, create)
+    NewCharacter(parent, session)
 
 
 def new_campaign(parent: QWidget, session: Session) -> None:

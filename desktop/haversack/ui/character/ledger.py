@@ -1,4 +1,4 @@
-"""The Ledger tab: every change of money, with the balance after it."""
+"""The Ledger tab: every change of money, with the balance after it, and points."""
 
 from fractions import Fraction
 from itertools import accumulate
@@ -7,9 +7,10 @@ from haversack.rules.characters import trade
 from haversack.rules.characters.ledger import Ledger, LedgerLine
 from haversack.rules.values.amounts import money
 from haversack.rules.values.fields import Field, Number, Text
+from haversack.ui.creation.points import Points
 from haversack.ui.parts.commands import button
 from haversack.ui.parts.dialogs import Prompt
-from haversack.ui.parts.layout import Label, column, row
+from haversack.ui.parts.layout import Label, column, evenly, row
 from haversack.ui.parts.row_contents import Col
 from haversack.ui.parts.rows import Rows
 from haversack.ui.session import Session
@@ -41,7 +42,8 @@ class LedgerTab(CharacterView):
             button(self, "Add money…", lambda: self._ask(1)),
             button(self, "Spend money…", lambda: self._ask(-1)),
         )
-        self.setLayout(column(self.rows, row(*buttons, None, Label("Newest first", "muted"))))
+        cash = column(Label("Money", "heading"), (self.rows, 1), row(*buttons, None, Label("Newest first", "muted")))
+        self.setLayout(evenly(cash, Points(session), shares=(5, 4)))
 
     def refresh(self) -> None:
         self.rows.show_ledger(self.character.ledger)

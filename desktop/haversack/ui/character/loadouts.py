@@ -287,4 +287,4 @@ class Loadouts(CharacterView):
     def _compare(self) -> None:
         from haversack.ui.fighting.compare import compare_loadouts
 
-        compare_loadouts(self, self.session)
+        compare_loadouts(self, self.session, self.loadout.id)

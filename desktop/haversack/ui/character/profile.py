@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
-from haversack.rules.values.amounts import money
+from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import about
 from haversack.ui.character.health import Protection
 from haversack.ui.character.portrait import Portrait
@@ -67,7 +67,8 @@ class Profile(CharacterView):
         self.form = self.form_for("name", "player")
         choose = Command(self, "Choose a portrait…", self._choose)
         self.remove = Command(self, "Remove the portrait", lambda: self._set_portrait(None))
-        self.portrait = Portrait()
+        self.spend = Command(self, "Spend points…", self._spend)
+        self.portrait, self._spending = Portrait(), Button(self.spend, "primary", "star")
         self.portrait.addActions([choose, self.remove])
         self.portrait.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.problems, self._notes = note("problem"), Label("", "muted", wrap=True)
@@ -91,7 +92,7 @@ class Profile(CharacterView):
         sides = (
             Scrolling(framed("card", person)),
             scrolling(fighting),
-            scrolling(column(own.skills, (details, 1), spacing=10)),
+            scrolling(column(self._spending, own.skills, (details, 1), spacing=10)),
         )
         sides[0].setMaximumWidth(px(380))
         sides[2].setMaximumWidth(px(460))
@@ -103,6 +104,10 @@ class Profile(CharacterView):
         self.portrait.show_portrait(character.name, character.portrait, self.own.badge())
         self.remove.unless("" if character.portrait else "There is no portrait.")
         self.problems.say("\n".join(f"⚠ {problem.sentence}" for problem in self.session.load.problems))
+        points = sum(line.amount for line in character.points)
+        self.spend.setText(f"Spend {counted(points, 'point')}…")
+        self.spend.unless("" if points > 0 else "There are no points to spend.")
+        self._spending.setVisible(points > 0)
         notes = " ".join(character.notes[: 2 * _NOTES_SHOWN].split())
         self._notes.setText(notes if len(notes) <= _NOTES_SHOWN else f"{notes[:_NOTES_SHOWN].rsplit(' ', 1)[0]}…")
         self.resizeEvent(None)
@@ -110,6 +115,11 @@ class Profile(CharacterView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         """In a low window the portrait needs the room more than the notes do."""
         self._noted.setVisible(bool(self._notes.text()) and self.height() > px(480))
+
+    def _spend(self) -> None:
+        from haversack.ui.creation.points import Spending
+
+        Spending(self)
 
     def _set_portrait(self, portrait: bytes | None) -> None:
         self.edit("Change the portrait", lambda character: replace(character, portrait=portrait))

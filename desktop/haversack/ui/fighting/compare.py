@@ -16,6 +16,7 @@ from haversack.rules.gear.stack import Stack
 from haversack.rules.reports.comparison import Line, compare, in_the_fight, using
 from haversack.rules.values.amounts import money
 from haversack.rules.values.errors import Progress, Refused
+from haversack.rules.values.ids import NO_ID, Id
 from haversack.rules.values.working import Better, Figure, in_unit, stated
 from haversack.ui.fighting.encounter_chooser import SEED, EncounterChooser
 from haversack.ui.fighting.opponents import SidePicker, range_form
@@ -133,7 +134,8 @@ class Comparison(Dialog):
                 self._grid.addWidget(Wordy(figure, line.differs, line.is_best(number)), down, place)
 
 
-def compare_loadouts(parent: QWidget, session: Session) -> None:
+def compare_loadouts(parent: QWidget, session: Session, chosen: Id = NO_ID) -> None:
+    """The active loadout and the `chosen` one are always among the first columns."""
     Editor.settle_all()
     assert session.campaign
 
@@ -143,8 +145,10 @@ def compare_loadouts(parent: QWidget, session: Session) -> None:
     everyone = session.library.characters(session.campaign.id)
     sides = []
     for each in (everyone.pop(session.character_id), *everyone.values()):
-        for loadout in each.inventory.loadouts:
-            label = f"{loadout.name} ({each.name})" if len(each.inventory.loadouts) > 1 else each.name
+        own, wanted = each.inventory.loadouts, (each.inventory.active_id, chosen)
+        for loadout in own if len(own) <= COLUMNS else sorted(own, key=lambda loadout: loadout.id not in wanted):
+            label = f"{loadout.name} ({each.name})" if len(own) > 1 else each.name
+            label = loadout.name if len(own) > 1 and each.id == session.character_id else label
             sides.append(Candidate(label, partial(side, each, loadout), each.id))
     Comparison(parent, session, sides, min(COLUMNS, max(2, len(session.require_character().inventory.loadouts))))
 

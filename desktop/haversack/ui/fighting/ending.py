@@ -10,6 +10,7 @@ from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import about
 from haversack.rules.values.fields import Choice
 from haversack.ui.campaign.owners import holds, people
+from haversack.ui.creation.points import ask_award
 from haversack.ui.fighting.open_fight import OpenFight
 from haversack.ui.fighting.side_roster import member
 from haversack.ui.gear.top_up import load_after
@@ -57,7 +58,14 @@ class Ending(Dialog):
             signal.connect(self._preview)
         every = button(self, "All or none", self.loot.tick_all, "quiet")
         heading = Label(sides.RESULTS.get(table.result, "Undecided"), "heading")
-        left = column(heading, (self.rows, 1), row((self._aid_words, 1), self._aid_button))
+        proposed = aftermath.proposed_awards(library, view.campaign, table.fight)
+        awards = {(who.saved_as, each): f"{who.name}: {each.words}, for {each.what.lower()}" for who, each in proposed}
+        self.awards = SeveralEditor(Several("Awards", awards, rows=4))
+        self.awards.set(list(awards))
+        ours = {each.saved_as: each.name for each in table.fight.of_side("ours") if each.saved_as}
+        other = button(self, "Other awards…", lambda: ask_award(view, ours, list(ours), self), "quiet")
+        awarding = (row(Label("Awards", "heading"), None, other), *([self.awards.widget] if awards else ()))
+        left = column(heading, (self.rows, 1), *awarding, row((self._aid_words, 1), self._aid_button))
         gear = (self.loot.widget, 1) if lying else (Label("The fallen left nothing.", "muted"), 1)
         right = column(row((Label("Gear of the fallen", "heading"), 1), every), gear, self.form, self._result)
         self.lay_out((evenly(left, right), 1), ok=button(self, "End the fight", self._end, "primary"))
@@ -116,5 +124,7 @@ class Ending(Dialog):
     def _end(self) -> None:
         view = self.table.view
         with view.session.changing() as library:
-            aftermath.end_fight(library, view.campaign, self.table.id, self.loot.ticked, **self.form.values())
+            aftermath.end_fight(
+                library, view.campaign, self.table.id, self.loot.ticked, awards=self.awards.ticked, **self.form.values()
+            )
         self.accept()

@@ -95,7 +95,10 @@ class SidePicker(QWidget):
         keys = list(self.combo.options)
         after = keys.index(session.character_id) if session.character_id in keys else 0
         ours = {each.id for each in session.roster if each.campaign_id == campaign.id}
-        nearest = sorted(keys[after:] + keys[:after], key=lambda key: (key not in ours, not key.startswith(_QUICK)))
+        foes = {each.id for each in session.opponents(campaign)} if avoid else set()
+        nearest = sorted(
+            keys[after:] + keys[:after], key=lambda key: (key not in foes, key not in ours, not key.startswith(_QUICK))
+        )
         self.combo.choose(start or next(key for key in nearest if key not in avoid))
         self.combo.currentIndexChanged.connect(self.changed)
         session.changed.connect(self._list)

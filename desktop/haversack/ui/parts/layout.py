@@ -171,6 +171,7 @@ class Scrolling(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidgetResizable(True)
         self.setWidget(contents)
+        self.horizontalScrollBar().rangeChanged.connect(lambda: self.updateGeometry())
         for each in (contents, self.viewport()):
             each.setAutoFillBackground(False)
 
@@ -179,7 +180,7 @@ class Scrolling(QScrollArea):
 
     def minimumSizeHint(self) -> QSize:
         least = self.contents.minimumSizeHint().expandedTo(self.contents.minimumSize())
-        return QSize(least.width() + px(10), min(px(60), max(0, least.height())))
+        return QSize(least.width() + px(12), min(px(60), max(0, least.height())))
 
 
 def scrolling(layout: QLayout) -> Scrolling:

@@ -14,6 +14,7 @@ from haversack.rules.values.errors import Refused
 from haversack.ui.campaign import managing
 from haversack.ui.campaign.owners import holds, people
 from haversack.ui.character.ledger import LedgerRows
+from haversack.ui.creation.points import ask_award, ask_time
 from haversack.ui.files import launch
 from haversack.ui.gear.lighten import Lighten
 from haversack.ui.gear.moving import OwnedTree
@@ -59,12 +60,17 @@ class Party(CampaignView):
             Command(self, "Everyone's sheets…", partial(launch.all_sheets, self, session)),
             Command(self, "Rules reference…", partial(launch.rules_reference, self, session)),
         )
+        growing = [Command(self, "Award points…", lambda: ask_award(self, people(self), list(people(self))))]
+        if self.game.creation.heals:
+            growing.append(
+                Command(self, "Let time pass…", lambda: ask_time(self, people(self)), hint=self.game.creation.heals)
+            )
         top = row(
             menu_button("Add", adding),
             menu_button("Issue", (self.issue, self.kit)),
             Button(self.top_up),
             Button(self.share),
-            menu_button("Money", (self.pay, move)),
+            menu_button("Money and points", (self.pay, move, None, *growing)),
             None,
             menu_button("Print", printing),
         )

@@ -107,7 +107,7 @@ class ChanceChart(Painted):
             painter.setPen(QPen(colour("muted"), 1, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(area.left(), level), QPointF(area.right(), level))
             box = QRectF(area.left(), level + (1 if level < area.bottom() - px(18) else -px(17)), area.width(), px(16))
-            draw_text(painter, box, f"As now: {Estimate(now, 1).words}", text_font(CAPTION), colour("muted"), RIGHT)
+            draw_text(painter, box, f"As now: {Estimate(now, 1).words}", text_font(CAPTION), colour("muted"), CENTRE)
 
     def _draw_chosen(self, painter: QPainter) -> None:
         """Its label is on a box of its own, so that no line can strike through it."""

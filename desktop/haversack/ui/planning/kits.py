@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 
 
 _SEVERAL, _DUEL = "several", "duel"
+_AT_HOME = "Their other gear is stored in it, until you add that."
 _KITS, _HELPS = "The best kits", "What would help most"
 
 
@@ -68,7 +69,7 @@ class KitsTab(CharacterView):
             },
             across=3,
         )
-        self.form.set({"budget": self.character.money})
+        self.form.set({"budget": self.character.money, "owned_is_free": True})
         self.wishes = Wishes(ZERO)  # those that aren't in the form
         self._soon = QTimer(self, singleShot=True, interval=250)
         self._soon.timeout.connect(self.refresh)
@@ -82,7 +83,18 @@ class KitsTab(CharacterView):
         self._advice_job.failed.connect(lambda words: self.advice.show_advice(0, (), sentence(words)))
         self._name, self._planned, self._offers = "", Encounter[Character](name=""), Offers()
         self._make_lists()
+        self._recall()
         self.setLayout(self._lay_out())
+
+    def _recall(self) -> None:
+        """The budget follows their money, unless another was typed."""
+        if kept := self.session.plan_choices.get(self.character_id):
+            self.wishes, self._several, key, alone, had = kept
+            budget = self.character.money if self.wishes.budget == had else self.wishes.budget
+            self.form.set(self.wishes._replace(budget=budget)._asdict())
+            self.chooser.follow()
+            self.chooser.choose(key)
+            self.company.choose(alone)
 
     def _make_lists(self) -> None:
         columns: list[Col[Offer]] = [
@@ -118,7 +130,18 @@ class KitsTab(CharacterView):
         self._trying, self._opening = Button(self.advice.try_it), Button(self.odds, "quiet")
         explained = scrolling(column(self.kit, self.why, None, spacing=4))
         chosen = framed(
-            "active_card", padded(column(self.price, (explained, 1), Button(self.keep, "primary"), spacing=4), 10, 6)
+            "active_card",
+            padded(
+                column(
+                    self.price,
+                    (explained, 1),
+                    Button(self.keep, "primary"),
+                    Label(_AT_HOME, "caption", wrap=True),
+                    spacing=4,
+                ),
+                10,
+                6,
+            ),
         )
         self._why_job.setParent(self)
         jobs = (self.job, 1), self.job.again, (self._advice_job, 1), self._advice_job.again
@@ -238,6 +261,12 @@ class KitsTab(CharacterView):
         self._show_controls()
         try:
             wishes = self.wishes._replace(**self.form.values())
+            kept = wishes, self._several, self.chooser.value, self.company.value, self.character.money
+            self.session.plan_choices[self.character_id] = kept
+            if not self._keys:
+                self.job.forget()
+                self._show(Offers(), "Choose the encounters to plan for.")
+                return
             inputs, work = self._duel_work(wishes) if self.chooser.value == _DUEL else self._fight_work(wishes)
         except Refused as refusal:
             self.job.forget()
@@ -259,8 +288,6 @@ class KitsTab(CharacterView):
             encounters.led_by(library, self.campaign, key, self.character_id, self.company.require())
             for key in self._keys
         ]
-        if not planned:
-            raise Refused("Choose the encounters to plan for.")
         fights = [encounters.fight_for(library, self.campaign, each) for each in planned]
         self._planned, self._name = planned[0], listed(each.name for each in planned)[:190]
         self.about.setText(self._name if len(planned) > 1 else encounter_words(game, planned[0], fights[0]))

@@ -88,7 +88,7 @@ class EncounterTab(CampaignView):
             self, "Who fights…", lambda: EncounterEditor(self, self.planned, self.key), hint="And the encounter's name"
         )
         self.terms = Command(self, "Conditions…", self._ask_terms)
-        self.new = Command(self, "New encounter…", self._new)
+        self.new = Command(self, "New…", self._new)
         self.copy = Command(self, "Duplicate", self._duplicate)
         self.delete = Command(self, "Delete the encounter", self._delete)
         self.balance = Command(
@@ -109,9 +109,9 @@ class EncounterTab(CampaignView):
                 editor.widget.setFixedWidth(px(52 if name == "distance" else 84))
                 editor.widget.setMinimumWidth(px(52 if name == "distance" else 84))
                 editor.widget.setAccessibleName(name.capitalize())
-        more = menu_button("More", (self.new, self.copy, self.delete))
+        more = menu_button("More", (self.copy, self.delete))
         buttons = Button(self.balance), Button(self.sample), Button(self.start, "primary", "sword-cross")
-        top = row((self.chooser, 1), Button(self.edit), more, None, *buttons)
+        top = row((self.chooser, 1), Button(self.edit), Button(self.new), more, None, *buttons)
         unit = Label(f"{self.rules.ground.unit} apart" if self.rules.ground else "", "muted")
         self._terms = Line("", "caption")
         self._terms.setAlignment(CENTRE)

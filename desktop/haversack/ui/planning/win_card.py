@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from haversack.rules.planning.forecast import Forecast
 
 _VERDICTS: tuple[tuple[float, str, Colour, Colour], ...] = (
-    (0.85, "An easy fight", "good", "good_tint"),
+    (0.85, "Very likely won", "good", "good_tint"),
     (0.62, "In our favour", "good", "good_tint"),
     (0.4, "A coin toss", "warning", "warning_tint"),
     (0.15, "Against us", "harm", "harm_tint"),

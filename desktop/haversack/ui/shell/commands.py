@@ -21,6 +21,7 @@ _TOPICS = {
     "Character": "getting-started.md#the-character",
     "Gear": "gear.md#buying",
     "Loadouts": "getting-started.md#loadouts-and-plans",
+    "Career": "characters.md#twilight-careers",
     "Plan": "planning.md",
     "Ledger": "getting-started.md#money-and-notes",
     "Notes": "getting-started.md#money-and-notes",

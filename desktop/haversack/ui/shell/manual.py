@@ -17,6 +17,7 @@ from haversack_resources import MANUAL
 
 PAGES = {
     "getting-started.md": "Getting started",
+    "characters.md": "Making characters",
     "gear.md": "Gear and the party",
     "planning.md": "Planning for a fight",
     "fights.md": "Fights",

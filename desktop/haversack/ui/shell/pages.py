@@ -1,6 +1,9 @@
 """What fills the middle of the window: the page of a character or a campaign, or the welcome."""
 
 from collections.abc import Mapping
+from typing import cast
+
+from PySide6.QtWidgets import QWidget
 
 from haversack.rules.values.ids import Id
 from haversack.ui.character.status_strip import StatusStrip
@@ -20,8 +23,9 @@ class Page(CampaignView):
         self.is_character = session.character is not None
         self.tabs = LazyTabs(session, tabs)
         self.header = Header(self.tabs.bar, buttons)
+        self._middle, self._checklist = column((self.tabs, 1), margin=12), cast(QWidget | None, None)
         strip = [StatusStrip(session)] if self.is_character else []
-        self.setLayout(column(self.header, (column(self.tabs, margin=12), 1), *strip, spacing=0))
+        self.setLayout(column(self.header, (self._middle, 1), *strip, spacing=0))
         session.show_loadout.connect(self._show_loadout)
         session.show_tab.connect(self._turn_to)
 
@@ -43,6 +47,14 @@ class Page(CampaignView):
         self.header.title.setText(character.name if character else self.campaign.name)
         about = (self.game.title, self.campaign.name if character else "Campaign")
         self.header.about.setText(" · ".join(dict.fromkeys(about)))
+        is_making = character is not None and character.making
+        if is_making and self._checklist is None:
+            from haversack.ui.creation.checklist import Checklist
+
+            self._checklist = Checklist(self.session)
+            self._middle.insertWidget(0, self._checklist)
+        if self._checklist:
+            self._checklist.setVisible(is_making)
 
 
 def _calculator(commands: WindowCommands) -> Button:
@@ -53,6 +65,7 @@ def character_page(session: Session, commands: WindowCommands) -> Page:
     assert session.campaign
     tabs: dict[str, ViewFactory] = {
         "Character": views.profile,
+        **session.game_ui(session.campaign.game).character_tabs(session.require_character()),
         "Gear": views.gear,
         "Loadouts": views.loadouts,
         "Plan": views.kits,

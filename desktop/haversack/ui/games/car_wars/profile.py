@@ -46,7 +46,7 @@ class Skills(PedestrianView):
         self.setLayout(column(card("", row(Label("Skills", "heading"), None, self.points), self.skills, self.free)))
 
     def _set_skill(self, name: str, level: int | None) -> None:
-        self.edit(
+        self.edit_levels(
             f"Change {name}", lambda each: replace(each, skills=with_level(each.skills, name, level)), typing=True
         )
 
@@ -57,6 +57,7 @@ class Skills(PedestrianView):
         self.free.say(f"Also at 0: {free}" if free else "")
         words = f"{spent.value} of {allowed} points" if spent.value <= allowed else f"{spent.value} points spent"
         steps = (*spent.steps, Step(f"A new character has {allowed}"))
+        self.points.more = self.game.creation.accounts(self.character, self.settings)
         self.points.show_figure(spent._replace(steps=steps, words=words))
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QPushButton
 
 from haversack.rules.games.city import combat
-from haversack.rules.games.city.game import picks
+from haversack.rules.games.city.creation import picks
 from haversack.rules.games.city.model import GRADES, LAST_RANK, STACKINGS, TRAITS, CityItem, CityRules, Worker
 from haversack.rules.gear.stack import how_many
 from haversack.rules.values.amounts import number, rough_percent
@@ -65,7 +65,7 @@ class Traits(WorkerView):
         self.setLayout(column(card("", row((words, 1), (self.traits, 1), spacing=12))))
 
     def _set_trait(self, trait: str, dice: int) -> None:
-        self.edit(f"Change {trait}", lambda each: replace(each, traits=each.traits | {trait: dice}), typing=True)
+        self.edit_levels(f"Change {trait}", lambda each: replace(each, traits=each.traits | {trait: dice}), typing=True)
 
     def refresh(self) -> None:
         traits = self.character.traits
@@ -86,7 +86,7 @@ class Abilities(WorkerView):
             traits = worker.ability_traits | ({name: trait} if trait else {})
             return replace(worker, abilities=with_level(worker.abilities, name, grade), ability_traits=traits)
 
-        self.edit(f"Change {name}", change)
+        self.edit_levels(f"Change {name}", change)
 
     def _add_ability(self, name: str) -> None:
         add = partial(self._set_ability, name, "Novice")

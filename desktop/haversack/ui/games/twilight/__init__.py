@@ -9,6 +9,7 @@ from haversack.rules.games.twilight.unarmed import MELEE
 from haversack.rules.values.fields import Whole
 from haversack.ui.look.style import ADD_ONS, Aisle, Face, Style
 from haversack.ui.session import GameUi, ProfileParts, Session
+from haversack.ui.view import CampaignView
 
 _BODY = ("STR", "CON", "AGL")
 
@@ -24,6 +25,18 @@ def _profile(session: Session) -> ProfileParts:
     from haversack.ui.games.twilight.profile import profile_parts
 
     return profile_parts(session)
+
+
+def _career(session: Session) -> QWidget:
+    from haversack.ui.games.twilight.career_tab import CareerTab
+
+    return CareerTab(session)
+
+
+def _careers(view: CampaignView) -> None:
+    from haversack.ui.games.twilight.career_editor import Careers
+
+    Careers(view)
 
 
 def _day(session: Session) -> QWidget:
@@ -73,6 +86,8 @@ UI = GameUi(
     opponent_start=dict.fromkeys(_BODY, 6) | {"guns": 3, "melee": 2, "initiative": 2},
     opponent=_opponent,
     campaign_tabs={"The day": _day},
+    character_tabs=lambda soldier: {"Career": _career} if soldier.life else {},
+    rule_editors={"Careers…": _careers},
     calculator_tabs={"Task": _tasks},
     armors=2,
 )

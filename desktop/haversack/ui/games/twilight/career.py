@@ -1,4 +1,4 @@
-"""Background skills and terms."""
+"""Background skills and terms as free text, for a character who was made on paper."""
 
 from haversack.rules.games.twilight import creation
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, Term, TwilightItem
@@ -53,7 +53,7 @@ class Career(CharacterView[Soldier, RefereeRules, TwilightItem]):
         fields = {str(n): self._skill(f"Skill {n + 1}") for n in range(creation.BACKGROUND_SKILLS)}
 
         def choose(**skills: str) -> None:
-            self.edit(
+            self.edit_levels(
                 "Choose background skills",
                 lambda each: creation.set_background(each, list(filter(None, skills.values()))),
             )
@@ -81,7 +81,7 @@ class Career(CharacterView[Soldier, RefereeRules, TwilightItem]):
                 if skill := gains[f"skill{n}"]:
                     skills[skill] = skills.get(skill, 0) + gains[f"gain{n}"]
             term = Term(name=name, officer=officer, skills=skills)
-            self.edit(f"Add a term: {name}", lambda soldier: creation.add_term(soldier, term, self.settings))
+            self.edit_levels(f"Add a term: {name}", lambda soldier: creation.add_term(soldier, term, self.settings))
 
         years, pay = self.settings.term_years, money(self.settings.term_pay)
         words = f"A term is {years} years, and pays {pay}, or twice that to an officer."
@@ -89,4 +89,4 @@ class Career(CharacterView[Soldier, RefereeRules, TwilightItem]):
 
     def _remove(self) -> None:
         place, term = self.rows.require()
-        self.edit(f"Remove the term {term.name}", lambda soldier: creation.remove_term(soldier, place, term))
+        self.edit_levels(f"Remove the term {term.name}", lambda soldier: creation.remove_term(soldier, place, term))

@@ -8,7 +8,7 @@ from haversack.rules.games.twilight import creation
 from haversack.rules.games.twilight.model import ATTRIBUTES, RefereeRules, Soldier, TwilightItem
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, likely_attribute
 from haversack.rules.values.errors import Refused, about
-from haversack.rules.values.fields import Choice, Whole
+from haversack.rules.values.fields import Choice, Whole, fields_of
 from haversack.rules.values.names import quote, sentence
 from haversack.ui.parts.commands import Button, Command
 from haversack.ui.parts.dialogs import Dialog
@@ -24,6 +24,13 @@ class Conversion(Dialog):
         self.edition = Form({"edition": Choice("Made under", creation.EDITIONS)})
         self.attributes = Form({name: Whole(name, 1, 20) for name in ATTRIBUTES}, across=3)
         self.attributes.set(view.character.attributes)
+        self.first = Form(
+            {**{name: Whole(name, 1, 20) for name in creation.FIRST_EDITION_ATTRIBUTES}, "CHA": Whole("CHA", 1, 10)},
+            across=2,
+        )
+        self.first.set(dict.fromkeys(creation.FIRST_EDITION_ATTRIBUTES, 10) | {"CHA": 5})
+        self.record = Form({name: fields_of(Soldier)[name] for name in ("age", "rank", "initiative")}, across=2)
+        self.record.set(view.character)
         self.skills = QPlainTextEdit(
             placeholderText="One skill a line, such as:\nAutogun 3\nGround Vehicle (Wheeled) 2"
         )
@@ -41,21 +48,29 @@ class Conversion(Dialog):
             header.setSectionResizeMode(
                 place, QHeaderView.ResizeMode.Stretch if place < 2 else QHeaderView.ResizeMode.ResizeToContents
             )
-        for signal in (self.edition.edited, self.attributes.edited, self.skills.textChanged):
+        for signal in (self.edition.edited, self.attributes.edited, self.first.edited, self.skills.textChanged):
             signal.connect(self._convert)
         self.ok = Command(self, "Use the converted sheet", self._finish)
         words = "The tables are stand-ins (D). Correct any name or level here; empty a name to drop that skill."
-        left = column(Label("The original", "heading"), self.edition, self.attributes, self.skills)
+        left = column(
+            Label("The original", "heading"), self.edition, self.attributes, self.first, self.record, self.skills
+        )
         right = column(Label("Converted", "heading"), self.table, Label(words, "muted", wrap=True))
         warning = Label("It replaces the attributes and skills. The original is kept.", "muted")
         self.lay_out((evenly(left, right, shares=(2, 3)), 1), buttons=(warning, None), ok=Button(self.ok, "primary"))
         self._convert()
         self.open()
 
+    @property
+    def _given(self) -> Form:
+        return self.first if self.edition.values()["edition"] == "1" else self.attributes
+
     def _convert(self) -> None:
+        for form in (self.attributes, self.first):
+            form.setHidden(form is not self._given)
         try:
             edition, skills = self.edition.values()["edition"], creation.read_levels(self.skills.toPlainText())
-            lines = creation.convert(edition, self.attributes.values(), skills, self.view.settings)
+            lines = creation.convert(edition, self._given.values(), skills, self.view.settings)
         except Refused as refusal:
             self.refused(refusal)
             self.ok.unless(sentence(str(refusal)))
@@ -84,8 +99,12 @@ class Conversion(Dialog):
             if name:
                 with about(quote(name)):
                     table[name] = max(table.get(name, 0), Whole("", 0, HIGHEST).read(level))
-        old = ", ".join(f"{name} {level}" for name, level in self.attributes.values().items())
+        old = ", ".join(f"{name} {level}" for name, level in self._given.values().items())
         original = f"{creation.EDITIONS[self.edition.values()['edition']]}\n{old}\n{self.skills.toPlainText()}".strip()
+
+        record = self.record.values()
+        if record["age"] is None and self._given is self.first and not self.view.character.terms:
+            raise Refused("Age: give it, since the first edition has no terms to work it out from.")
 
         def change(soldier: Soldier) -> Soldier:
             return replace(
@@ -96,7 +115,9 @@ class Conversion(Dialog):
                 rolled=True,
                 background=(),
                 original=original,
+                life=None,
+                **record,
             )
 
-        self.view.edit("Convert a sheet", change)
+        self.view.edit_levels("Convert a sheet", change)
         self.accept()

@@ -7,14 +7,17 @@ from typing import Literal
 from msgspec.structs import replace
 
 from haversack.library import fights
-from haversack.rules.chance.throws import SeededDice, Thrower
-from haversack.rules.games.twilight import body, creation, unarmed
+from haversack.library.creation import book
+from haversack.rules.chance.throws import NarratedDice, SeededDice, Thrower
+from haversack.rules.games.twilight import body, creation, replay, unarmed
 from haversack.rules.games.twilight.model import ATTRIBUTES, RefereeRules, Soldier, TwilightItem
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS, asset, points_to_rise
-from haversack.rules.values.fields import Choice, Whole, fields_of, rebased
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Text, Whole, fields_of, rebased
 from haversack.rules.values.working import Figure, Step
 from haversack.ui.character.health import HealthHeading
 from haversack.ui.character.skills import SkillList, with_level
+from haversack.ui.fighting.dice_panel import typed_dice
 from haversack.ui.games.twilight.body_diagram import BodyDiagram
 from haversack.ui.games.twilight.career import Career
 from haversack.ui.parts.commands import Button, Command, menu_button
@@ -32,7 +35,16 @@ class SoldierView(CharacterView[Soldier, RefereeRules, TwilightItem]):
         def change(soldier: Soldier) -> Soldier:
             return replace(soldier, **{table: with_level(getattr(soldier, table), name, level)})
 
-        self.edit(f"Change {name}", change, typing=True)
+        (self.edit if table == "damage" else self.edit_levels)(f"Change {name}", change, typing=True)
+
+    def _relived(self, soldier: Soldier) -> Soldier:
+        """After a change to the attributes, for someone who is being made term by term."""
+        if not (soldier.life and soldier.making):
+            return soldier
+        living = replay.relived(soldier, book(self.session.library, self.campaign), SeededDice())
+        if living.dropped:
+            raise Refused(f"{living.dropped[0].replace('is left out', 'would be left out')} Change that term first.")
+        return living.result()
 
 
 class Wounds(SoldierView):
@@ -77,7 +89,7 @@ class Wounds(SoldierView):
 class Attributes(SoldierView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.attributes = ScoreForm({name: Whole(name, 1, 10) for name in ATTRIBUTES}, partial(self._set, "attributes"))
+        self.attributes = ScoreForm({name: Whole(name, 1, 10) for name in ATTRIBUTES}, self._set_attribute)
         self.points, self.standing = Label("", "caption"), self.form_for("rank", "initiative", across=2)
         self.original = Command(
             self, "The original sheet…", lambda: tell(self, "The original sheet", self.character.original)
@@ -87,6 +99,7 @@ class Attributes(SoldierView):
                 self, "Roll attributes", partial(self._roll, "attributes", creation.roll_attributes), hint="2d6-2 each"
             ),
             Command(self, "Roll initiative", partial(self._roll, "initiative", creation.roll_initiative)),
+            Command(self, "Type in dice for the attributes…", self._ask_dice),
             None,
             Command(self, "Convert a sheet…", self._convert, hint="From the first edition, 2.0 or 2.2"),
             self.original,
@@ -94,11 +107,42 @@ class Attributes(SoldierView):
         top = row(Label("Attributes", "heading"), self.points, None, menu_button("Roll or convert", more), spacing=10)
         self.setLayout(column(card("", top, self.attributes, self.standing)))
 
-    def _roll(self, what: str, roll: Callable[[Soldier, Thrower], Soldier]) -> None:
-        dice = SeededDice()
+    def _roll(self, what: str, roll: Callable[[Soldier, Thrower], Soldier], dice: NarratedDice | None = None) -> None:
+        dice = dice or SeededDice()
         with self.session.changing() as library, library.action(f"Roll {what}"):
-            self.edit("", lambda soldier: roll(soldier, dice))
+            self.edit_levels("", lambda soldier: self._relived(roll(soldier, dice)))
             fights.record_roll(library, self.campaign, dice)
+
+    def _ask_dice(self) -> None:
+        def dice(faces: str) -> NarratedDice:
+            return typed_dice(faces, partial(creation.roll_attributes, self.character))
+
+        def outcome(faces: str) -> str:
+            rolled = creation.roll_attributes(self.character, dice(faces)).attributes
+            return ", ".join(f"{name} {level}" for name, level in rolled.items())
+
+        words = "Two dice for each attribute, in order. Throw a double 1 again."
+        fields = {"faces": Text("Dice thrown at the table")}
+        Prompt(
+            self,
+            "Attributes",
+            "Use them",
+            fields,
+            {},
+            lambda faces: self._roll("attributes", creation.roll_attributes, dice(faces)),
+            words,
+            outcome,
+        )
+
+    def _set_attribute(self, name: str, level: int) -> None:
+        """One that is typed wasn't rolled, so for someone being made the points count again."""
+
+        def change(soldier: Soldier) -> Soldier:
+            youth = soldier.life.attributes if soldier.life and soldier.making else soldier.attributes
+            attributes = youth | {name: max(1, min(10, youth[name] + level - soldier.attributes[name]))}
+            return self._relived(creation.with_attributes(soldier, attributes, rolled=False))
+
+        self.edit_levels(f"Change {name}", change, typing=True)
 
     def _convert(self) -> None:
         from haversack.ui.games.twilight.conversion import Conversion
@@ -109,7 +153,8 @@ class Attributes(SoldierView):
         soldier = self.character
         self.attributes.sync(soldier.attributes)
         self.standing.sync(soldier)
-        spent, most = sum(soldier.attributes.values()), self.settings.attribute_points
+        youth = soldier.life.attributes if soldier.life and soldier.making else soldier.attributes
+        spent, most = sum(youth.values()), self.settings.attribute_points
         self.points.setText(f"Rolled: {spent} in all" if soldier.rolled else f"{spent} of {most} points")
         self.original.unless("" if soldier.original else "This character wasn't converted from another edition.")
 
@@ -120,7 +165,9 @@ class Skills(SoldierView):
         level = Whole("Level", 0, HIGHEST)
         self.skills = SkillList("skill", level, partial(self._set, "skills"), self._add_skill, self.skill_help)
         top = row(Label("Skills", "heading"), None, Label("Level and asset", "caption"))
-        self.setLayout(column(card("", top, self.skills), Career(session), spacing=10))
+        self.setLayout(
+            column(card("", top, self.skills), *([] if self.character.life else [Career(session)]), spacing=10)
+        )
 
     def _add_skill(self, name: str) -> None:
         def add(attribute: str) -> None:
@@ -128,7 +175,7 @@ class Skills(SoldierView):
                 own = soldier.skill_attributes | {name: attribute}
                 return replace(soldier, skills=soldier.skills | {name: 0}, skill_attributes=own)
 
-            self.edit(f"Add {name}", change)
+            self.edit_levels(f"Add {name}", change)
 
         if name in SKILLS:
             self._set("skills", name, 0)
@@ -148,7 +195,7 @@ class Skills(SoldierView):
 class Record(SoldierView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.form, self.derived = self.form_for("nationality", "sex", "service", "contacts"), Tiles(2)
+        self.form, self.derived = self.form_for("nationality", "sex", "age", "service", "contacts"), Tiles(2)
         self.setLayout(column(self.form, self.derived))
 
     def refresh(self) -> None:

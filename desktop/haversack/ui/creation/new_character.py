@@ -1,0 +1,103 @@
+"""The three ways in: step by step, from a ready-made type, or at random."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from haversack.library import built_in, campaigns, creation
+from haversack.rules.chance.throws import SeededDice
+from haversack.rules.characters.kinds import CharacterType
+from haversack.rules.creation import players
+from haversack.rules.creation.opponents import fresh_name
+from haversack.rules.games.registry import GAMES, game_named
+from haversack.rules.interface.game import Game
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Text
+from haversack.rules.values.names import fold, match, quote
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import Label
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
+from haversack.ui.session import Session
+
+_TITLES = {game: title for game, (_, title) in GAMES.items()}
+STEPS, RANDOM, PAPER = "Step by step", "At random", "From paper"
+
+
+class Way(NamedTuple):
+    name: str
+    about: str
+    icon: str
+    model: CharacterType | None = None
+
+
+def _ways(game: Game) -> list[Way]:
+    return [
+        Way(STEPS, "Every choice is yours, with a checklist to guide you", "format-list-checks"),
+        *(Way(each.name, each.about, "account", each) for each in built_in.character_types(game)),
+        Way(RANDOM, "The dice choose everything", "dice-multiple"),
+        Way(PAPER, "Type in a character that you have already", "file-document-edit"),
+    ]
+
+
+class NewCharacter(Dialog):
+    help_topic = "characters.md"
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "New character", (600, 440))
+        self.session, self._known = session, {each.id: each for each in session.campaigns}
+        places = {key: f"{each.name} ({each.game.title})" for key, each in self._known.items()}
+        taken = session.library.campaign_names().values()
+        places |= {game: f"A new {title} campaign" for game, title in _TITLES.items() if not match(title, taken)}
+        self.form = Form({"name": Text("Name"), "place": Choice("Campaign", places)})
+        self.form.set({"place": session.campaign and session.campaign.id})
+        name = self.form.editors["name"].widget
+        assert isinstance(name, QLineEdit)
+        name.setPlaceholderText("Leave it empty to be given one")
+        columns: list[Col[Way]] = [Col("Start", lambda each: each.name, 17), Col("", lambda each: each.about)]
+        self.rows = Rows(
+            "Ways to start", columns, lambda each: each.name, lambda each: Look(icon=each.icon, bold=each.model is None)
+        )
+        self.rows.horizontalHeader().hide()
+        create = Command(self, "Create", self._create)
+        self.rows.opened.connect(create.trigger)
+        self.form.edited.connect(self._offer)
+        self._offer()
+        words = Label(
+            "A ready-made character comes legal and equipped, and you can still change anything.", "muted", wrap=True
+        )
+        self.lay_out(self.form, (self.rows, 1), words, ok=Button(create, "primary"))
+        self.open()
+        name.setFocus()
+
+    def _offer(self) -> None:
+        place = self.form.values(["place"])["place"]
+        self.rows.show_items(_ways(self._known[place].game if place in self._known else game_named(place)))
+        if not self.rows.current:
+            self.rows.select_place(0)
+
+    def _create(self) -> None:
+        values, way, session = self.form.values(), self.rows.require(), self.session
+        with session.changing() as library, library.action(f"Create {values['name'] or 'a character'}"):
+            campaign = self._known.get(values["place"]) or campaigns.default_campaign(
+                library, game_named(values["place"])
+            )
+            game, taken = campaign.game, [each.name for each in library.roster(campaign.id)]
+            if match(values["name"], taken):
+                raise Refused(f"{campaign.name} already has a character named {quote(values['name'])}.")
+            if way.model or way.name == RANDOM:
+                character = players.made(
+                    game, way.model, creation.book(library, campaign), SeededDice(), values["name"], taken
+                )
+            else:
+                name = values["name"] or fresh_name(
+                    built_in.character_types(game)[0], set(map(fold, taken)), SeededDice()
+                )
+                character = game.new_character(name, campaign.settings)
+                character = replace(character, making=True) if way.name == PAPER else game.creation.begin(character)
+            session.open(campaigns.add_character(library, campaign, character))
+        self.accept()
+        session.show_tab.emit("Character")

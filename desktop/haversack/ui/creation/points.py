@@ -1,0 +1,187 @@
+"""Points: a character's ledger of them, spending them, and the referee's awards."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from haversack.library import creation
+from haversack.rules.characters.character import Character
+from haversack.rules.characters.points import Award, PointLine, unspent
+from haversack.rules.creation import growth
+from haversack.rules.interface.creation import Rise
+from haversack.rules.values.amounts import money, signed
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Text, Whole
+from haversack.rules.values.names import listed, sentence
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Dialog, Prompt
+from haversack.ui.parts.editors import same
+from haversack.ui.parts.layout import Label, Line, column, note, row
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
+from haversack.ui.parts.ticks import Several
+from haversack.ui.session import Session
+from haversack.ui.view import CampaignView, CharacterView
+
+_USED = "?"  # in a usual award, for the skill that was used
+
+
+def unspent_words(character: Character) -> str:
+    return listed(
+        Award("", points, skill).words for skill, points in sorted(unspent(character.points).items()) if points > 0
+    )
+
+
+class Spending(Dialog):
+    help_topic = "characters.md#growth"
+
+    def __init__(self, view: CharacterView) -> None:
+        super().__init__(view, f"Spend {view.character.name}'s points", (560, 420))
+        self.view, self._has = view, Label("", "strong", wrap=True)
+        columns: list[Col[Rise]] = [
+            Col("Next", lambda each: each.words),
+            Col("Points", lambda each: str(each.points), 5, True),
+            Col("Cost", lambda each: money(each.money) if each.money else "", 6, True, spare=1),
+        ]
+        self.rows = Rows("What points can buy", columns, lambda each: each.name, self._look)
+        self.buy = Command(self, "Raise it", self._buy)
+        self.rows.chosen.connect(self._follow_choice)
+        self.rows.opened.connect(self.buy.trigger)
+        self.lay_out(self._has, (self.rows, 1), buttons=(None, Button(self.buy, "primary")))
+        self._follow()
+        self.open()
+
+    def _look(self, rise: Rise) -> Look:
+        reason = growth.why_not(self.view.character, rise)
+        return Look("muted" if reason else "text", aside=reason)
+
+    def _follow(self) -> None:
+        view, character = self.view, self.view.character
+        self._has.setText(f"To spend: {unspent_words(character) or 'nothing'}.")
+        rises = view.game.creation.rises(character, view.settings)
+        self.rows.show_items(sorted(rises, key=lambda each: bool(growth.why_not(character, each))))
+        if not self.rows.current:
+            self.rows.select_place(0)
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        rise = self.rows.current
+        self.buy.unless(sentence(growth.why_not(self.view.character, rise)) if rise else "Select something first.")
+
+    def _buy(self) -> None:
+        view, rise = self.view, self.rows.require()
+        view.edit(
+            f"Buy {rise.words}", lambda character: growth.spent_on(view.game, character, rise.name, view.settings)
+        )
+        self._follow()
+
+
+def ask_award(
+    view: CampaignView, characters: Mapping[str, str], ticked: Sequence[str], over: QWidget | None = None
+) -> None:
+    """`characters` are those to choose among, as names by id."""
+    rules, library = view.game.creation, view.session.library
+    if not characters:
+        raise Refused("There is nobody to award points to.")
+    held = (rise.name for key in list(characters)[:20] for rise in rules.rises(library.character(key), view.settings))
+    fields: dict[str, Field] = {
+        "usual": Choice("For", {each: each.what for each in rules.usual_awards}),
+        "points": Whole("Points", 0, 1000),
+        "skill": Choice("In", {"": "Whatever they choose"} | same(sorted(set(held)))),
+        **({"prestige": Whole("Prestige", 0, 100)} if rules.has_prestige else {}),
+        "note": Text("Note"),
+        **({"who": Several("Who", characters)} if len(characters) > 1 else {}),
+    }
+
+    def give(usual: Award, points: int, skill: str, note: str, prestige: int = 0, who: Sequence[str] = ticked) -> None:
+        if usual.skill == _USED and not skill:
+            raise Refused("In: choose the skill that was used.")
+        award = Award(": ".join(filter(None, (usual.what.partition(" (")[0], note))), points, skill, prestige)
+        with view.session.changing():
+            creation.award(library, view.campaign, ((key, award) for key in who))
+
+    def fill_in() -> None:
+        usual = prompt.form.values(["usual"])["usual"]
+        prompt.form.set({"points": usual.points, "prestige": usual.prestige})
+
+    prompt = Prompt(over or view, "Award points", "Award", fields, {"who": ticked}, give)
+    prompt.form.editors["usual"].edited.connect(fill_in)
+    fill_in()
+
+
+def ask_time(view: CampaignView, characters: Mapping[str, str]) -> None:
+    library, game = view.session.library, view.game
+
+    def outcome(weeks: int) -> str:
+        lines = []
+        for before in map(library.character, characters):
+            was, now = (
+                game.glance.health(each, view.settings).state.text
+                for each in (before, game.creation.rested(before, 7 * weeks, view.settings))
+            )
+            lines += [f"{before.name}: {was.lower()} to {now.lower()}."] if was != now else []
+        return "\n".join(lines[:12]) or "Nobody gets better in that time."
+
+    def rest(weeks: int) -> None:
+        with view.session.changing():
+            creation.pass_time(library, view.campaign, characters, 7 * weeks)
+
+    Prompt(
+        view,
+        "Let time pass",
+        "Let it pass",
+        {"weeks": Whole("Weeks", 1, 520)},
+        {"weeks": 2},
+        rest,
+        game.creation.heals,
+        outcome,
+    )
+
+
+class Points(CharacterView):
+    """Beside the ledger of money."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        columns: list[Col[PointLine]] = [
+            Col("Date", lambda line: line.date, 11, spare=2),
+            Col("What for", lambda line: line.what, least=120),
+            Col("In", lambda line: "" if line.was else line.skill, 12, spare=1),
+            Col("Points", lambda line: "" if line.was else signed(line.amount), 5, True),
+        ]
+        empty = "No points yet. The referee awards them, and the player spends them."
+        self.rows = Rows(
+            "Points",
+            columns,
+            lambda line: line.id,
+            lambda line: Look("warning", badge="Free edit") if line.was else Look(),
+            empty,
+        )
+        self._has, self._accounts = Line("", "strong"), note("caption")
+        self.spend = Command(self, "Spend points…", lambda: Spending(self))
+        award = button(
+            self,
+            "Award points…",
+            lambda: ask_award(self, {self.character_id: self.character.name}, [self.character_id]),
+        )
+        self.setLayout(
+            column(
+                row(Label("Points", "heading"), None, self._has),
+                (self.rows, 1),
+                self._accounts,
+                row(award, Button(self.spend), None),
+            )
+        )
+
+    def refresh(self) -> None:
+        character = self.character
+        self.rows.show_items(character.points[::-1])
+        self._has.setText(f"{sentence(unspent_words(character))} to spend" if unspent_words(character) else "")
+        self._accounts.say(
+            " ".join(
+                f"{each.text} points are in skills. {each.explained}."
+                for each in self.game.creation.accounts(character, self.settings)
+                if each.steps
+            )
+        )
+        self.spend.unless("Finish making them first." if character.making else "")

@@ -1,0 +1,108 @@
+"""The referee's list of careers, and correcting one."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from haversack.library import creation
+from haversack.library.creation import BookEntry
+from haversack.rules.games.twilight.careers import CAREERS, ENTRY_HELP, SORTS, Career, check_career
+from haversack.rules.values import codec
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import fields_of
+from haversack.rules.values.names import match, quote
+from haversack.ui.parts.commands import Button, Command, button
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.form import Form, grouped
+from haversack.ui.parts.layout import Label, card, column, evenly
+from haversack.ui.parts.row_contents import Col, Look
+from haversack.ui.parts.rows import Rows
+from haversack.ui.view import CampaignView
+
+
+class CareerEditor(Dialog):
+    help_topic = "characters.md#correcting-a-career"
+
+    def __init__(self, parent: QWidget, career: Career, save: Callable[[Career], object]) -> None:
+        super().__init__(parent, career.name or "New career", (900, 520))
+        self._save = save
+        self.forms = {group: Form(fields) for group, fields in grouped(fields_of(Career)).items()}
+        for form in self.forms.values():
+            form.set(career)
+        first, skills, *others = (
+            card(
+                group or "Career", form, *([] if group else [Label(f"Entry rules. {ENTRY_HELP}", "caption", wrap=True)])
+            )
+            for group, form in self.forms.items()
+        )
+        self.lay_out(
+            evenly(column(first, skills, None), column(*others, None)), ok=button(self, "Save", self._finish, "primary")
+        )
+        self.open()
+
+    def _finish(self) -> None:
+        values = {name: value for form in self.forms.values() for name, value in form.values().items()}
+        self._save(codec.convert(values, Career))
+        self.accept()
+
+
+class Careers(Dialog):
+    help_topic = CareerEditor.help_topic
+
+    def __init__(self, view: CampaignView) -> None:
+        super().__init__(view, "Careers", (860, 480))
+        self.view = view
+        columns: list[Col[BookEntry[Career]]] = [
+            Col("Career", lambda each: each.value.name, least=190),
+            Col("It is", lambda each: SORTS[each.value.sort], 8),
+            Col("Entry", lambda each: each.value.entry, least=120),
+            Col("First term", lambda each: ", ".join(map(" ".join, each.value.package)), least=160, spare=1),
+        ]
+        self.rows = Rows("The campaign's careers", columns, lambda each: each.value.name, self._look)
+        self.change = Command(self, "Change…", lambda: self._edit(self.rows.require()))
+        new = Command(self, "New, like this…", self._new)
+        self.forget = Command(self, "Forget the changes", self._forget, hint="One of your own is deleted")
+        self.rows.opened.connect(self.change.trigger)
+        self.rows.chosen.connect(self._follow_choice)
+        words = "The skill packages are our stand-ins. Corrections go to players with the campaign's settings."
+        self.lay_out(
+            Label(words, "muted", wrap=True),
+            (self.rows, 1),
+            buttons=(Button(self.change, "primary"), Button(new), Button(self.forget), None),
+        )
+        self._follow()
+        self.rows.select_place(0)
+        self.open()
+
+    def _look(self, entry: BookEntry[Career]) -> Look:
+        return Look(badge="" if not entry.record_id else "Changed" if entry.is_built_in else "Your own")
+
+    def _follow(self) -> None:
+        self.rows.show_items(creation.entries(self.view.session.library, self.view.campaign, CAREERS))
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        self.forget.unless("" if self.rows.current and self.rows.current.record_id else "It is as it came.")
+
+    def _edit(self, entry: BookEntry[Career]) -> None:
+        def save(career: Career) -> None:
+            others = [each.value for each in self.rows.items if each.value.name != entry.value.name]
+            if match(career.name, (each.name for each in others)):
+                raise Refused(f"Name: there is already a career named {quote(career.name)}.")
+            check_career(career, others)
+            with self.view.session.changing() as library:
+                creation.save_entry(library, self.view.campaign, CAREERS, career, entry.record_id)
+            self._follow()
+            self.rows.select(career.name)
+
+        CareerEditor(self, entry.value, save)
+
+    def _new(self) -> None:
+        self._edit(BookEntry(replace(self.rows.require().value, name="", arm="")))
+
+    def _forget(self) -> None:
+        entry = self.rows.require()
+        with self.view.session.changing() as library:
+            library.delete_record(entry.record_id, f"Forget the changes to {entry.value.name}")
+        self._follow()
