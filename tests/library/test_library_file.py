@@ -20,7 +20,7 @@ from haversack.rules.values.errors import Refused
 from haversack_db import backups, disk, library_file, snapshots
 from haversack_db.library_file import REVISIONS, LibraryFile
 from haversack_db.trouble import Trouble
-from tests.cast import CAR_WARS, SAMPLES
+from tests.cast import CAR_WARS, SAMPLED, SAMPLES
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs links, limits, and open files that can be moved")
 ELSEWHERE = """
@@ -117,7 +117,7 @@ def test_a_library_that_is_gone_refuses_changes_and_can_be_saved(opened, path, c
         with pytest.raises(LibraryTrouble, match=r"deleted or moved.*save a copy"):
             note(opened, text)
     safekeeping.save_copy(opened, copy)
-    assert held(opened) == stored(copy) == (5, "mine")
+    assert held(opened) == stored(copy) == (SAMPLED, "mine")
     assert not path.exists()
 
 
@@ -125,14 +125,14 @@ def test_a_deleted_library_can_be_saved_back_in_its_place(opened, path):
     note(opened, "mine")
     path.unlink()
     safekeeping.save_copy(opened, path)
-    assert stored(path) == (5, "mine")
+    assert stored(path) == (SAMPLED, "mine")
 
 
 def test_a_moved_library_gets_its_last_changes(opened, path, copy):
     note(opened, "mine")
     path.rename(copy)
     opened.close()
-    assert stored(copy) == (5, "mine")
+    assert stored(copy) == (SAMPLED, "mine")
 
 
 def test_a_moved_library_that_is_in_use_again_is_left_alone(opened, path, copy):
@@ -140,7 +140,7 @@ def test_a_moved_library_that_is_in_use_again_is_left_alone(opened, path, copy):
     path.rename(copy)
     assert elsewhere(copy, "note('theirs')").wait() == 0
     opened.close()
-    assert stored(copy) == (5, "theirs")
+    assert stored(copy) == (SAMPLED, "theirs")
 
 
 def test_a_deleted_log_is_noticed(opened, path):
@@ -148,7 +148,7 @@ def test_a_deleted_log_is_noticed(opened, path):
     Path(f"{path}-wal").unlink()
     with pytest.raises(LibraryTrouble, match="lost its -wal"):
         note(opened, "lost")
-    assert stored(path) == (5, "mine")
+    assert stored(path) == (SAMPLED, "mine")
 
 
 @pytest.mark.parametrize(("put", "cause"), [(os.replace, "replaced"), (copy_in_place, "overwritten")])
@@ -171,7 +171,7 @@ def test_a_library_that_is_copied_over_is_rescued_and_spares_the_newcomer(
             safekeeping.save_copy(library, copy)
             assert stored(copy) == mine
     assert library_path.read_bytes() == theirs
-    assert stored(library_path) == (5 * samples, "theirs")
+    assert stored(library_path) == (SAMPLED * samples, "theirs")
     (rescued,) = safekeeping.listing(library_path)
     assert (rescued.reason, stored(rescued.path)) == ("rescued", mine)
 
@@ -192,7 +192,7 @@ def test_copying_over_is_noticed_whatever_is_copied(path, copy, relative):
         copy_in_place(copy, path)
         with pytest.raises(LibraryTrouble, match="overwritten"):
             note(library, "lost")
-        assert held(library) == (5, "c")
+        assert held(library) == (SAMPLED, "c")
     assert path.read_bytes() == copy.read_bytes()
 
 
@@ -227,7 +227,7 @@ for turn in range(60):
             note(opened, str(turn))
     os.utime(path)
     note(opened, "last")
-    assert (child.returncode, stored(path)) == (0, (5, "last"))
+    assert (child.returncode, stored(path)) == (0, (SAMPLED, "last"))
 
 
 def test_a_library_copied_with_its_log_raises_no_false_alarm(opened, path, copy):
@@ -237,7 +237,7 @@ def test_a_library_copied_with_its_log_raises_no_false_alarm(opened, path, copy)
     with closing(Library(copy)) as library:
         library.file.pragma("wal_checkpoint(TRUNCATE)")
         note(library, "more")
-    assert stored(copy) == (5, "more")
+    assert stored(copy) == (SAMPLED, "more")
 
 
 def test_closing_leaves_one_file(opened, path):
@@ -255,11 +255,11 @@ def test_a_linked_library_gives_whole_copies(path, tmp_path, copy):
         safekeeping.save_copy(library, copy)
         note(library, "third")
         safekeeping.restore(link, copy)
-        assert held(library) == stored(copy) == (5, "second")
-    assert [stored(each.path) for each in safekeeping.listing(link)] == [(5, "third"), (5, "second")]
+        assert held(library) == stored(copy) == (SAMPLED, "second")
+    assert [stored(each.path) for each in safekeeping.listing(link)] == [(SAMPLED, "third"), (SAMPLED, "second")]
     path.write_text("Dear diary" * 99)
     safekeeping.restore(link, copy)
-    assert (link.is_symlink(), stored(path)) == (True, (5, "second"))
+    assert (link.is_symlink(), stored(path)) == (True, (SAMPLED, "second"))
 
 
 @pytest.mark.parametrize("crashed", [False, True])
@@ -267,12 +267,12 @@ def test_a_full_disk_opens_for_reading_and_works_again_with_room(path, crashed):
     elsewhere(path, "note('last')\nimport os; os._exit(0)" if crashed else "note('last')").wait()
     with full_disk():
         library = Library(path)
-        assert held(library) == (5, "last")
+        assert held(library) == (SAMPLED, "last")
         with pytest.raises(LibraryTrouble, match="disk is full"):
             note(library, "refused")
     with closing(library):
         note(library, "kept")
-    assert stored(path) == (5, "kept")
+    assert stored(path) == (SAMPLED, "kept")
 
 
 def test_a_new_library_on_a_full_disk_names_the_cause(library_path):
@@ -298,7 +298,7 @@ def test_a_missing_library_is_restored(path):
     safekeeping.back_up(path)
     path.unlink()
     assert "back in place" in safekeeping.restore(path, safekeeping.listing(path)[0].path)
-    assert stored(path) == (5, "first")
+    assert stored(path) == (SAMPLED, "first")
 
 
 def mark_rows(file):
@@ -338,11 +338,11 @@ def test_an_old_library_on_a_full_disk_is_upgraded_in_memory_until_there_is_room
 
 def test_reading_holds_one_state_and_nests(opened, path):
     with closing(Library(path)) as other, opened.file.reading():
-        assert held(opened) == (5, "first")
+        assert held(opened) == (SAMPLED, "first")
         with opened.file.reading():
             note(other, "second")
-        assert held(opened) == (5, "first")
-    assert held(opened) == (5, "second")
+        assert held(opened) == (SAMPLED, "first")
+    assert held(opened) == (SAMPLED, "second")
 
 
 def test_a_copy_is_not_saved_over_a_library_with_a_log(opened, copy):
@@ -351,9 +351,9 @@ def test_a_copy_is_not_saved_over_a_library_with_a_log(opened, copy):
         for target in (copy, Path(f"{copy}-wal")):
             with pytest.raises(Refused, match="is open"):
                 safekeeping.save_copy(opened, target)
-    assert stored(copy) == (5, "still theirs")
+    assert stored(copy) == (SAMPLED, "still theirs")
     safekeeping.save_copy(opened, copy)
-    assert stored(copy) == (5, "first")
+    assert stored(copy) == (SAMPLED, "first")
 
 
 def test_a_restore_gives_up_on_a_held_lock(opened, path, monkeypatch):
@@ -362,16 +362,16 @@ def test_a_restore_gives_up_on_a_held_lock(opened, path, monkeypatch):
     note(opened, "second")
     with opened.file.writing(), pytest.raises(LibraryTrouble, match="kept busy"):
         safekeeping.restore(path, safekeeping.listing(path)[0].path)
-    assert (held(opened), len(safekeeping.listing(path))) == ((5, "second"), 1)
+    assert (held(opened), len(safekeeping.listing(path))) == ((SAMPLED, "second"), 1)
 
 
 def test_a_read_only_opening_sees_what_others_write(path, unwritable):
     with closing(Library(path)) as library:
-        assert held(library) == (5, "first")
+        assert held(library) == (SAMPLED, "first")
         for text, ending in (("closed", ""), ("logged", "import os; os._exit(0)")):
             assert elsewhere(path, f"note({text!r})\n{ending}").wait() == 0
             assert library.changed_outside()
-            assert held(library) == (5, text)
+            assert held(library) == (SAMPLED, text)
 
 
 def test_an_opening_that_asked_only_to_read_never_writes(path):
@@ -423,7 +423,7 @@ def test_the_daily_backup_waits_for_the_first_work(library):
     sharing.add_sample(library, CAR_WARS)
     note(library, "first")
     safekeeping.back_up_if_due(library.path)
-    assert [stored(each.path) for each in safekeeping.listing(library.path)] == [(5, "first")]
+    assert [stored(each.path) for each in safekeeping.listing(library.path)] == [(SAMPLED, "first")]
 
 
 def test_a_backup_is_one_plain_file(opened, path):

@@ -20,7 +20,7 @@ from haversack.library.library import Library
 from haversack_db import backups
 from haversack_db.library_file import REVISIONS
 from haversack_db.models import METADATA
-from tests.cast import CAR_WARS, FILES, gear_named, write
+from tests.cast import CAR_WARS, FILES, SAMPLED, gear_named, write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs signals, limits and permissions")
 OPEN = """
@@ -136,7 +136,7 @@ def test_an_unusable_library_is_left_untouched_and_can_be_restored(run, filled, 
     assert (ran.status, filled.read_bytes()) == (2, before)
     assert cause in ran.err
     safekeeping.restore(filled, safekeeping.listing(filled)[0].path)
-    assert len(run("list --json").json) == 5
+    assert len(run("list --json").json) == SAMPLED
     assert [path.read_bytes() for path in filled.parent.glob("*set-aside*")] == [before]
 
 
@@ -170,7 +170,7 @@ def test_a_full_disk(run, filled):
     script = "import sys; from haversack.__main__ import main; sys.exit(main(['catalog', 'import', 'big.csv']))"
     child = python(script, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)))
     assert "disk is full" in child.communicate()[1]
-    assert (child.returncode, filled.read_bytes(), len(run("list --json").json)) == (2, before, 5)
+    assert (child.returncode, filled.read_bytes(), len(run("list --json").json)) == (2, before, SAMPLED)
 
 
 def test_backups_rotate_by_reason(filled):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from tests.cast import gear_named, layout
+from tests.cast import SAMPLED, gear_named, layout
 
 
 @pytest.fixture
@@ -98,9 +98,11 @@ def test_dropped_files_ask_about_names_and_never_overwrite(dog_boy):
     app.wait_for(lambda: app.dialogs)
     app.click("Import")
     assert (app.saved("Twin").inventory, app.saved("Dog Boy")) == (original.inventory, original)
-    assert (app.session.campaign.name, len(app.session.roster)) == ("Boise Back Streets (2)", 6)
+    assert (app.session.campaign.name, len(app.session.roster)) == ("Boise Back Streets (2)", SAMPLED + 1)
     app.menu("File", "New character")
     app.type("Name", "Heir", then="Return")
+    app.click("Finish")
+    app.click("Finish anyway")
     app.drop(Path("dog.xlsx").resolve())
     app.click("Add to the gear")
     assert layout(app.character.inventory) == layout(original.inventory)

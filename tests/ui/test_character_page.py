@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from haversack.ui.parts import speech
 from haversack.ui.shell import manual
-from tests.cast import gear_named
+from tests.cast import SAMPLED, gear_named
 from tests.ui.driver import LEFT
 
 
@@ -207,7 +207,7 @@ def test_enter_on_cancel_cancels_and_a_dangerous_question_starts_there(dog_boy):
     app.menu("File", "New character")
     app.type("Name", "Unwanted")
     app.press("Return", app.button("Cancel"))
-    assert (app.dialogs, len(app.session.roster)) == ([], 5)
+    assert (app.dialogs, len(app.session.roster)) == ([], SAMPLED)
 
 
 def test_the_actions_menu_has_only_what_makes_sense_by_itself(dog_boy):

@@ -4,7 +4,7 @@ import pytest
 
 from haversack.exchange import files
 from haversack.exchange.campaign_file import campaign_data
-from haversack.library import encounters, sharing
+from haversack.library import encounters, sharing, stores
 from haversack.ui.fighting.chances import Chances
 from haversack.ui.planning.tab import EncounterTab
 
@@ -23,6 +23,11 @@ def shown(app):
     tab = app.showing(EncounterTab)[0]
     app.wait_for(lambda: tab.party.by_distance.plot.dots if tab.rules.ground else not tab.job.running)
     return tab.win.chance.found
+
+
+def all_money(app):
+    library, campaign = app.session.library, app.session.campaign
+    return sum(each.money for each in (*library.characters(campaign.id).values(), stores.purse(library, campaign)))
 
 
 def test_the_odds_follow_a_change_and_undo_takes_it_back(roadblock):
@@ -46,7 +51,7 @@ def test_trying_advice_pays_nothing_and_buying_it_lets_the_fight_start_in_that_g
     app.wait_for(lambda: rows.items)
     advice = next(each for each in rows.items if each.cost and not each.errands[0].changes[0].is_service)
     name, item = advice.errands[0].fighter.name, advice.errands[0].changes[0].item.name
-    money = sum(each.money for each in app.session.library.characters(app.session.campaign.id).values())
+    money = all_money(app)
     rows.select_place(rows.items.index(advice))
     app.click("Try it")
     assert abs(shown(app).win.share - advice.win.share) < 0.005 and f"still to buy: {item} for {name}" in app.words
@@ -54,10 +59,7 @@ def test_trying_advice_pays_nothing_and_buying_it_lets_the_fight_start_in_that_g
     assert "Buy them first" in app.words
     app.click("Buy it all")
     app.click("Buy")
-    assert (
-        sum(each.money for each in app.session.library.characters(app.session.campaign.id).values())
-        == money - advice.cost
-    )
+    assert all_money(app) == money - advice.cost
     planned = shown(app).win.share
     app.click("Start this fight")
     fighter = next(each for each in app.fight.fighters if each.name == name)
@@ -73,11 +75,11 @@ def test_the_partys_shopping_is_bought_in_one_step_and_gives_the_chance_that_was
     app.finish()
     best = app.showing(EncounterTab)[0].party._lists[-1]
     before = app.session.library.characters(app.session.campaign.id)
+    money = all_money(app)
     assert best.cost <= 500 and "may miss the best" in app.words
     app.click("Buy all for")
     app.click("Buy")
-    after = app.session.library.characters(app.session.campaign.id)
-    assert sum(each.money for each in before.values()) - sum(each.money for each in after.values()) == best.cost
+    assert money - all_money(app) == best.cost
     assert abs(shown(app).win.share - best.win.share) < 0.005
     app.menu("Edit", "Undo")
     assert app.session.library.characters(app.session.campaign.id) == before
@@ -87,7 +89,7 @@ def test_a_new_encounter_is_balanced_read_and_travels_with_its_campaign(app):
     app.click("Welcome to the City")
     app.menu("Campaign", "Open the campaign")
     app.tab("Plan")
-    app.menu("More", "New encounter")
+    app.click("New…")
     app.click("Save")
     assert "Each side needs at least one fighter" in app.words
     app.fill(Name="<b>Docks", Kind="Thug", How_many=9)

@@ -171,10 +171,11 @@ def test_six_bikers_are_one_step_and_stay_out_of_the_party(dog_boy):
     app.menu("Campaign", "Open the campaign")
     party = app.cells("Party")
     app.tab("Opponents")
+    before = {row[0] for row in app.cells("Opponents")}
     app.pick("Kinds of opponent", "Biker")
     app.type("How many", 6)
     app.click("Make")
-    assert len({row[0] for row in app.cells("Opponents") if row[1] == "Biker"}) == 6
+    assert len({row[0] for row in app.cells("Opponents") if row[1] == "Biker"} - before) == 6
     app.menu("Kinds", "New kind")
     app.fill(Kind="Cultist", Gear="Kris")
     app.click("Save")
@@ -222,7 +223,7 @@ def test_the_referees_pages(dog_boy):
         dog_boy.menu("Campaign", name)
         dog_boy.save_pdf(f"{name}.pdf")
     (party,), (reference,) = pdf_pages("Party sheet.pdf"), pdf_pages("Rules reference.pdf")
-    assert party.index("Deputy Okafor") < party.index("Dog Boy") < party.index("Ripper")
+    assert party.index("Deputy Okafor") < party.index("Pike") < party.index("Dog Boy")
     assert "Parry, shield, armor" in reference
 
 

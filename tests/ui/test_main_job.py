@@ -6,7 +6,7 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
-from tests.cast import AWKWARD, gear_named, pdf_pages, picture
+from tests.cast import AWKWARD, SAMPLED, gear_named, pdf_pages, picture
 
 
 def test_from_an_empty_library_to_a_printed_sheet(app):
@@ -137,7 +137,7 @@ def test_duplicate_rename_search_delete_and_undo(dog_boy):
     assert app.cells("Campaigns and characters") == [["Boise Back Streets"], ["Pup"]]
     pup = app.character
     app.menu("Character", "Delete")
-    assert len(app.session.roster) == 5
+    assert len(app.session.roster) == SAMPLED
     app.menu("Edit", "Undo")
     assert app.character == pup
 
@@ -181,7 +181,7 @@ def test_printing_sends_every_page(dog_boy, tmp_path):
     printer.setOutputFileName(str(tmp_path / "printed.pdf"))
     dog_boy.top.send(printer)
     dog_boy.click("Close")
-    assert len(pdf_pages("printed.pdf")) == 5
+    assert len(pdf_pages("printed.pdf")) == 4
 
 
 def test_every_entry_of_the_menus_does_something(dog_boy):

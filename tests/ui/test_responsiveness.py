@@ -138,9 +138,9 @@ def test_the_party_reads_only_the_rows_in_view(dog_boy, library, monkeypatch):
     rows = app.find("Party")
     app.wait_for(lambda: read)
     assert len(set(read)) <= len(read) < 50
-    assert rows.items[-2].id not in read  # the last is the purse
+    assert rows.items[-3].id not in read  # the last are the stash and the purse
     app.press("End", rows)
-    app.wait_for(lambda: rows.items[-2].id in read)
+    app.wait_for(lambda: rows.items[-3].id in read)
     assert len(read) < 100
 
 

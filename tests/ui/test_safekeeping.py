@@ -13,7 +13,7 @@ from haversack.rules.gear import loadouts
 from haversack.ui.application import catch_errors
 from haversack.ui.backups import Backups
 from haversack.ui.look.theme import colour
-from tests.cast import CAR_WARS, FILES, gear_named, loadout_named, new_stack, write
+from tests.cast import CAR_WARS, FILES, SAMPLED, gear_named, loadout_named, new_stack, write
 
 
 def test_typing_is_kept_and_the_window_reopens_as_it_was(open_window):
@@ -150,7 +150,7 @@ def test_the_window_picks_up_a_command_and_its_undo_spares_it(dog_boy):
     app.wait_for(lambda: ["Jones"] in app.cells("Campaigns and characters"))
     app.menu("Edit", "Undo")
     assert "would be lost" in app.words
-    assert len(app.session.library.roster()) == 6
+    assert len(app.session.library.roster()) == SAMPLED + 1
 
 
 def test_two_windows_on_one_character(open_window):
@@ -186,7 +186,7 @@ def test_a_library_that_will_not_open_offers_its_backups(qtbot, library, run):
     rescue.show()
     restore = next(each for each in rescue.findChildren(QAbstractButton) if each.text().startswith("Restore the"))
     qtbot.mouseClick(restore, Qt.MouseButton.LeftButton)
-    assert len(run("list --json").json) == 5
+    assert len(run("list --json").json) == SAMPLED
 
 
 @pytest.mark.qt_no_exception_capture
