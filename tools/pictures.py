@@ -85,6 +85,10 @@ def other_games(app):
     app.tab("The day")
     app.click("End day")
     take(app, "day")
+    app.menu("View", "Light")
+    app.create("Kasia Wolf", "Twilight: 2000", "Officer")
+    app.tab("Career")
+    take(app, "career")
 
 
 def main():
