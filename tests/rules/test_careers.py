@@ -149,8 +149,15 @@ def test_going_back_replays_what_is_still_legal_with_the_same_dice():
     kept = living(who, 0, replace(school, levels={"Medical": 2, "Pilot": 5}))
     assert (kept.dropped, kept.result().skills["Medical"], kept.result().life.dice) == ([], 5, who.life.dice)
     lost = living(who, 0, replace(school, levels={"Pilot": 7}))
-    assert lost.dropped == ["Paramedic is left out. Paramedic is closed. Needs Medical 2+ (has 0)."]
+    assert lost.dropped == ["Term 2, Paramedic, is left out. Needs Medical 2+ (has 0)."]
     assert (len(lost.result().terms), lost.result().money) == (1, 5000)
+
+
+def test_a_term_that_becomes_the_first_in_its_arm_is_kept_with_the_package():
+    who = living(youth(), 0, INFANTRY, [1, 1, 1, 10]).result()
+    who = living(who, 1, replace(INFANTRY, levels={RIFLE: 2, "Foraging": 2, "Navigation": 2}), [1, 1, 1, 10]).result()
+    again = living(who, 0, TermChoice(career="Farmer", activity="Scuba"))
+    assert (again.dropped, len(again.reshared), again.result().skills[RIFLE]) == ([], 1, 4)
 
 
 def test_the_issue_is_free_has_the_nations_rifle_and_comes_once():

@@ -130,7 +130,7 @@ def test_a_first_edition_rifleman_can_shoot(app):
     app.menu("Roll or convert", "Convert")
     app.choose("Made under", "First")
     app.type("Skills on the original sheet", "Combat Rifleman 70\nForage 25\nRecon 40", then="")
-    app.fill(Age=31)
+    app.fill(Own_age=31)
     app.click("Use the converted sheet")
     made = app.character
     assert (made.skills, made.age) == ({RIFLE: 7, "Foraging": 3, "Observation": 4, "Stealth": 4}, 31)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from haversack.library import campaigns
 from haversack.rules.characters.settings import Settings
 from haversack.rules.values.fields import fields_of
-from haversack.ui.games.registry import game_ui
 from haversack.ui.parts.commands import Button, Command, button
 from haversack.ui.parts.form import MARKS_KEY, Form, grouped
 from haversack.ui.parts.layout import Label, card, column, evenly, row, scrolling
@@ -32,7 +31,9 @@ class HouseRulesTab(CampaignView):
         for side in sides:
             side.addStretch(1)
         self.reset = Command(self, "Reset them all", self._reset)
-        editors = (button(self, text, partial(edit, self)) for text, edit in game_ui(self.game).rule_editors.items())
+        editors = (
+            button(self, text, partial(edit, self)) for text, edit in session.game_ui(self.game).rule_editors.items()
+        )
         foot = row((Label(MARKS_KEY, "muted", wrap=True), 1), *editors, Button(self.reset))
         self.setLayout(column(scrolling(evenly(*sides)), foot))
 

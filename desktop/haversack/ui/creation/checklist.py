@@ -89,6 +89,8 @@ class Checklist(CharacterView):
         for command, is_shown in (shown | {self.choose: bool(step.left), self.next: not is_last}).items():
             self._buttons[command].setVisible(is_shown)
             command.unless("" if is_shown else "That is for another step.")
+        if step.left:  # the list moves on by itself, so Next would then skip a step
+            self.next.unless("Finish this step first, or click a later one.")
 
     def _choose(self) -> None:
         place, game, dice = self._place, self.game, SeededDice()

@@ -36,12 +36,14 @@ class Spending(Dialog):
     help_topic = "characters.md#growth"
 
     def __init__(self, view: CharacterView) -> None:
-        super().__init__(view, f"Spend {view.character.name}'s points", (560, 420))
+        super().__init__(view, f"Spend {view.character.name}'s points", (760, 420))
         self.view, self._has = view, Label("", "strong", wrap=True)
         columns: list[Col[Rise]] = [
             Col("Next", lambda each: each.words),
+            Col("What it does", lambda each: view.skill_help(each.name).does, least=120, spare=2),
             Col("Points", lambda each: str(each.points), 5, True),
             Col("Cost", lambda each: money(each.money) if each.money else "", 6, True, spare=1),
+            Col("", lambda each: growth.why_not(view.character, each), 14),
         ]
         self.rows = Rows("What points can buy", columns, lambda each: each.name, self._look)
         self.buy = Command(self, "Raise it", self._buy)
@@ -52,8 +54,7 @@ class Spending(Dialog):
         self.open()
 
     def _look(self, rise: Rise) -> Look:
-        reason = growth.why_not(self.view.character, rise)
-        return Look("muted" if reason else "text", aside=reason)
+        return Look("muted" if growth.why_not(self.view.character, rise) else "text")
 
     def _follow(self) -> None:
         view, character = self.view, self.view.character
@@ -104,7 +105,15 @@ def ask_award(
         usual = prompt.form.values(["usual"])["usual"]
         prompt.form.set({"points": usual.points, "prestige": usual.prestige})
 
-    prompt = Prompt(over or view, "Award points", "Award", fields, {"who": ticked}, give)
+    prompt = Prompt(
+        over or view,
+        "Award points",
+        "Award",
+        fields,
+        {"who": ticked},
+        give,
+        "" if "who" in fields else f"To {listed(characters.values())}.",
+    )
     prompt.form.editors["usual"].edited.connect(fill_in)
     fill_in()
 

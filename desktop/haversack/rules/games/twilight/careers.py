@@ -55,7 +55,9 @@ RANKS = {
 LANGUAGE, COMMISSION, CAUGHT = "Language", "commission", "caught"
 FOREIGN = f"foreign {LANGUAGE}"
 BODY = ("STR", "CON", "AGL")
-ENTRY_HELP = "Such as: degree or CHA 7+, Body 15+, STR + AGL 10+, Medical 2+, no prison record"
+ENTRY_HELP = (
+    "Such as: degree or CHA 7+, Body 15+, STR + AGL 10+, Medical 2+, no prison record. Body is STR + CON + AGL."
+)
 _FROM = {"list": "The further list", "held": "Those of it that are held", "doctorate": "The doctorate's subject"}
 _COMMISSIONS = {"": "None", "offered": "May be taken", "given": "Given, and served next"}
 _SKILLS, _LEVELS, _SERVICE, _OTHER = "Skills", "Levels to share", "Service", "Other"
@@ -65,7 +67,9 @@ class Career(Value, frozen=True, kw_only=True):
     name: Annotated[str, Text("Name", required=True)]
     sort: Annotated[Sort, Choice("It is", SORTS)] = "civilian"
     entry: Annotated[str, Text("Entry rule", 500, help=ENTRY_HELP)] = ""
-    gives: Annotated[tuple[str, ...], Names("Gives", help="Such as degree. A second is given by a second term.")] = ()
+    gives: Annotated[
+        tuple[str, ...], Names("Degrees it gives", help="Such as degree. A second is given by a second term.")
+    ] = ()
     package: Annotated[tuple[tuple[str, str], ...], Pairs("First term", ("Skill", "Levels"), group=_SKILLS)] = ()
     further: Annotated[tuple[str, ...], Names("Further list", help="Later terms may go to these too.")] = ()
     first_levels: Annotated[int, Whole("In the first term", 0, 20, group=_LEVELS)] = 0
@@ -81,8 +85,8 @@ class Career(Value, frozen=True, kw_only=True):
     foreign_from: Annotated[int, Whole("Foreign on 1d10 from", 1, 11, group=_OTHER)] = 10
     commission: Annotated[str, Choice("A commission", _COMMISSIONS, group=_OTHER)] = ""
     at_war: Annotated[str, Text("At war, goes to", group=_OTHER, help="A career. Empty: they are drafted.")] = ""
-    war_rank: Annotated[int, Whole("With steps of rank", 0, 7, group=_OTHER)] = 0
-    risks_prison: Annotated[bool, Flag("May be caught", group=_OTHER)] = False
+    war_rank: Annotated[int, Whole("And starts this many ranks up", 0, 7, group=_OTHER)] = 0
+    risks_prison: Annotated[bool, Flag("Risks a term in prison", group=_OTHER)] = False
 
     def __post_init__(self) -> None:
         """Whatever is read from a file must be fit to serve in."""

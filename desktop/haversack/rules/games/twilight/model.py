@@ -145,7 +145,7 @@ class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
     background: Annotated[tuple[str, ...], Names("Background skills")] = ()
     terms: tuple[Term, ...] = ()
     life: Life | None = None  # None for someone who was made on paper
-    age: Annotated[int | None, Whole("Age", 1, 150, optional=True, help="Empty: from the terms.")] = None
+    age: Annotated[int | None, Whole("Own age", 1, 150, optional=True, help="Empty: from the terms.")] = None
     successes: dict[str, int] = {}  # noqa: RUF012 (today's, by skill)
     experience: dict[str, int] = {}  # noqa: RUF012
     news: tuple[str, ...] = ()  # fights and skill rises, not yet told in an activity log

@@ -11,6 +11,7 @@ from haversack.rules.chance.throws import SeededDice, Thrower
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.trade import add_to_ledger
 from haversack.rules.creation.players import within_limits
+from haversack.rules.games.twilight import choosing
 from haversack.rules.games.twilight.careers import Career
 from haversack.rules.games.twilight.life import NATIONS, Person
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, Term, TermChoice
@@ -22,6 +23,7 @@ from haversack.rules.packing import outfitting
 from haversack.rules.values.amounts import ZERO, exact_sum
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.ids import NO_ID
+from haversack.rules.values.names import fold
 
 BASIC_LOAD = "US basic load"
 _MAGAZINES, _LOOSE_ROUNDS, _GRENADES = 6, 180, {"Fragmentation Grenade": 6, "Smoke Grenade": 2}
@@ -37,6 +39,7 @@ class Replay:
         self.person = Person(soldier.life, soldier.background, book.of_type(Career), cast(RefereeRules, book.settings))
         self._faces = [dict(each) for each in soldier.life.dice]
         self.dropped: list[str] = []  # why each choice that is no longer legal isn't
+        self.reshared: list[str] = []
 
     def _roll(self, purpose: str, die: Dice) -> int:
         term = len(self.person.lived)
@@ -51,14 +54,21 @@ class Replay:
         self.person.serve(choice, self._roll)
 
     def serve_where_legal(self, choices: Iterable[TermChoice]) -> Self:
+        """A term whose career is still open is kept, even if its levels must be shared afresh."""
         for choice in choices:
-            try:
-                if choice.is_war != self.person.at_war:
-                    raise Refused("The war now comes at another time.")
-                self.person.check(choice)
-            except Refused as refusal:
-                self.dropped.append(f"{choice.career} is left out. {refusal}")
-            else:
+            person, career = self.person, self.person.careers.get(fold(choice.career))
+            term = f"Term {len(person.lived) + len(self.dropped) + 1}, {choice.career},"
+            if choice.is_war != person.at_war:
+                self.dropped.append(f"{term} is left out. The war now comes at another time.")
+            elif reason := person.closed(career) if career else "The campaign has no such career":
+                self.dropped.append(f"{term} is left out. {reason}.")
+            elif career:
+                try:
+                    person.check(choice)
+                except Refused:
+                    fitting = choosing.choice_for(person, career, (), list(choice.levels), SeededDice(0))
+                    choice = replace(fitting, activity=choice.activity or fitting.activity, language=choice.language)
+                    self.reshared.append(f"{term} now offers other levels, so they are shared afresh.")
                 self.serve(choice)
         return self
 

@@ -25,7 +25,7 @@ _DOES = {
     "Hunting Bow": "Shooting a bow",
     "Instruction": "Teaching skills to others",
     "Interrogation": "Getting answers from prisoners",
-    "Language": "Speaking a foreign language",
+    "Language": "Speaking that language",
     "Leadership": "Getting people to follow you",
     "Lockpick": "Opening locks without the key",
     "Machinist": "Making parts with machine tools",

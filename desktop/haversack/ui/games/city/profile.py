@@ -89,7 +89,8 @@ class Abilities(WorkerView):
         self.edit_levels(f"Change {name}", change)
 
     def _add_ability(self, name: str) -> None:
-        add = partial(self._set_ability, name, "Novice")
+        open_grades = (grade for grade, has, most in picks(self.character, self.settings) if has < most)
+        add = partial(self._set_ability, name, next(open_grades, "Novice") if self.character.making else "Novice")
         if match(name, dict(self.settings.abilities)):
             add()
         else:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
 
-from haversack.rules.values.blocks import Diagram, Part
+from haversack.rules.values.tables import Diagram, Part
 from haversack.ui.look.colours import mixed
 from haversack.ui.look.fonts import CAPTION, px, text_font
 from haversack.ui.parts.layout import LEFT, RIGHT

@@ -85,6 +85,10 @@ class CareerTab(CharacterView[Soldier, RefereeRules, TwilightItem]):
         self._right.setVisible(soldier.making)
         last = person.lived[-1] if person.lived and soldier.making else None
         self.latest.say(f"{last.career.name}: {'. '.join(last.events)}." if last else "")
+        if not soldier.making and {skill: int(level) for skill, level in person.skills.items()} != soldier.life.skills:
+            self.latest.say(
+                "The careers have been corrected since, and are shown as they are now. Skills stay as they were made."
+            )
         if len(self.timeline.items) != was or is_grown or not self.timeline.current:
             self.timeline.select_place(
                 0 if len(soldier.background) < BACKGROUND_SKILLS and not person.lived else len(self.timeline.items) - 1
@@ -135,14 +139,14 @@ class CareerTab(CharacterView[Soldier, RefereeRules, TwilightItem]):
             if not soldier.making:
                 raise Refused(f"{soldier.name} is in play now.")
             living = change(soldier, book, dice)
-            dropped.extend(living.dropped)
+            dropped.extend((*living.reshared, *living.dropped))
             return replay.issued(self.game, living.result(), book)
 
         with self.session.changing() as library, library.action(label):
             self.edit("", relive)
             fights.record_roll(library, self.campaign, dice)
         if dropped:
-            tell(self, "Some later terms no longer fit", *dropped, "Undo brings them back.")
+            tell(self, "Later terms have changed", *dropped, "Undo puts them back.")
 
     def _serve(self) -> None:
         change = self._serving()

@@ -104,7 +104,7 @@ class Conversion(Dialog):
 
         record = self.record.values()
         if record["age"] is None and self._given is self.first and not self.view.character.terms:
-            raise Refused("Age: give it, since the first edition has no terms to work it out from.")
+            raise Refused("Own age: give it, since the first edition has no terms to work it out from.")
 
         def change(soldier: Soldier) -> Soldier:
             return replace(

@@ -166,7 +166,8 @@ class TermForm(QWidget):
                 offer = person.offer(career)
                 limit = f", at most {offer.most_in_one} in one" if offer.most_in_one < offer.levels else ""
                 shared = sum(self.levels.values().values())
-                words = f"Levels to share: {shared} of {offer.levels}{limit}. Past the attribute they count half."
+                words = f"{shared} of {offer.levels} levels are shared out{limit}."
+                words += " Once a skill equals its own attribute, a level counts half."
         self.share.say(words)
         self.edited.emit()
 
