@@ -1,11 +1,7 @@
 """Reading what the rules hand to the window and the printer."""
 
-from haversack.rules.values.blocks import Beside, Prose, Table
-
-
-def flat(blocks):
-    for block in blocks:
-        yield from flat([*block.left, *block.right]) if isinstance(block, Beside) else [block]
+from haversack.rules.reports.sheet import flat
+from haversack.rules.values.tables import Prose, Table, cell_words
 
 
 def rows(blocks, title):
@@ -13,6 +9,10 @@ def rows(blocks, title):
     (table,) = (each for each in flat(blocks) if isinstance(each, Table) and each.title.startswith(title))
     assert {len(row) for row in table.rows} <= {len(table.columns)}
     return [tuple(row) for row in table.rows]
+
+
+def words(blocks, title):
+    return [tuple(map(cell_words, row)) for row in rows(blocks, title)]
 
 
 def prose(blocks):

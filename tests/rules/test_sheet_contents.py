@@ -5,8 +5,8 @@ import pytest
 from haversack.rules.games.twilight import body
 from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import Place
-from haversack.rules.reports import sheet
-from haversack.rules.values.blocks import Boxes, Table
+from haversack.rules.reports import referee, sheet
+from haversack.rules.values.tables import Boxes, Named, Space, Table
 from tests.cast import (
     CAR_WARS,
     CITY,
@@ -23,19 +23,26 @@ from tests.cast import (
     worker,
 )
 from tests.shown import flat, prose, rows
+from tests.shown import words as said
 
 
-def page(game, character, campaign=""):
-    return sheet.character_page(game, character, game.settings_type(), campaign)
+def page(game, character, campaign="", **settings):
+    """With all its blocks together."""
+    shown = sheet.character_page(game, character, game.settings_type(**settings), campaign)
+    return shown._replace(blocks=[*shown.blocks, *shown.in_columns])
+
+
+def tiles(shown):
+    return {tile.label: tile.text for row in shown.tiles for tile in row}
 
 
 def party(game, *characters):
-    (table,) = sheet.party_page(game, characters, game.settings_type(), "Party").blocks
-    return table.title, rows([table], "")
+    blocks = referee.party_page(game, characters, game.settings_type(), "Party").blocks
+    return blocks[0].aside, [(row[0].text, *row[1:]) for row in rows(blocks, "In a fight")]
 
 
 def reference(game, **settings):
-    return sheet.reference_page(game, game.settings_type(**settings), "").blocks
+    return referee.reference_page(game, game.settings_type(**settings), "").blocks
 
 
 def test_gear_is_listed_under_its_container_and_stored_gear_apart():
@@ -44,50 +51,58 @@ def test_gear_is_listed_under_its_container_and_stored_gear_apart():
     armor = carries("Armor G", use="stored", tech_level=7, lighten=3, material="steel", brand="Acme")
     shown = page(CAR_WARS, pedestrian(rifle, wears("Backpack", contents=[inner]), armor, player="Sam"), "Arena")
     assert shown.subtitle == "Car Wars · Arena · played by Sam"
-    assert rows(shown.blocks, "Gear ($385, 19.5 lb)") == [
-        ("Rifle (17/20 shots)", "Wielded", "1", "$120", "10", "2"),
-        ("\tBowie Knife", "Fitted", "1", "$50", "0.5", ""),
-        ("Backpack", "Worn", "1", "$40", "2", "0"),
-        ("\tBattle Vest", "Packed", "1", "$75", "5", ""),
-        ("\t\tClip", "Packed", "2", "$100", "2", ""),
+    assert [row[1:] for row in said(shown.blocks, "Gear")] == [
+        ("Rifle (17/20 shots)", "wielded", "10", "2"),
+        ("\tBowie Knife", "fitted", "0.5", ""),
+        ("Backpack", "worn", "2", "0"),
+        ("\tBattle Vest", "packed", "5", ""),
+        ("\t\t2 × Clip", "packed", "2", ""),
     ]
-    assert rows(shown.blocks, "Stored") == [
-        ("Armor G “Acme” (steel, tech level 7, lightened 3 lb)", "Stored", "1", "$228", "21", "")
-    ]
+    assert said(shown.blocks, "Stored")[0][1:4] == (
+        "Armor G “Acme” (steel, tech level 7, lightened 3 lb)",
+        "stored",
+        "21",
+    )
 
 
-def test_a_sheet_has_only_the_parts_that_apply():
+def test_a_sheet_has_only_the_parts_that_apply_and_any_can_be_left_out():
     plain = page(CITY, worker(wields("Knife")), CITY.title)
-    assert (plain.subtitle, plain.blocks[-1].title) == (CITY.title, "Gear ($20, 0.5 lb)")
-    assert rows(plain.blocks, "Gear") == [("Knife", "Wielded", "1", "$20", "0.5")]
-    busy = worker(wields("Knife", quantity=3), notes=" Owes Sal. ")
-    *_, gear, broken, notes = page(CITY, busy.having(loadouts.create(busy.inventory, "Raid"))).blocks
-    assert (gear.title, notes.text) == ("Gear: Everyday ($60, 1.5 lb)", "Owes Sal.")
-    assert broken.text == "Too many hands: wielding 3 × Knife takes 3, and there are 2."
+    assert plain.subtitle == CITY.title
+    assert not {"Stored", "Broken rules", "Portrait"} & set(sheet.sections([plain]))
+    busy = page(CITY, worker(wields("Knife", quantity=3), notes=" Owes Sal. "))
+    assert prose(busy.blocks).splitlines()[-2:] == [
+        "Too many hands: wielding 3 × Knife takes 3, and there are 2.",
+        "Owes Sal.",
+    ]
+    whole = page(CAR_WARS, made("mei"))
+    for name in sheet.sections([whole]):
+        assert sheet.sections([sheet.without(whole, [name])]) == [
+            each for each in sheet.sections([whole]) if each != name
+        ]
+
+
+def test_each_magazine_has_its_boxes_and_food_and_grenades_have_theirs():
+    gear = wields("M9", spent=5), carries("M9 Magazine", quantity=2), carries("M9 Magazine", spent=9)
+    more = carries("9mm Round", quantity=40), carries("Smoke Grenade", quantity=2), carries("Rations", quantity=6)
+    assert rows(page(TWILIGHT, soldier(*gear, *more)).blocks, "Ammunition") == [
+        (Named("M9"), Boxes(15, 5, "round")),
+        *((f"Mag {nth}", Boxes(15, spent, "round")) for nth, spent in ((1, 0), (2, 0), (3, 9))),
+        ("Loose", Space("40 × 9mm Round")),
+        (Named("Grenades"), Boxes(2, 0, "ring", "Smoke Grenade")),
+        (Named("Rations"), Boxes(6, aside="3 a day")),
+    ]
 
 
 def test_a_packing_list_prices_what_is_still_to_buy():
     owner = pedestrian(wears("Backpack"), carries("Axe", use="stored"), money=500)
     everyday, inside = owner.inventory.active_id, Place(inside=gear_named(owner, "Backpack").id)
     owner = owner.having(loadouts.want(owner.inventory, everyday, new_stack("Heavy Pistol", quantity=3), inside))
-    blocks = sheet.packing_list(CAR_WARS, owner, everyday, CAR_WARS.settings_type()).blocks
-    assert [each.text for each in blocks[0].figures] == ["11 lb", "$324", "$176"]
-    assert rows(blocks, "To pack") == [
+    shown = sheet.packing_list(CAR_WARS, owner, everyday, CAR_WARS.settings_type())
+    assert [each.text for each in shown.tiles[0]] == ["11 lb", "$324", "$176"]
+    assert rows(shown.blocks, "To pack") == [
         (Boxes(1, 0), "Backpack", "Worn", "2", ""),
         (Boxes(1, 0), "\t3 × Heavy Pistol", "Packed", "9", "$324"),
     ]
-
-
-@pytest.mark.parametrize("who", ["deputy", "sergeant", "thug"])
-def test_numbers_are_set_right_and_words_left(who):
-    game = {"deputy": CAR_WARS, "sergeant": TWILIGHT, "thug": CITY}[who]
-    packing = sheet.packing_list(game, character := made(who), character.inventory.active_id, game.settings_type())
-    tables = [each for each in flat([*page(game, character).blocks, *packing.blocks]) if isinstance(each, Table)]
-    columns = [column for table in tables for column in table.columns]
-    amounts = {"Qty", "Cost", "lb", "kg", "GE", "To buy", "Level", "Asset", "Exp.", "Chance"}
-    assert [column.right for column in columns] == [column.title in amounts for column in columns]
-    others = [each for each in flat(reference(game)) if isinstance(each, Table)]
-    assert min(each.share for each in (*columns, *game.party_columns, *(c for t in others for c in t.columns))) > 0
 
 
 def test_car_wars_weapons_are_shown_unwounded_and_as_they_would_be_used():
@@ -96,40 +111,38 @@ def test_car_wars_weapons_are_shown_unwounded_and_as_they_would_be_used():
     skills = {"Handgunner": 6, "Martial Arts": 2, "Blades": 2}
     blocks = page(CAR_WARS, pedestrian(*gear, *more, skills=skills, wounds=1)).blocks
     # 43 lb is -2 initiative. The shield is -1 more, and -1 to a shot, except where two hands mean slinging it.
-    assert rows(blocks, "Weapons") == [
-        ("Light Pistol", "3+", "1", "3 M", "Can damage tires", Boxes(8, 0)),
-        ("Rifle", "1+", "3", "4 M", "Two hands, can damage tires", Boxes(17)),
-        ("Chainsaw", "7+", "1d+1", "1", "Two hands, breaks on a 2, can damage tires, broken", ""),
-        ("Grenade Launcher", "1+", "Grenade's", "4 M", "Two hands, explodes, Smoke Grenade", Boxes(5, 0)),
-        ("2 × Smoke Grenade", "4+", "—", "3 M", "Explodes", ""),
-        ("Nunchaku", "6+", "2", "4", "2 attacks", ""),
-        ("Bare hands", "4+", "1d-4", "4", "2 attacks", ""),
+    assert [" | ".join(row) for row in said(blocks, "Guns")[:2]] == [
+        "Light Pistol | 1 | 3+ | 5+ | 6+ | 7+ | 8+ | 9+ | 10+ | 3 | 1-6: at once",
+        "Rifle (two hands, 3 s to draw) | 3 | 3+ | 3+ | 4+ | 5+ | 6+ | 7+ | 8+ | 4 | 1-6: 2 s",
     ]
-    assert rows(blocks, "Skills (160 points)") == [
-        *(("Handgunner", "6"), ("Blades", "2"), ("Martial Arts", "2")),
-        *(("Area Knowledge", "0"), ("Climbing", "0"), ("Running", "0")),
+    assert said(blocks, "Hand to hand")[1:] == [
+        ("Nunchaku (2 attacks)", "6+", "2", "4", "2d+1", "1-3: at once"),
+        ("Bare hands (2 attacks)", "4+", "1d-4", "4", "2d+1", "–"),
     ]
-    assert ("M: missiles" in prose(blocks), "M: missiles" in prose(page(CAR_WARS, made("mei")).blocks)) == (True, False)
+    assert said(blocks, "Load")[:2] == [("Move", "5", "4", "3", "2", "1"), ("Initiative", "+0", "-1", "-2", "-3", "-4")]
 
 
 def test_car_wars_protection_is_what_is_worn_and_any_shield():
     shields = wields("Shield I"), carries("Shield H"), wears("Shield J", broken=True)
     owner = pedestrian(wears("Impact Armor", wear=2), carries("Armor A"), wears("Backpack"), *shields, wounds=1)
-    assert rows(page(CAR_WARS, owner).blocks, "Damage and protection") == [
-        ("Body", "Wounded (-2), unconscious, dead", Boxes(3, 1)),
-        ("Impact Armor", "6 DP; stops a melee hit on 2-10 on 2d", Boxes(6, 2)),
-        ("Shield I", "Stops 1 DP on 1-2 on 1d, front only", ""),
-        ("Shield H", "Stops 1 DP on 1 on 1d, once unslung", ""),
-        ("Shield J", "Broken, and stops nothing", ""),
+    assert said(page(CAR_WARS, owner).blocks, "Armor") == [
+        ("Impact Armor (6 DP; stops a melee hit on 2-10 on 2d)",),
+        ("2 of 6",),
+        ("Shield I (stops 1 DP on 1-2 on 1d, front only)",),
+        ("Shield H (stops 1 DP on 1 on 1d, once unslung)",),
+        ("Shield J (broken, and stops nothing)",),
     ]
+    for character, lost in ((owner, (1, 2)), (sheet.fresh(CAR_WARS, owner), (0, 0))):
+        blocks = page(CAR_WARS, character).blocks
+        assert (next(flat(blocks)).picture.ticked, rows(blocks, "Armor")[1][0].ticked) == lost
 
 
 def test_the_car_wars_party_is_in_order_of_acting():
     body_armor, suit = "Body Armor: 3 DP; stops a melee hit on 1-4 on 1d", "Armor E: stops 2 DP on 1-2 on 1d"
     assert party(CAR_WARS, made("jones"), made("mei"), made("deputy")) == (
-        "In order of acting",
+        "in order of acting",
         [
-            ("Deputy", "2 missile", "Heavy Pistol\n5+, damage 2", "None", Boxes(3), "", Boxes(8)),
+            ("Deputy", "2 missile", "Heavy Pistol\n7+ at 1″, damage 2", "None", Boxes(3), "", Boxes(8, 0, "round")),
             ("Mei", "7", "Nunchaku\n6+, damage 2, 2 attacks", suit, Boxes(3), "", ""),
             ("Jones", "3", "Hatchet\n9+, damage 1d-2", body_armor, Boxes(3), Boxes(3), ""),
         ],
@@ -174,20 +187,19 @@ def test_a_twilight_sheet_has_target_numbers_as_when_fresh():
     }
     skills, experience = {"Small Arms (Pistol)": 5, "Biology": 1}, {"Biology": 1}
     tired = soldier(*gear, skills=skills, experience=experience, fatigue=2, stun=3, sex="woman", **more)
-    blocks = page(TWILIGHT, tired).blocks
-    assert rows(blocks, "Skills") == [("Biology", "EDU", "1", "5", "1"), ("Small Arms (Pistol)", "STR", "5", "12", "")]
-    assert rows(blocks, "Weapons") == [
-        (".357 Magnum", "48 / 12 / 6 / 3", "DAR", "2", "1-Nil", "3", "12 m", "Empty"),
-        ("Uzi", "14 / 3 / 1 / —", "5", "2", "Nil", "1/5", "30 m", Boxes(32, 0)),
+    shown = page(TWILIGHT, tired)
+    assert said(shown.blocks, "Skills")[0] == ("Biology", "1", "10", "5", "2", "1 of 2")
+    assert [" | ".join(row[:6]) for row in said(shown.blocks, "Fire")][:3] == [
+        ".357 Magnum (ROF DAR) | to 4 m | to 12 m | to 24 m | to 48 m | to 96 m",
+        "\tQuick shot (later shots 0, -2) | 48 | 12 | 6 | 3 | –",
+        "\tAimed | 48 | 24 | 12 | 6 | 3",
     ]
-    assert prose(blocks).splitlines()[:4] == [
-        "Major, age 25, body weight 57 kg, throw range 28 m, unarmed damage 1, rads 0, fatigue 2, stun 3.",
-        "Armor: Steel Helmet: value 1, head on 1-3 on 1d6. Kevlar Vest: value 1, chest and abdomen.",
-        "Terms: School, Infantry (officer).",
-        "Contacts: A priest.",
-    ]
-    assert "Quick shot" in prose(blocks)
-    assert prose(page(TWILIGHT, soldier()).blocks).endswith("fatigue ____, stun ____.\nArmor: None.")
+    assert [tiles(shown)[each] for each in ("Rank", "Age", "Throw", "STR")] == ["major", "25", "28 m", "7"]
+    assert prose(shown.blocks).startswith("Terms: School, Infantry (officer)\nContacts: A priest.")
+    head, chest = shown.blocks[1].picture.zones[:2]
+    assert (head.roll, head.armor, head.levels) == ("1", "armor 1 on 1-3", ["1", "2", "3-4", "5+"])
+    assert chest.levels == ["1-4", "5-8", "9-16", "17+"]
+    assert said(shown.blocks, "Wounds")[0][1] == "3 of 4 -1 to rolls"
 
 
 def test_the_body_diagram_shows_each_wound_on_a_figure_that_faces_the_reader():
@@ -207,8 +219,8 @@ def test_the_twilight_party_is_in_order_of_initiative_and_then_agl():
     slow, quick = soldier(name="Slow", attributes={"AGL": 2}), soldier(name="Quick", initiative=4)
     _, shown = party(TWILIGHT, slow, made("sergeant"), quick)
     assert [row[:2] for row in shown] == [("Quick", "4"), ("Sergeant Nowak", "1"), ("Slow", "1")]
-    assert shown[0][2:] == ("Bare hands", "None", "2, 8, 4", "")
-    assert (shown[1][2], shown[1][-1]) == (".357 Magnum, Dam 2\n48 / 12 / 6 / 3", Boxes(6))
+    assert shown[0][2:] == ("Bare hands", "None", "2, 8, 4", Space(), "")
+    assert (shown[1][2], shown[1][-1]) == (".357 Magnum, Dam 2\n48 / 12 / 6 / 3", Boxes(6, 0, "round"))
 
 
 def test_the_twilight_reference_has_the_rules_tables():
@@ -227,25 +239,30 @@ def test_a_city_sheet_has_each_roll_and_the_damage_so_far():
     gear = wields("Pistol"), wears("Stab Vest"), wears("Riot Gear", broken=True), carries("Thermos")
     hand = worker(*gear, abilities={"Persuade": "Novice", "Firearms": "Expert"}, damage_rank=2, crew="Drains")
     blocks = page(CITY, hand).blocks
-    assert rows(blocks, "Abilities") == [
+    assert said(blocks, "Abilities") == [
         ("Firearms", "Expert", "2d12 ≤ 8", "88.9%"),
         ("Persuade", "Novice", "1d12 ≤ 4", "33.3%"),
+        ("Dodge", "Untrained", "2d12 ≤ 2", "30.6%"),
     ]
-    names = "Scrapes and bruises", "Hurt", "Wounded", "Badly wounded", "Critical", "Death"
-    assert rows(blocks, "Damage track") == [(Boxes(1, n <= 2), str(n), name) for n, name in enumerate(names, 1)]
-    assert {row[0] for row in rows(reference(CITY), "Damage track")} == {Boxes(1, 0)}
-    assert [row[:3] for row in rows(blocks, "Weapons")] == [
-        ("Pistol", "Firearms", "2d12 ≤ 8"),
-        ("Bare hands", "Brawling", "2d12 ≤ 2"),
+    assert (blocks[0].picture.ticked, blocks[0].picture.steps[2]) == (2, ("Rank 3", "wounded"))
+    assert said(blocks, "Weapons")[1] == ("Bare hands (Brawling)", "2d12 ≤ 2", "30.6%", "1-8", "9-11", "12", "", "", "")
+    assert said(blocks, "Armor")[-1] == ("Together", "2", "6")
+    assert tiles(page(CITY, hand))["Crew"] == "Drains"
+
+
+def test_the_party_sheet_has_health_move_skills_and_supplies():
+    hurt = soldier(
+        wields("M9"), carries("Rations", quantity=6), skills={"Stealth": 2, "Medical": 5}, damage={"chest": 5}
+    )
+    assert said(referee.party_page(TWILIGHT, [hurt], TWILIGHT.settings_type(), "").blocks, "On the road") == [
+        ("Private", "Slight wound", "10 m; 4.18 kg", "Medical 5, Stealth 2", "Rounds for M9: 15\nFood: 2 days\n$0")
     ]
-    assert prose(blocks).startswith("Crew: Drains.\n")
-    assert prose(blocks).endswith("\nAbsorption 2, Coverage 6: Stab Vest (2, 6) and Riot Gear (broken).")
 
 
 def test_the_city_party_has_no_order():
     title, shown = party(CITY, made("thug"), made("inspector"), worker(wears("Stab Vest", quantity=3)))
     assert (title, [(row[1].splitlines()[0], *row[2:]) for row in shown]) == (
-        "The party",
+        "",
         [
             ("Pistol, 3d12 ≤ 6", "3d12 ≤ 2", "None", Boxes(6, 0)),
             ("Bare hands, 2d12 ≤ 2", "2d12 ≤ 4", "Absorption 2, Coverage 6", Boxes(6, 2)),
@@ -281,14 +298,6 @@ def test_the_city_party_has_no_order():
 )
 def test_an_item_is_described_in_a_line(game, name, words):
     assert game.describe(catalog(game).find(name), game.settings_type()) == words
-
-
-def test_a_roll_on_the_sheet_counts_however_many_modifiers_there_are():
-    def roll(*gear, **skills):
-        return rows(page(CAR_WARS, pedestrian(*gear, skills=skills)).blocks, "Weapons")[0][1]
-
-    assert roll(wields("Smoke Grenade")) == "9+"
-    assert roll(wields("Gauss Pistol"), wields("Shield H"), Handgunner=9) == f"{6 - 9 + 1}+"
 
 
 def test_gear_says_what_it_is_loaded_with_and_how_worn_it_is():

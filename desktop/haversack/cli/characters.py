@@ -1,16 +1,20 @@
 """check, sheet, import, export, generate and list."""
 
+import sys
 from argparse import Namespace
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
-from haversack.cli.context import Context, columns, with_working
-from haversack.exchange import files
+from haversack.cli.context import Context, Found, columns, with_working
+from haversack.exchange import attachments, files
 from haversack.exchange.campaign_file import is_campaign
 from haversack.exchange.character_file import character_data, read_character
 from haversack.exchange.file_shape import game_of
 from haversack.rules.chance.throws import SEED
 from haversack.rules.creation.opponents import MOST_AT_ONCE
-from haversack.rules.reports.sheet import character_page
+from haversack.rules.reports.referee import cards_page
+from haversack.rules.reports.sheet import Page, blank_page, character_page
 from haversack.rules.values.amounts import counted, money
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Whole
@@ -34,24 +38,50 @@ def check(context: Context, given: Namespace) -> int:
     return 1 if problems else 0
 
 
-def sheet(context: Context, given: Namespace) -> None:
-    from haversack.sheets.pdf import render
+def _pages(context: Context, given: Namespace, found: Sequence[Found]) -> list[Page]:
+    if given.blank:
+        game = context.game(given.game)
+        return [blank_page(game, context.settings(game))]
+    if given.game and any(each.game is not context.game(given.game) for each in found):
+        raise Refused(f"--game is for a --blank form, and not every character is for {given.game}.")
+    if given.layout == "full":
+        return [
+            character_page(game, each, rules, campaign.name if campaign else "")
+            for each, game, rules, campaign in found
+        ]
+    runs = (
+        (key, [each.character for each in run]) for key, run in groupby(found, lambda each: (each.game, each.settings))
+    )
+    return [cards_page(game, characters, settings, "Cards") for (game, settings), characters in runs]
 
+
+def sheet(context: Context, given: Namespace) -> None:
+    from haversack.sheets.layout import lay_out
+    from haversack.sheets.pdf import as_pdf
+
+    if bool(given.characters) == given.blank:
+        raise Refused("Name at least one CHARACTER, or give --blank for an empty form, but not both.")
+    if given.blank and given.layout != "full":
+        raise Refused("A --blank form has only the full layout.")
     if any(Path(name).resolve() == Path(given.output).resolve() for name in given.characters):
         raise Refused(f"{given.output} is one of the character files. Give the PDF another name.")
-    found = map(context.character, given.characters)
-    pages = [
-        character_page(game, each, rules, campaign.name if campaign else "") for each, game, rules, campaign in found
-    ]
-    files.write(Path(given.output), render(pages, given.paper))
-    context.answer({"file": given.output}, [f"Wrote {counted(len(pages), 'sheet')} to {given.output}."])
+    found = list(map(context.character, given.characters))
+    sheets = lay_out(_pages(context, given, found), given.paper, given.fillable)
+    attached = {} if given.no_attach else attachments.to_attach((each.game, each.character) for each in found)
+    files.write(Path(given.output), as_pdf(sheets, attached))
+    if sheets.warning:
+        print(f"haversack: {sheets.warning}", file=sys.stderr)
+    context.answer(
+        {"file": given.output, "warnings": [sheets.warning] if sheets.warning else []},
+        [f"Wrote {counted(len(found) or 1, 'sheet')} to {given.output}."],
+    )
 
 
 def bring_in(context: Context, given: Namespace) -> None:
     """All of the files, or none."""
     from haversack.library import campaigns, sharing
 
-    read = [(name, files.read_json(Path(name))) for name in given.files]
+    read = [(name, data) for name in given.files for data in attachments.read_documents(Path(name))]
     library, chosen = context.library, context.campaign
     added: list[dict[str, str]] = []
     lines = []

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from haversack.exchange import files
+from haversack.exchange import attachments
 from haversack.exchange.character_file import read_character
 from haversack.exchange.file_shape import game_of
 from haversack.library import built_in
@@ -81,9 +81,11 @@ class Context:
 
     def character(self, name: str) -> Found:
         """From a file, or else from the library, where a character brings their own campaign's settings."""
-        if _is_file(name) or name.lower().endswith(".json"):
-            data = files.read_json(Path(name))
+        if _is_file(name) or name.lower().endswith((".json", ".pdf")):
+            data, *others = attachments.read_documents(Path(name))
             with about(name):
+                if others:
+                    raise Refused(f"It holds {len(others) + 1} characters. Import it, and name one of them.")
                 game = game_of(data)
                 settings = self.settings(game)
                 return Found(read_character(data, self.catalog(game), settings), game, settings, self.campaign)

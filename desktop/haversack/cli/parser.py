@@ -80,7 +80,11 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     price.add_argument("--tech-level", metavar="N")
     price.add_argument("--lighten", metavar="LB", default="0")
     sheet = command("sheet", "character sheets, in one PDF")
-    sheet.add_argument("characters", metavar="CHARACTER", nargs="+", help=_CHARACTER)
+    sheet.add_argument("characters", metavar="CHARACTER", nargs="*", help=_CHARACTER)
+    sheet.add_argument("--layout", type=str.lower, choices=("full", "cards"), default="full")
+    sheet.add_argument("--fillable", action="store_true", help="with fields to tick and type in")
+    sheet.add_argument("--no-attach", action="store_true", help="leave the character files out of the PDF")
+    sheet.add_argument("--blank", action="store_true", help="an empty form for --game, in place of characters")
     sheet.add_argument("--paper", type=str.lower, choices=("letter", "a4"), default="letter")
     command("import", "add character or campaign files to the library").add_argument("files", metavar="FILE", nargs="+")
     export = command("export", "write a character file", "name")
@@ -117,7 +121,7 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     inward.add_argument("--dry-run", action="store_true", help="show what would happen, and change nothing")
     inward.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it open")
     outward = command("export", "write a catalog as CSV or .xlsx", under=ways)
-    for each in (price, generate, inward, outward):
+    for each in (price, sheet, generate, inward, outward):
         each.add_argument("--game", metavar="GAME", help="car-wars (the default), twilight-2000 or welcome-to-the-city")
     for each in (sheet, export, outward):
         each.add_argument("-o", "--output", metavar="FILE", required=True)
@@ -125,7 +129,12 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    given = _parser("odds" in arguments).parse_args(arguments)
+    parser = _parser("odds" in arguments)
+    given, extra = parser.parse_known_args(arguments)
+    if given.command == "sheet" and not any(word.startswith("-") for word in extra):
+        given.characters += extra  # before Python 3.12, argparse misses those that follow an option
+    elif extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
     if given.command == "plan" and given.character is None:  # named last, where --against has swallowed it
         if len(given.against) < 2:
             _parser(False).error("plan: name the CHARACTER to plan for")

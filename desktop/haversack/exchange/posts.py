@@ -3,8 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from haversack.rules.reports.sheet import INDENT, Page
-from haversack.rules.values.blocks import Beside, Block, Boxes, Cell, Diagram, Prose, Table, Tiles
+from haversack.rules.reports.sheet import Page, flat
+from haversack.rules.values.tables import (
+    INDENT,
+    Block,
+    Body,
+    Boxes,
+    Cell,
+    Prose,
+    Table,
+    Track,
+    cell_words,
+)
 
 
 def escaped(text: str) -> str:
@@ -14,12 +24,19 @@ def escaped(text: str) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    if isinstance(cell, Boxes):
-        return f"{cell.ticked} of {cell.number}"
-    return "› " * (len(cell) - len(cell.lstrip(INDENT))) + " ".join(cell.split())
+    words = cell_words(cell)
+    return "› " * (len(words) - len(words.lstrip(INDENT))) + " ".join(words.split())
+
+
+def _picture(picture: Track | Body | None) -> list[str]:
+    if isinstance(picture, Track):
+        return [", ".join(filter(None, picture.steps[picture.ticked - 1])) if picture.ticked else "Unhurt"]
+    return [f"{each.part.name}: {each.part.lines[0]}" for each in picture.zones] if picture else []
 
 
 def _table(table: Table, markdown: bool) -> list[str]:
+    if table.columns[0].title == "" and all(row[0] == Boxes(1) for row in table.rows):  # those are only for a pencil
+        table = table._replace(columns=table.columns[1:], rows=[row[1:] for row in table.rows])
     rows = [[column.title for column in table.columns], *([_cell(cell) for cell in row] for row in table.rows)]
     if markdown:
         lines = [f"| {' | '.join(map(escaped, row))} |" for row in rows]
@@ -35,23 +52,21 @@ def _sections(blocks: Sequence[Block], markdown: bool) -> Iterator[tuple[str, li
     def lines(texts: Sequence[str], bullet: str = "") -> list[str]:
         return [f"{bullet}{escaped(text)}{'' if bullet else '  '}" if markdown else text for text in texts]
 
-    for block in blocks:
-        match block:
-            case Table():
-                yield block.title, _table(block, markdown) if block.rows else lines([block.empty])
-            case Prose():
-                yield block.title, lines(block.text.splitlines())
-            case Tiles() if block.figures:
-                yield "", lines([" · ".join(f"{figure.label} {figure.text}" for figure in block.figures)])
-            case Diagram():
-                yield block.title, lines([f"{part.name}: {', '.join(part.lines)}" for part in block.parts], "- ")
-            case Beside():
-                yield from _sections([*block.left, *block.right], markdown)
+    for block in flat(blocks):
+        if isinstance(block, Prose):
+            yield block.title, lines(block.text.splitlines())
+        else:
+            above, table = lines(_picture(block.picture), "- "), _table(block, markdown) if block.rows else []
+            parts = [each for each in (above, table, lines([block.foot] if block.foot and table else [])) if each]
+            yield block.title, [line for part in parts for line in ("", *part)][1:]
 
 
 def as_post(page: Page, markdown: bool) -> str:
     lines = [f"# {escaped(page.title)}", "", escaped(page.subtitle)] if markdown else [page.title, page.subtitle]
-    for title, body in _sections([Tiles(page.figures), *page.blocks], markdown):
+    figures = "\n".join(
+        " · ".join(f"{each.label} {each.text} {each.aside}".strip() for each in row if each.text) for row in page.tiles
+    )
+    for title, body in _sections([Prose("", figures), *page.blocks, *page.in_columns], markdown):
         heading = [f"## {escaped(title)}", ""] if markdown else [title, "-" * len(title)]
-        lines += ["", *(heading if title else ()), *body]
+        lines += ["", *(heading if title else ()), *body] if body else []
     return "\n".join(lines) + "\n"

@@ -11,7 +11,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 from haversack_resources import FOLDER
 
-REGULAR, BOLD, _CJK = "DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "wqy-microhei.ttc"
+REGULAR, BOLD, MISSING = "Inter-Regular.ttf", "Inter-Bold.ttf", "\ufffd"
+_FALLBACKS = ("DejaVuSans.ttf", "wqy-microhei.ttc")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -31,19 +32,25 @@ def register(font: str) -> str:
 @cache
 def _glyph(letter: str, font: str) -> tuple[str, str, float]:
     """A font that has this character, the character, and its width at size 1. A missing one shows as �."""
-    for each in (font, REGULAR, _CJK):
+    for each in (font, *(() if font == REGULAR else (BOLD, "DejaVuSans-Bold.ttf")), *_FALLBACKS):
         if ord(letter) in _widths(each):
             return each, letter, _widths(each)[ord(letter)] / 1000
-    return (font, "", 0) if unicodedata.category(letter) in ("Cf", "Cc", "Mn") else _glyph("\ufffd", REGULAR)
+    return (font, "", 0) if unicodedata.category(letter) in ("Cf", "Cc", "Mn") else _glyph(MISSING, _FALLBACKS[0])
 
 
 def _shaped(text: str) -> str:
     if text.isascii() or not _RIGHT_TO_LEFT.search(text):
         return text
-    import arabic_reshaper
-    from bidi import get_display
+    from arabic_reshaper import ArabicReshaper
+    from bidi.algorithm import get_display  # unlike the package's own, this one turns brackets round
 
-    return str(get_display(arabic_reshaper.reshape(text)))
+    joined = ArabicReshaper({"ARABIC LIGATURE ALLAH": False}).reshape(text)  # no font here has that ligature
+    return str(get_display(re.sub("[\u2066-\u2069]", "", joined)))  # it doesn't know the isolating marks
+
+
+def missing(text: str) -> set[str]:
+    """The characters that no font has."""
+    return set() if text.isascii() else {each for each in text if each != MISSING == _glyph(each, REGULAR)[1]}
 
 
 @lru_cache(maxsize=8192)
@@ -55,21 +62,24 @@ def width(text: str, font: str, size: float) -> float:
     return _unit_width(text, font) * size
 
 
-def runs(text: str, font: str) -> list[tuple[str, str]]:
-    """One line as stretches of (font, text), from left to right."""
-    if text.isascii():
-        return [(register(font), text)]
-    glyphs = (_glyph(letter, font) for letter in _shaped(text))
-    return [(each, "".join(glyph[1] for glyph in run)) for each, run in groupby(glyphs, lambda glyph: glyph[0])]
+def runs(text: str, font: str) -> list[tuple[str, str, float]]:
+    """One line as stretches from left to right, each with its font and its width at size 1."""
+    if text.isascii() and text.isprintable():
+        return [(font, text, _unit_width(text, font))]
+    stretches = groupby((_glyph(letter, font) for letter in _shaped(text)), lambda glyph: glyph[0])
+    listed = ((each, list(run)) for each, run in stretches)
+    return [(each, "".join(glyph[1] for glyph in run), sum(glyph[2] for glyph in run)) for each, run in listed]
 
 
 def wrap(text: str, font: str, size: float, room: float) -> list[str]:
     """A word that is wider than the room is broken, never cut."""
+    if text.isascii() and text.isprintable() and text == text.strip() and width(text, font, size) <= room:
+        return [text]
     lines = []
     space = width(" ", font, size)
     for paragraph in unicodedata.normalize("NFC", text).splitlines() or [""]:
         line, used = "", 0.0
-        for word in paragraph.split():
+        for word in filter(None, re.split(r"[^\S\xa0]+", paragraph)):
             wide = width(word, font, size)
             if line and used + space + wide <= room:
                 line, used = f"{line} {word}", used + space + wide

@@ -1,82 +1,113 @@
-"""Pages into a PDF."""
+"""Laid-out sheets into a PDF."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
-from reportlab.lib.pagesizes import A4, LETTER
+from PIL import Image, ImageOps
+from reportlab import rl_config
+from reportlab.lib.colors import black, transparent
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString, PDFZCompress
 from reportlab.pdfgen.canvas import Canvas
 
-from haversack.rules.reports.sheet import Page
 from haversack.rules.values.errors import Progress, quietly
-from haversack.sheets.lettering import BOLD, REGULAR, fitted, register, wrap
-from haversack.sheets.pen import INK, SOFT, Pen
-from haversack.sheets.strips import TILE, Strip, cut, draw_all, height_of, tiles
+from haversack.sheets.layout import Sheets
+from haversack.sheets.lettering import REGULAR, register
+from haversack.sheets.pen import Entry, Outline, Pen
 
-PAPERS = {"letter": LETTER, "a4": A4}
-MARGIN, FOOT, PORTRAIT = 38, 44, 84
-
-
-def _masthead(page: Page, wide: float) -> Strip:
-    indent = PORTRAIT + 12 if page.portrait else 0
-    size = max(12, fitted(page.title, BOLD, 22, wide - indent - 1))
-    title, subtitle = wrap(page.title, BOLD, size, wide - indent), wrap(page.subtitle, REGULAR, 9, wide - indent)
-    words = len(title) * size * 1.2 + len(subtitle) * 12 + 2
-    high = max(PORTRAIT if page.portrait else 0, words + (TILE + 8 if page.figures else 0))
-
-    def draw(pen: Pen, x: float, y: float) -> None:
-        if page.portrait:
-            picture = ImageReader(io.BytesIO(page.portrait))
-            across, down = (side * PORTRAIT / max(picture.getSize()) for side in picture.getSize())
-            left, top = x + (PORTRAIT - across) / 2, y + (PORTRAIT - down) / 2
-            pen.canvas.drawImage(picture, left, pen.height - top - down, across, down)
-            pen.box(left, top, across, down, edge=INK)
-        for number, line in enumerate(title):
-            pen.text(x + indent, y + size * (0.85 + 1.2 * number), line, size, BOLD)
-        for number, line in enumerate(subtitle):
-            pen.text(x + indent, y + len(title) * size * 1.2 + 9 + 12 * number, line, 9, grey=SOFT)
-        if page.figures:
-            tiles(page.figures, wide - indent).draw(pen, x + indent, y + high - TILE)
-
-    return Strip(high + 12, draw)
+rl_config.useA85 = 0  # streams stay binary, which is smaller and quicker
+_PORTRAIT_PIXELS = 340  # 300 to the inch
 
 
-def _paginated(strips: Sequence[Strip], room: float) -> list[list[Strip]]:
-    pages: list[list[Strip]] = [[]]
-    used = 0.0
-    group: list[Strip] = []
-    for strip in strips:
-        group.append(strip)
-        if strip.stays:
-            continue
-        if pages[-1] and used + height_of(group) > room:
-            pages.append(list(group[0].repeat))
-            used = height_of(pages[-1])
-        pages[-1] += group
-        used += height_of(group)
-        group = []
-    return pages
+@lru_cache(maxsize=512)
+def _path(outline: Outline) -> str:
+    steps = (f"{' '.join(f'{value:.2f}' for value in part)} {'c' if len(part) > 2 else 'l'}" for part in outline[1:])
+    return f"{outline[0][0]:.2f} {outline[0][1]:.2f} m {' '.join(steps)} h"
 
 
-def render(pages: Sequence[Page], paper: str = "letter", progress: Progress = quietly) -> bytes:
-    across, down = PAPERS[paper]
-    wide = across - 2 * MARGIN
+def _drawing(pen: Pen, height: float) -> Iterator[str]:
+    """As PDF operators. A sheet has hundreds of boxes, which the canvas's own calls draw ten times slower."""
+    yield f"q 1 0 0 -1 0 {height} cm"
+    for x, y, outline, fill, edge, thick in pen.shapes:
+        paint = "f" if edge is None else "S" if fill is None else "B"
+        yield f"q {fill or 0} g {edge or 0} G {thick:.2f} w 1 0 0 1 {x:.2f} {y:.2f} cm {_path(outline)} {paint} Q"
+    for x, y, to_x, to_y, grey, thick, dashed in pen.lines:
+        yield f"{grey} G {thick} w [{'3 2' if dashed else ''}] 0 d {x:.2f} {y:.2f} m {to_x:.2f} {to_y:.2f} l S"
+    yield "Q"
+
+
+@lru_cache(maxsize=16)
+def pale_portrait(data: bytes) -> bytes:
+    """As a JPEG in light greys, which takes little ink."""
+    with Image.open(io.BytesIO(data)) as picture:
+        paper = Image.new("RGBA", picture.size, "white")
+        grey = ImageOps.autocontrast(Image.alpha_composite(paper, picture.convert("RGBA")).convert("L"))
+    grey.thumbnail((_PORTRAIT_PIXELS, _PORTRAIT_PIXELS))
+    saved = io.BytesIO()
+    grey.point(lambda shade: 50 + shade * 205 // 255).save(saved, "JPEG", quality=85)
+    return saved.getvalue()
+
+
+def _add_field(canvas: Canvas, entry: Entry, height: float) -> None:
+    form: Any = canvas.acroForm
+    common = {"name": entry.name, "tooltip": entry.name, "borderWidth": 0, "fillColor": transparent, "textColor": black}
+    common |= {"borderColor": transparent}
+    if isinstance(entry.value, bool):
+        size = min(entry.wide, entry.high) + (1.4 if entry.is_round else 0)
+        x, y = entry.x + (entry.wide - size) / 2, height - entry.y - (entry.high + size) / 2
+        form.checkbox(checked=entry.value, buttonStyle="cross", x=x, y=y, size=size, fieldFlags="", **common)
+    else:
+        box = {"x": entry.x, "y": height - entry.y - entry.high, "width": entry.wide, "height": entry.high}
+        form.textfield(value=entry.value, fontSize=8, maxlen=500, **box, **common)
+
+
+def _draw(canvas: Canvas, pen: Pen, height: float) -> None:
+    for each in pen.pictures:
+        picture = ImageReader(io.BytesIO(pale_portrait(each.data)))
+        canvas.drawImage(picture, each.x, height - each.y - each.high, each.wide, each.high)
+    canvas.addLiteral("\n".join(_drawing(pen, height)))
+    words, ink, face = canvas.beginText(), None, None
+    for x, y, text, font, size, grey in pen.texts:
+        if grey != ink:
+            words.setFillGray(ink := grey)
+        if (font, size) != face:
+            words.setFont(*(face := (register(font), size)))
+        words.setTextOrigin(x, height - y)
+        words.textLine(f"{text} ")  # the space keeps neighbours apart when the text is copied
+    canvas.drawText(words)
+    for entry in pen.entries:
+        _add_field(canvas, entry, height)
+
+
+def _attach(canvas: Canvas, files: Mapping[str, bytes]) -> None:
+    names: list[object] = []
+    for name, content in sorted(files.items()):
+        kind = PDFDictionary({"Type": PDFName("EmbeddedFile"), "Subtype": "/application#2Fjson"})
+        stream = PDFDictionary({"F": PDFStream(kind, content, [PDFZCompress])})
+        about = {"Type": PDFName("Filespec"), "F": PDFString(name), "UF": PDFString(name), "EF": stream}
+        names += PDFString(name), PDFDictionary(about)
+    canvas.setCatalogEntry("Names", PDFDictionary({"EmbeddedFiles": PDFDictionary({"Names": PDFArray(names)})}))
+
+
+def as_pdf(sheets: Sheets, attached: Mapping[str, bytes] | None = None, progress: Progress = quietly) -> bytes:
+    """`attached` are files, by name."""
     output = io.BytesIO()
     font: Any = register(REGULAR)  # the type stubs take a font's name for a number
-    canvas = Canvas(output, pagesize=(across, down), initialFontName=font, pageCompression=1)
-    canvas.setTitle(pages[0].title if len(pages) == 1 else "Character sheets")
+    canvas = Canvas(output, pagesize=sheets.size, initialFontName=font, pageCompression=1)
+    canvas.setTitle(sheets.title or "Character sheet")
     canvas.setCreator("Haversack")
     canvas.setAuthor("")
-    pen = Pen(canvas, down)
-    for done, page in enumerate(pages):
-        progress(done, len(pages))
-        sides = _paginated([_masthead(page, wide), *cut(page.blocks, wide)], down - MARGIN - FOOT)
-        name, *rest = wrap(page.title, REGULAR, 7, wide - 150)
-        for number, strips in enumerate(sides, 1):
-            draw_all(strips, pen, MARGIN, MARGIN)
-            pen.text(MARGIN, down - 28, f"{name}…" if rest else name, 7, grey=SOFT)
-            pen.text(across - MARGIN, down - 28, f"Haversack · page {number} of {len(sides)}", 7, grey=SOFT, align=1)
-            canvas.showPage()
+    has_bookmarks = sum(len(each.bookmarks) for each in sheets.sides) > 1
+    for done, pen in enumerate(sheets.sides):
+        progress(done, len(sheets.sides))
+        _draw(canvas, pen, sheets.size[1])
+        for nth, title in enumerate(pen.bookmarks if has_bookmarks else ()):
+            canvas.bookmarkPage(f"{done} {nth}")
+            canvas.addOutlineEntry(title, f"{done} {nth}")
+        canvas.showPage()
+    if attached:
+        _attach(canvas, attached)
     canvas.save()
     return output.getvalue()

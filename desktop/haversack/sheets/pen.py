@@ -1,18 +1,89 @@
-"""Drawing on a page. Positions are measured down from the top, as a sheet is read."""
+"""Marks on a page, for a PDF or a printer to make. Positions are in points, down from the top."""
 
-from collections.abc import Sequence
-
-from reportlab.pdfgen.canvas import Canvas
+from collections import Counter
+from typing import NamedTuple
 
 from haversack.sheets import lettering
 from haversack.sheets.lettering import REGULAR
 
-INK, SOFT, RULE, TINT, PAPER = 0.0, 0.32, 0.72, 0.93, 1.0  # greys, so that any printer does it justice
+INK, SOFT, RULE, MARKED, TINT, PAPER = 0.0, 0.32, 0.66, 0.6, 0.94, 1.0  # greys, so that any printer does it justice
+Outline = tuple[tuple[float, ...], ...]  # a start, and then points to draw to, or the three points of a curve
+
+
+class Text(NamedTuple):
+    """In one font, in the order that it is seen from left to right."""
+
+    x: float
+    y: float
+    text: str
+    font: str
+    size: float
+    grey: float
+
+
+class Line(NamedTuple):
+    x: float
+    y: float
+    to_x: float
+    to_y: float
+    grey: float
+    thick: float
+    dashed: bool
+
+
+class Shape(NamedTuple):
+    x: float
+    y: float
+    outline: Outline
+    fill: float | None
+    edge: float | None
+    thick: float
+
+
+class Picture(NamedTuple):
+    x: float
+    y: float
+    wide: float
+    high: float
+    data: bytes
+
+
+class Entry(NamedTuple):
+    """A field of a fillable sheet."""
+
+    x: float
+    y: float
+    wide: float
+    high: float
+    name: str
+    value: str | bool
+    is_round: bool = False
+
+
+def rounded(wide: float, high: float, corner: float = 0) -> Outline:
+    if not corner:
+        return (0, 0), (wide, 0), (wide, high), (0, high)
+    near, right, low = corner * 0.45, wide - corner, high - corner
+    return (
+        *((corner, 0), (right, 0), (wide - near, 0, wide, near, wide, corner)),
+        *((wide, low), (wide, high - near, wide - near, high, right, high)),
+        *((corner, high), (near, high, 0, high - near, 0, low), (0, corner), (0, near, near, 0, corner, 0)),
+    )
 
 
 class Pen:
-    def __init__(self, canvas: Canvas, height: float) -> None:
-        self.canvas, self.height = canvas, height
+    """Keeps the marks of one side of paper. Shapes go under lines, and lines under text."""
+
+    def __init__(self, fillable: bool = False, names: Counter[str] | None = None) -> None:
+        """`names` counts the fields so far, in the whole file."""
+        self.fillable, self._names = fillable, Counter[str]() if names is None else names
+        self.texts: list[Text] = []
+        self.lines: list[Line] = []
+        self.shapes: list[Shape] = []
+        self.pictures: list[Picture] = []
+        self.entries: list[Entry] = []
+        self.bookmarks: list[str] = []
+        self.missing: set[str] = set()
 
     def text(
         self, x: float, y: float, text: str, size: float, font: str = REGULAR, grey: float = INK, align: float = 0
@@ -20,37 +91,48 @@ class Pen:
         """`y` is the baseline. `align` is 0 for left, 0.5 for centred and 1 for right."""
         if not text:
             return
+        self.missing |= lettering.missing(text)
         if align:
             x -= align * lettering.width(text, font, size)
-        line = self.canvas.beginText(x, self.height - y)
-        line.setFillGray(grey)
-        for each, run in lettering.runs(text, font):
-            line.setFont(each, size)
-            line.textOut(run)
-        self.canvas.drawText(line)
+        for each, run, wide in lettering.runs(text, font):
+            self.texts.append(Text(x, y, run, each, size, grey))
+            x += wide * size
 
-    def line(self, x: float, y: float, to_x: float, to_y: float, grey: float = RULE, thick: float = 0.4) -> None:
-        self.canvas.setStrokeGray(grey)
-        self.canvas.setLineWidth(thick)
-        self.canvas.line(x, self.height - y, to_x, self.height - to_y)
-
-    def box(
-        self, x: float, y: float, wide: float, high: float, fill: float | None = None, edge: float | None = None
+    def line(
+        self, x: float, y: float, to_x: float, to_y: float, grey: float = RULE, thick: float = 0.4, dashed: bool = False
     ) -> None:
-        self._colours(fill, edge)
-        self.canvas.rect(x, self.height - y - high, wide, high, stroke=edge is not None, fill=fill is not None)
+        self.lines.append(Line(x, y, to_x, to_y, grey, thick, dashed))
 
-    def polygon(self, points: Sequence[tuple[float, float]], fill: float) -> None:
-        self._colours(fill, INK)
-        path = self.canvas.beginPath()
-        for number, (x, y) in enumerate(points):
-            (path.lineTo if number else path.moveTo)(x, self.height - y)
-        path.close()
-        self.canvas.drawPath(path, stroke=1, fill=1)
+    def shape(
+        self,
+        x: float,
+        y: float,
+        outline: Outline,
+        fill: float | None = None,
+        edge: float | None = INK,
+        thick: float = 0.6,
+    ) -> None:
+        self.shapes.append(Shape(x, y, outline, fill, edge, thick))
 
-    def _colours(self, fill: float | None, edge: float | None) -> None:
-        if fill is not None:
-            self.canvas.setFillGray(fill)
-        if edge is not None:
-            self.canvas.setStrokeGray(edge)
-            self.canvas.setLineWidth(0.7)
+    def tint(self, x: float, y: float, wide: float, high: float, grey: float = TINT) -> None:
+        self.shape(x, y, rounded(wide, high), grey, None)
+
+    def entry(
+        self, x: float, y: float, wide: float, high: float, label: str, value: str | bool = "", is_round: bool = False
+    ) -> None:
+        """Only a fillable sheet has them."""
+        if self.fillable:
+            label = " ".join(label.replace(".", " ").split())  # a dot would make it part of a group
+            self._names[label] += 1
+            self.entries.append(Entry(x, y, wide, high, f"{label} {self._names[label]}", value, is_round))
+
+    def space(
+        self, x: float, y: float, wide: float, high: float, label: str, text: str, size: float, align: float = 0
+    ) -> None:
+        """To write in. What it starts with is in the field, if there is one that can hold it."""
+        can_hold = self.fillable and all(" " <= each <= "\xff" for each in text)
+        if can_hold or not text:
+            self.entry(x + 1, y + 1, wide - 2, high - 2, label, text)
+        else:
+            size = lettering.fitted(text, REGULAR, size, wide - 6)
+            self.text(x + 3 + align * (wide - 6), y + high / 2 + size * 0.36, text, size, align=align)

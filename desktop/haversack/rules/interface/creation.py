@@ -80,6 +80,10 @@ class Creation(ABC, Generic[C, S]):
     def levels(self, character: C) -> Mapping[str, int | str]:
         """Everything that can grow, by name."""
 
+    def skills(self, character: C) -> Mapping[str, int | str]:
+        """The levels, without attributes or traits."""
+        return self.levels(character)
+
     def worth(self, character: C) -> int:
         """In points, in a game where that can be told."""
         return 0

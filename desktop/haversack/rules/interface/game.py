@@ -28,12 +28,14 @@ from haversack.rules.gear.tech import check_invented, check_options, level_on_sa
 from haversack.rules.interface.creation import Creation
 from haversack.rules.interface.glance import Glance
 from haversack.rules.interface.records import FIGHT_LOG, OPPONENT_KINDS, ROLLS, RecordKind
+from haversack.rules.interface.sheets import SheetParts, SheetStyle
 from haversack.rules.values.amounts import exact_sum
-from haversack.rules.values.blocks import Bands, Block, Cell, Column, Load, Odds
+from haversack.rules.values.blocks import Bands, Load, Odds
 from haversack.rules.values.errors import Progress, Refused, about, quietly
 from haversack.rules.values.fields import checked
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, listed, sentence
+from haversack.rules.values.tables import Block, Cell, Column
 from haversack.rules.values.working import Figure
 
 if TYPE_CHECKING:
@@ -79,6 +81,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     figure_words: Mapping[str, str] = {}  # for items' fields whose labels read badly in a sentence
     shot_range: tuple[Fraction, str] | None = None  # an ordinary one and its unit, in games where range matters
     party_columns: tuple[Column, ...]
+    sheet_style: SheetStyle
     own_records: tuple[RecordKind, ...] = ()
     book_records: tuple[RecordKind, ...] = ()  # some come built in; the referee's go to players with the settings
     own_item_keys: tuple[str, ...] = ("cost", "weight")  # figures that a typed character file may give
@@ -154,7 +157,15 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     def protection(self, character: C) -> str: ...
 
     @abstractmethod
-    def sheet(self, character: C, settings: S) -> list[Block]: ...
+    def sheet(self, character: C, settings: S) -> SheetParts:
+        """Its rolls are for someone unhurt, since a sheet outlives a wound."""
+
+    @abstractmethod
+    def unhurt(self, character: C) -> C: ...
+
+    @abstractmethod
+    def card(self, character: C, settings: S) -> list[Block]:
+        """Their health and protection, small enough for a card."""
 
     @abstractmethod
     def party_row(self, character: C, settings: S) -> tuple[tuple[int, ...], Sequence[Cell]]:

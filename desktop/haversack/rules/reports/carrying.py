@@ -7,8 +7,9 @@ from haversack.rules.gear.inventory import Inventory
 from haversack.rules.gear.item import I
 from haversack.rules.gear.stack import Stack
 from haversack.rules.values.amounts import money, number
-from haversack.rules.values.blocks import Boxes, Cell, Problem
+from haversack.rules.values.blocks import Problem
 from haversack.rules.values.names import listed
+from haversack.rules.values.tables import Boxes, Cell
 from haversack.rules.values.working import Better, Figure, in_unit, total
 
 
@@ -56,4 +57,4 @@ def rounds_left(gun: Stack | None) -> Cell:
     """A box to tick for each round that is in it."""
     if gun is None or not gun.usual_load:
         return ""
-    return Boxes(gun.rounds) if gun.rounds else "Empty"
+    return Boxes(gun.rounds, 0, "round") if gun.rounds else "Empty"

@@ -1,7 +1,9 @@
-"""What goes on a character's sheet, a packing list and the referee's pages, before any layout."""
+"""What goes on a character's sheet and a packing list, before any layout."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.settings import Settings
@@ -9,82 +11,160 @@ from haversack.rules.gear import loadouts
 from haversack.rules.gear.inventory import USES, Inventory
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import Game
+from haversack.rules.interface.sheets import SheetStyle, Tile
 from haversack.rules.packing.supplies import fighting_load
-from haversack.rules.values.amounts import money, number
-from haversack.rules.values.blocks import Block, Boxes, Cell, Column, Prose, Table, Tiles
+from haversack.rules.values.amounts import brief, money, number
 from haversack.rules.values.ids import Id
-from haversack.rules.values.working import Figure
+from haversack.rules.values.names import sentence
+from haversack.rules.values.tables import INDENT, Beside, Block, Body, Boxes, Cell, Column, Named, Prose, Table, spaces
 
-INDENT = "\t"  # at the start of a cell, once for each container that it is in
+PORTRAIT, REMINDERS = "Portrait", "Rules strip"
+
+
+class Card(NamedTuple):
+    title: str
+    aside: str
+    blocks: Sequence[Block]
 
 
 class Page(NamedTuple):
     """Starts on a new page, and runs on to as many as it needs."""
 
-    title: str
+    title: str  # with none, it is a space to write in
     subtitle: str
     blocks: Sequence[Block]
-    portrait: bytes | None = None
-    figures: Sequence[Figure] = ()
+    style: SheetStyle = SheetStyle()
+    tiles: Sequence[Sequence[Tile]] = ()
+    portrait: bytes | None = None  # empty: a frame to draw in
+    in_columns: Sequence[Block] = ()  # after the blocks
+    reminders: Sequence[tuple[str, str]] = ()
+    cards: Sequence[Card] = ()  # in place of everything else
 
 
 def place_of(inventory: Inventory, stack: Stack) -> str:
-    holder = inventory.holder(stack)
-    if holder is None:
+    if inventory.holder(stack) is None:
         return USES[inventory.place(stack).use]
     return "Fitted" if inventory.is_fitted(stack) else "Packed"
 
 
-def _gear_table(game: Game, character: Character, title: str, stored: bool) -> Table:
-    carried = {gear.id for gear in character.inventory.carried}
-    bulk = game.bulk_figures(character.inventory) if game.bulk_unit != game.unit else None
+def _gear_table(game: Game, character: Character, stored: bool) -> Table:
+    inventory = character.inventory
+    carried = {gear.id for gear in inventory.carried}
+    bulk = game.bulk_figures(inventory) if game.bulk_unit != game.unit else None
     rows: list[list[Cell]] = []
-    for depth, gear in character.inventory.tree():
+    for depth, gear in inventory.tree():
         if (gear.id in carried) != stored:
-            words = gear.options + game.condition(gear)
-            name = f"{INDENT * depth}{gear.name}" + (f" ({', '.join(words)})" if words else "")
-            rows.append(
-                [
-                    name,
-                    place_of(character.inventory, gear),
-                    f"{number(gear.quantity)}",
-                    money(gear.cost),
-                    number(gear.weight),
-                ]
-            )
+            aside = "; ".join(filter(None, (", ".join(gear.options + game.condition(gear)), gear.item.notes)))
+            count = f"{number(gear.quantity)} × " if gear.quantity > 1 else ""
+            name = Named(f"{INDENT * depth}{count}{gear.name}", aside, bold=gear.is_container)
+            rows.append([Boxes(1), name, place_of(inventory, gear).lower(), brief(gear.weight)])
             if bulk is not None:
-                rows[-1].append(number(bulk[gear.id]) if gear.id in bulk else "")
-    columns = [Column("Item", 6), Column("Use", 1.1), Column("Qty", 0.8, True), Column("Cost", 1.3, True)]
-    columns.append(Column(game.unit, 1, True))
-    if bulk is not None:
-        columns.append(Column(game.bulk_unit, 0.8, True))
-    return Table(title, columns, rows, "Nothing carried.")
+                rows[-1].append(brief(bulk[gear.id]) if gear.id in bulk else "")
+    columns = [Column("", 0.55), Column("Item", 5.6), Column("Where", 1.35), Column(game.unit, 1, True)]
+    columns += [] if bulk is None else [Column(game.bulk_unit, 0.8, True)]
+    if stored:
+        return Table("Stored", columns, rows, aside="left at home")
+    blank_row = (Boxes(1), *spaces(len(columns) - 1))
+    return Table(
+        "Gear", columns, rows, aside="tick what is lost or left behind", blanks=3, spare=4, blank_row=blank_row
+    )
+
+
+def _money_table(character: Character) -> Table:
+    columns = Column("What for", 3.6), Column("In or out", 1.1, True), Column("Left", 1.3, True)
+    return Table("Money", columns, [("Brought forward", "", Named(money(character.money)))], blanks=2, spare=1)
 
 
 def character_page(game: Game, character: Character, settings: Settings, campaign: str = "") -> Page:
-    load = game.load(character, settings)
-    inventory = character.inventory
-    heading = f"Gear: {inventory.active.name}" if len(inventory.loadouts) > 1 else "Gear"
-    title = f"{heading} ({load.cost.text}, {load.weight.text})"
-    blocks = [*game.sheet(character, settings), _gear_table(game, character, title, stored=False)]
-    if (stored := _gear_table(game, character, "Stored", stored=True)).rows:
+    load, inventory, own = game.load(character, settings), character.inventory, game.sheet(character, settings)
+    weights = (load.weight._replace(label="Carried"), *fighting_load(game, character, settings))
+    carried = "   ".join(f"{each.label}: {each.brief}." for each in weights)
+    margin = f"   {sentence(load.gauge.margin)}." if load.gauge else ""
+    blocks = [*own.in_columns, _gear_table(game, character, stored=False)._replace(foot=carried + margin)]
+    if (stored := _gear_table(game, character, stored=True)).rows:
         blocks.append(stored)
     if load.problems:
         blocks.append(Prose("Broken rules", "\n".join(problem.sentence for problem in load.problems)))
-    if character.notes.strip():
-        blocks.append(Prose("Notes", character.notes.strip()))
+    blocks += (_money_table(character), Prose("Notes", character.notes.strip(), spare=2))
     about = (
         game.title,
         campaign if campaign != game.title else "",
         character.player and f"played by {character.player}",
+        f"loadout: {inventory.active.name}" if len(inventory.loadouts) > 1 else "",
     )
-    figures = (
-        load.weight,
-        *fighting_load(game, character, settings),
-        *load.figures,
-        Figure("Money", character.money, show=money),
+    subtitle = " · ".join(filter(None, about))
+    return Page(
+        character.name, subtitle, own.across, game.sheet_style, own.tiles, character.portrait, blocks, own.reminders
     )
-    return Page(character.name, " · ".join(filter(None, about)), blocks, character.portrait, figures)
+
+
+def fresh(game: Game, character: Character) -> Character:
+    """With no wounds, and their armor whole."""
+    inventory = character.inventory
+    return game.unhurt(
+        character.having(replace(inventory, stacks=tuple(replace(each, wear=0) for each in inventory.stacks)))
+    )
+
+
+def _changed(blocks: Iterable[Block], change: Callable[[Table | Prose], Block | None]) -> list[Block]:
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Beside):
+            left, right = _changed(block.left, change), _changed(block.right, change)
+            found += [Beside(left, right, block.share)] if left and right else [*left, *right]
+        elif changed := change(block):
+            found.append(changed)
+    return found
+
+
+def flat(blocks: Iterable[Block]) -> Iterator[Table | Prose]:
+    for block in blocks:
+        yield from flat([*block.left, *block.right]) if isinstance(block, Beside) else [block]
+
+
+def sections(pages: Iterable[Page]) -> list[str]:
+    """Whatever can be left out."""
+    found = []
+    for page in pages:
+        found += [PORTRAIT] if page.portrait is not None else []
+        found += (block.title for block in flat([*page.blocks, *page.in_columns]) if block.title)
+        found += [REMINDERS] if page.reminders else []
+    return list(dict.fromkeys(found))
+
+
+def without(page: Page, hidden: Collection[str]) -> Page:
+    def kept(block: Table | Prose) -> Block | None:
+        return None if block.title in hidden else block
+
+    return page._replace(
+        blocks=_changed(page.blocks, kept),
+        in_columns=_changed(page.in_columns, kept),
+        portrait=None if PORTRAIT in hidden else page.portrait,
+        reminders=() if REMINDERS in hidden else page.reminders,
+    )
+
+
+def _blanked(block: Table | Prose) -> Block:
+    if isinstance(block, Prose):
+        return block._replace(text="")
+    picture = block.picture
+    if isinstance(picture, Body):
+        picture = picture._replace(zones=[each._replace(levels=[""] * len(each.levels)) for each in picture.zones])
+    foot = "" if block.title == "Gear" else block.foot
+    return block._replace(
+        rows=block.on_a_blank_form, picture=picture, foot=foot, blanks=block.blanks and block.blanks + 2
+    )
+
+
+def blank_page(game: Game, settings: Settings) -> Page:
+    page = character_page(game, game.new_character("Blank", settings), settings)
+    return page._replace(
+        title="",
+        portrait=b"",
+        tiles=[[each._replace(text="", aside="") for each in row] for row in page.tiles],
+        blocks=_changed(page.blocks, _blanked),
+        in_columns=_changed(page.in_columns, _blanked),
+    )
 
 
 def packing_list(game: Game, character: Character, loadout_id: Id, settings: Settings) -> Page:
@@ -97,32 +177,24 @@ def packing_list(game: Game, character: Character, loadout_id: Id, settings: Set
             Boxes(1),
             INDENT * depth + gear.described,
             place_of(ready.inventory, gear),
-            number(gear.weight),
+            brief(gear.weight),
             money(gear.price) if gear.id in wanted else "",
         ]
         for depth, gear in ready.inventory.tree()
         if gear.id in carried or gear.id in wanted
     ]
     columns = (
-        Column("", 0.4),
+        Column("", 0.35),
         Column("Item", 6),
         Column("Use", 1.2),
         Column(game.unit, 1, True),
         Column("To buy", 1.3, True),
     )
     to_buy = loadouts.shopping_total(loadout)
-    left = Figure("Money left", character.money - to_buy.value, show=money)
-    blocks: list[Block] = [Tiles((load.weight, to_buy, left)), Table("To pack", columns, rows, "Nothing.")]
-    return Page(f"Packing list: {loadout.name}", f"{character.name} · {game.title}", blocks)
-
-
-def party_page(game: Game, characters: Sequence[Character], settings: Settings, title: str) -> Page:
-    lines = sorted(((*game.party_row(each, settings), each.name) for each in characters), key=lambda line: line[0])
-    rows = [(name, *cells) for _, cells, name in lines]
-    heading = "In order of acting" if any(order for order, _, _ in lines) else "The party"
-    table = Table(heading, (Column("Name", 2.2), *game.party_columns), rows, "Nobody yet.")
-    return Page(title, f"Party sheet · {game.title}", [table])
-
-
-def reference_page(game: Game, settings: Settings, campaign: str) -> Page:
-    return Page(f"{game.title} at the table", f"Rules reference · {campaign}", game.reference(settings))
+    tiles = (
+        Tile("Weight", load.weight.brief),
+        Tile("To buy", to_buy.text),
+        Tile("Money left", money(character.money - to_buy.value)),
+    )
+    table = Table("To pack", columns, rows, blanks=3, blank_row=(Boxes(1), *spaces(4)))
+    return Page(f"Packing list: {loadout.name}", f"{character.name} · {game.title}", [table], game.sheet_style, [tiles])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from haversack.rules.values.amounts import brief
 from haversack.rules.values.ids import Id
+from haversack.rules.values.tables import Table
 from haversack.rules.values.working import Amount, Figure
 
 
@@ -62,65 +63,6 @@ class Load(NamedTuple):
 class Bars(NamedTuple):
     title: str
     chances: Mapping[str, Fraction]
-
-
-class Boxes(NamedTuple):
-    """Tick boxes in a table's cell."""
-
-    number: int
-    ticked: int = 0
-
-
-Cell = str | Boxes
-
-
-class Column(NamedTuple):
-    title: str
-    share: float = 1  # of the table's width
-    right: bool = False
-
-
-class Table(NamedTuple):
-    title: str
-    columns: Sequence[Column]
-    rows: Sequence[Sequence[Cell]]
-    empty: str = "None."
-
-
-class Tiles(NamedTuple):
-    figures: Sequence[Figure]
-
-
-class Prose(NamedTuple):
-    title: str
-    text: str
-
-
-class Part(NamedTuple):
-    """One region of a body diagram, in a box 100 wide and 200 high."""
-
-    name: str
-    outline: tuple[tuple[float, float], ...]
-    lines: tuple[str, ...]
-    severity: int  # 0 to 4
-    anchor: tuple[float, float]  # where its label points
-    left: bool  # the side that its label is on
-
-
-class Diagram(NamedTuple):
-    title: str
-    parts: Sequence[Part]
-
-
-class Beside(NamedTuple):
-    """Two short columns of blocks."""
-
-    left: Sequence["Block"]
-    right: Sequence["Block"]
-    share: float = 0.5
-
-
-Block = Table | Tiles | Prose | Diagram | Beside
 
 
 class Odds(NamedTuple):

@@ -188,12 +188,16 @@ def _check_melee(attacker: Pedestrian, arm: Arm, attack: CarWarsAttack, rules: H
         raise Refused(f"{attacker.name} can move at most {most} squares and still strike ({share}).")
 
 
+def parry_steps(defender: Pedestrian, held: Arm) -> list[Step]:
+    return arms.roll_steps(defender, held) + ([Step("Parrying with debris", -2)] if held.item.debris else [])
+
+
 def _parry(defender: Pedestrian, against: Arm, rules: HouseRules) -> tuple[Figure, bool]:
     """The roll needed, and whether it only takes the blow on the arms."""
     if defender.wounds >= UNCONSCIOUS:
         raise Refused(f"{defender.name} is {STATES[defender.wounds].lower()} and can't parry.")
     held = arms.parrying_arm(defender, rules)
-    modifiers = arms.roll_steps(defender, held) + ([Step("Parrying with debris", -2)] if held.item.debris else [])
+    modifiers = parry_steps(defender, held)
     steps = [Step(f"Higher than the to-hit number of {against.item.name}", against.item.to_hit + 1)]
     needs = total("Parry needs", steps + [Step(label, -(bonus or 0)) for label, bonus in modifiers])
     return needs._replace(words=f"{needs.value}+ on 2d"), held.bare and not against.bare

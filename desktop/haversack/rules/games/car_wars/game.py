@@ -35,12 +35,14 @@ from haversack.rules.gear.item import SHOT_KIND, VARIANT
 from haversack.rules.gear.modifiers import Modifier, becomes
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import MODIFIERS, Game, Kind
+from haversack.rules.interface.sheets import SheetParts
 from haversack.rules.values.amounts import counted, number
-from haversack.rules.values.blocks import Bands, Block, Cell, Load, Odds
+from haversack.rules.values.blocks import Bands, Load, Odds
 from haversack.rules.values.errors import Progress, Refused, quietly
 from haversack.rules.values.fields import checked_levels
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import match, sentence
+from haversack.rules.values.tables import Block, Cell
 from haversack.rules.values.working import Better, Figure, chance, not_known, stated
 
 if TYPE_CHECKING:
@@ -81,7 +83,7 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     creation = CarWarsCreation()
     has_tech_levels = True
     figure_words = _FIGURE_WORDS
-    party_columns = sheet.PARTY_COLUMNS
+    party_columns, sheet_style = sheet.PARTY_COLUMNS, sheet.STYLE
     shot_range = (USUAL_RANGE, "inches")
     own_item_keys = ("cost", "weight", "ge")
 
@@ -140,8 +142,14 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     def protection(self, character: Pedestrian) -> str:
         return sheet.protection(character)
 
-    def sheet(self, character: Pedestrian, settings: HouseRules) -> list[Block]:
+    def sheet(self, character: Pedestrian, settings: HouseRules) -> SheetParts:
         return sheet.sheet(character, settings)
+
+    def unhurt(self, character: Pedestrian) -> Pedestrian:
+        return replace(character, wounds=0, arm_wounds=0, days_healing=0)
+
+    def card(self, character: Pedestrian, settings: HouseRules) -> list[Block]:
+        return sheet.card(character, settings)
 
     def party_row(self, character: Pedestrian, settings: HouseRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
         return sheet.party_row(character, settings)

@@ -7,7 +7,7 @@ from typing import ClassVar
 from haversack.rules.chance.dice import TWO_D6, ways
 from haversack.rules.games.car_wars import arms, load
 from haversack.rules.games.car_wars.arms import FISTS, Arm
-from haversack.rules.games.car_wars.attack import LONGEST_SHOT, melee_blow, shot_needs
+from haversack.rules.games.car_wars.attack import melee_blow, shot_needs
 from haversack.rules.games.car_wars.model import (
     DP,
     STATES,
@@ -18,7 +18,7 @@ from haversack.rules.games.car_wars.model import (
     Owned,
     Pedestrian,
 )
-from haversack.rules.games.car_wars.sheet import traits
+from haversack.rules.games.car_wars.sheet import RANGES, traits
 from haversack.rules.games.car_wars.skill_help import skill_help
 from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.glance import (
@@ -36,7 +36,6 @@ from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import sentence
 from haversack.rules.values.working import Better, Figure, Step, not_known, stated
 
-_RANGES = {"<1″": Fraction(1, 2), "1″": Fraction(1)} | {f"{n}″": Fraction(n) for n in range(4, LONGEST_SHOT + 1, 4)}
 _Column = ShopColumn[CarWarsItem]
 
 
@@ -109,7 +108,7 @@ class CarWarsGlance(Glance[Pedestrian, CarWarsItem, HouseRules]):
         if arm.item.kind != "gun":
             return WeaponCard(words or "At under 4″", [_roll(character, arm, settings, Fraction(1), aim)], damage)
         rolls = []
-        for label, inches in _RANGES.items():
+        for label, inches in RANGES.items():
             needs, chance = _roll(character, arm, settings, inches, aim)
             rolls.append(
                 WeaponRoll(needs._replace(label=label, steps=(Step("On 2d, standing still"), *needs.steps)), chance)

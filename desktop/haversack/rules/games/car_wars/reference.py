@@ -6,7 +6,7 @@ from haversack.rules.games.car_wars.cover import chart
 from haversack.rules.games.car_wars.load import WEIGHT_BANDS
 from haversack.rules.games.car_wars.model import HouseRules
 from haversack.rules.games.car_wars.skills import martial_arts
-from haversack.rules.values.blocks import Beside, Block, Column, Prose, Table
+from haversack.rules.values.tables import Beside, Block, Column, Prose, Table
 
 
 def _columns(*titles: str) -> list[Column]:

@@ -95,6 +95,9 @@ class CityCreation(Creation[Worker, CityRules]):
     def levels(self, character: Worker) -> Mapping[str, int | str]:
         return {**character.traits, **character.abilities}
 
+    def skills(self, character: Worker) -> Mapping[str, str]:
+        return character.abilities
+
     def rises(self, character: Worker, settings: CityRules) -> list[Rise]:
         """Each is one point, since the referee grants them one by one."""
         grades = {name: _next_grade(character, name) for name in (*character.abilities, *dict(settings.abilities))}

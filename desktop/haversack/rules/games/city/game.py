@@ -17,12 +17,14 @@ from haversack.rules.games.city.model import GRADES, TRAITS, CityAttack, CityIte
 from haversack.rules.games.city.tracker import CityFighter, CityFights
 from haversack.rules.gear.stack import how_many
 from haversack.rules.interface.game import MODIFIERS, Game, Kind
+from haversack.rules.interface.sheets import SheetParts
 from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
 from haversack.rules.values.amounts import number
-from haversack.rules.values.blocks import Block, Cell, Load, Odds
+from haversack.rules.values.blocks import Load, Odds
 from haversack.rules.values.errors import about
 from haversack.rules.values.fields import checked_levels, checked_set
 from haversack.rules.values.names import match, near_misses, one_of, quote
+from haversack.rules.values.tables import Block, Cell
 from haversack.rules.values.working import stated
 
 if TYPE_CHECKING:
@@ -50,7 +52,7 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     fights, glance = CityFights(), CityGlance()
     creation = CityCreation()
     level_words = _LEVEL_WORDS
-    party_columns = sheet.PARTY_COLUMNS
+    party_columns, sheet_style = sheet.PARTY_COLUMNS, sheet.STYLE
 
     def new_character(self, name: str, settings: CityRules) -> Worker:
         each, spare = divmod(settings.trait_points, len(TRAITS))
@@ -122,8 +124,14 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     def protection(self, character: Worker) -> str:
         return sheet.protection(character)
 
-    def sheet(self, character: Worker, settings: CityRules) -> list[Block]:
+    def sheet(self, character: Worker, settings: CityRules) -> SheetParts:
         return sheet.sheet(character, settings)
+
+    def unhurt(self, character: Worker) -> Worker:
+        return replace(character, damage_rank=0)
+
+    def card(self, character: Worker, settings: CityRules) -> list[Block]:
+        return sheet.card(character, settings)
 
     def party_row(self, character: Worker, settings: CityRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
         return sheet.party_row(character, settings)

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from haversack.rules.characters.character import over_allowance
 from haversack.rules.characters.points import free_edit_notes
 from haversack.rules.games.twilight.creation import beyond_allowance
@@ -10,8 +12,9 @@ from haversack.rules.games.twilight.skills import SKILLS, stun_level
 from haversack.rules.gear.stack import how_many
 from haversack.rules.reports.carrying import hand_problems, overfull, problem, remarks, totals
 from haversack.rules.values.amounts import exact_sum, number
-from haversack.rules.values.blocks import Diagram, Gauge, Load, Part, Problem
+from haversack.rules.values.blocks import Gauge, Load, Problem
 from haversack.rules.values.names import near_misses
+from haversack.rules.values.tables import Diagram, Part
 from haversack.rules.values.working import Better, Figure, Step, in_unit, stated, total
 
 WOUNDS = ("unhurt", "scratch", "slight", "serious", "critical")
@@ -83,6 +86,10 @@ def initiative(soldier: Soldier, rules: RefereeRules) -> Figure:
     return total("Initiative", [Step("Rolled", soldier.initiative), *hurt], better=Better.HIGHER)
 
 
+def unhurt(soldier: Soldier) -> Soldier:
+    return replace(soldier, damage={}, treated=(), stun=0, knocked_out=False, fatigue=0, dead=False)
+
+
 def unarmed_damage(soldier: Soldier) -> Figure:
     strength, skill = soldier.attributes["STR"], soldier.skills.get("Melee Combat", 0)
     how = f"STR {strength} × Melee Combat {skill} / 10, rounded down, at least 1"
@@ -93,10 +100,16 @@ def throw_range(soldier: Soldier) -> int:
     return 4 * soldier.attributes["STR"]
 
 
-def pace(soldier: Soldier, rules: RefereeRules) -> int:
-    """The metres that they run in an action, with what they carry in a fight."""
+def paces(soldier: Soldier, rules: RefereeRules) -> list[int]:
+    """The metres that they cover in an action at each pace, with what they carry in a fight."""
     weight = exact_sum(stack.weight for stack in soldier.inventory.in_a_fight.carried)
-    return PACES["run"] * _share_of_pace(sum(weight > limit for limit in load_limits(soldier, rules)), rules) // 100
+    share = _share_of_pace(sum(weight > limit for limit in load_limits(soldier, rules)), rules)
+    return [metres * share // 100 for metres in PACES.values()]
+
+
+def pace(soldier: Soldier, rules: RefereeRules) -> int:
+    """At a run."""
+    return paces(soldier, rules)[-1]
 
 
 def _share_of_pace(level: int, rules: RefereeRules) -> int:
@@ -218,11 +231,11 @@ _PARTS: dict[str, tuple[_Outline, tuple[float, float], bool]] = {
 }
 
 
-def diagram(soldier: Soldier, rules: RefereeRules, unhurt: str = "0") -> Diagram:
+def diagram(soldier: Soldier, rules: RefereeRules) -> Diagram:
     parts = []
     for place, (outline, anchor, left) in _PARTS.items():
         level, taken = wound(soldier, place, rules), soldier.damage.get(place, 0)
-        line = f"{taken or unhurt} of {capacity(soldier, place, rules).value}"
+        line = f"{taken} of {capacity(soldier, place, rules).value}"
         if level:
             line += f", {WOUNDS[level]}"
         parts.append(Part(place.capitalize(), outline, (line,), level, anchor, left))

@@ -7,8 +7,8 @@ from haversack.rules.games.twilight.day_phrases import TASK
 from haversack.rules.games.twilight.skills import result_of
 from haversack.rules.interface.records import LogKind, RecordKind
 from haversack.rules.reports.sheet import Page
-from haversack.rules.values.blocks import Prose
 from haversack.rules.values.fields import Text, Value, Whole
+from haversack.rules.values.tables import Prose
 
 WEEK = 7
 

@@ -95,11 +95,15 @@ def most_shots(item: TwilightItem) -> int:
     return SHOTS_AN_ACTION.get(item.rof, MOST_SHOTS)
 
 
+def recoil_over(soldier: Soldier, recoil: int) -> int:
+    return max(0, recoil - soldier.attributes["STR"])
+
+
 def nth_shot(soldier: Soldier, item: TwilightItem, attack: TwilightAttack, nth: int) -> Shot:
     """It is the same however many more follow it."""
     band = band_at(item, attack if nth == 1 else replace(attack, aimed=False))
     recoil = nth * (item.burst_recoil if attack.bursts else item.recoil)
-    excess = max(0, recoil - soldier.attributes["STR"])
+    excess = recoil_over(soldier, recoil)
     level = _IMPOSSIBLE if attack.bursts and band else QUICK_SHOT[band]
     level = max(0, level - (attack.aimed and nth == 1))
     if level > _IMPOSSIBLE:

@@ -24,16 +24,19 @@ from haversack.rules.games.twilight.model import (
     TwilightAttack,
     TwilightItem,
 )
+from haversack.rules.games.twilight.reference import reference
 from haversack.rules.games.twilight.skills import HIGHEST, SKILLS
 from haversack.rules.games.twilight.tracker import TwilightFights
 from haversack.rules.gear.item import VEHICLE
 from haversack.rules.interface.game import MODIFIERS, Game, Kind
+from haversack.rules.interface.sheets import SheetParts
 from haversack.rules.values.amounts import number
-from haversack.rules.values.blocks import Bands, Block, Cell, Load, Odds
+from haversack.rules.values.blocks import Bands, Load, Odds
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import checked, checked_levels, checked_set
 from haversack.rules.values.ids import Id
 from haversack.rules.values.names import fold, match, one_of, quote, sentence
+from haversack.rules.values.tables import Block, Cell
 
 if TYPE_CHECKING:
     from haversack.rules.estimating.engine import Engine
@@ -82,7 +85,7 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     shot_range = (USUAL_RANGE, "metres")
     has_food = True
     own_records, book_records = (DIARY,), (CAREERS,)
-    party_columns = sheet.PARTY_COLUMNS
+    party_columns, sheet_style = sheet.PARTY_COLUMNS, sheet.STYLE
 
     def __init__(self) -> None:
         self.creation = TwilightCreation(cast(Game, self))
@@ -173,14 +176,20 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     def is_usual_weapon(self, item: TwilightItem) -> bool:
         return item.kind in ("gun", "melee")
 
-    def sheet(self, character: Soldier, settings: RefereeRules) -> list[Block]:
+    def sheet(self, character: Soldier, settings: RefereeRules) -> SheetParts:
         return sheet.sheet(character, settings)
+
+    def unhurt(self, character: Soldier) -> Soldier:
+        return body.unhurt(character)
+
+    def card(self, character: Soldier, settings: RefereeRules) -> list[Block]:
+        return sheet.card(character, settings)
 
     def party_row(self, character: Soldier, settings: RefereeRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
         return sheet.party_row(character, settings)
 
     def reference(self, settings: RefereeRules) -> list[Block]:
-        return sheet.reference(settings)
+        return reference(settings)
 
     def options(self, attacker: Soldier, defender: Soldier, attack: TwilightAttack, settings: RefereeRules) -> set[str]:
         gun = attacks.gun_of(attacker, attack.weapon)

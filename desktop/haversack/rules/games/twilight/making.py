@@ -69,7 +69,7 @@ class TwilightCreation(Creation[Soldier, RefereeRules]):
                 "The war",
                 "Career",
                 "One last term. It settles initiative and rads, and the army issues their gear.",
-                "" if is_done(life) else "Serve the war term.",
+                "" if is_done(life) else "Serve the war term." if life.at_war else "Serve terms until the war comes.",
             ),
         ]
 
@@ -112,6 +112,14 @@ class TwilightCreation(Creation[Soldier, RefereeRules]):
 
     def levels(self, character: Soldier) -> Mapping[str, int]:
         return character.attributes | character.skills
+
+    def skills(self, character: Soldier) -> Mapping[str, int]:
+        """Everyone has their own language at 10, which says nothing of them."""
+        return {
+            skill: level
+            for skill, level in character.skills.items()
+            if level < HIGHEST or not skill.startswith("Language")
+        }
 
     def rises(self, character: Soldier, settings: RefereeRules) -> list[Rise]:
         """Experience that they have earned by using a skill counts toward it."""

@@ -16,8 +16,9 @@ from haversack.rules.games.twilight.fire import Shot
 from haversack.rules.games.twilight.model import LOCATIONS, Owned, RefereeRules, Soldier, TwilightAttack, TwilightItem
 from haversack.rules.games.twilight.skills import OUTSTANDING, SUCCESS, Task, stun_level
 from haversack.rules.values.amounts import ZERO, number, percent
-from haversack.rules.values.blocks import Bars, Column, Odds, Table
+from haversack.rules.values.blocks import Bars, Odds
 from haversack.rules.values.names import sentence
+from haversack.rules.values.tables import Column, Table
 from haversack.rules.values.working import Figure, chance, stated
 
 _Hits = tuple[int, int]  # ordinary and outstanding

@@ -1,12 +1,14 @@
 """What Twilight: 2000 puts on a character's sheet, the referee's, and the rules reference."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from haversack.rules.chance.dice import D6, Dice, read_chart, span
-from haversack.rules.games.twilight import body, fire, weapons
+from haversack.rules.chance.dice import read_chart, span
+from haversack.rules.games.twilight import body, fire, unarmed, weapons
 from haversack.rules.games.twilight.attack import gun_of
 from haversack.rules.games.twilight.model import (
     D10,
@@ -18,16 +20,34 @@ from haversack.rules.games.twilight.model import (
     TwilightAttack,
     TwilightItem,
 )
-from haversack.rules.games.twilight.skills import MULTIPLIERS, asset, attribute_of
+from haversack.rules.games.twilight.skills import HIGHEST, points_to_rise, task
+from haversack.rules.interface.sheets import SheetParts, SheetStyle, Tile
 from haversack.rules.reports.carrying import rounds_left
-from haversack.rules.values.amounts import number
-from haversack.rules.values.blocks import Beside, Block, Cell, Column, Prose, Table, Tiles
+from haversack.rules.reports.supplies import supplies_table
+from haversack.rules.values.amounts import counted, number, signed
 from haversack.rules.values.errors import Refused
-from haversack.rules.values.working import Figure
+from haversack.rules.values.names import sentence
+from haversack.rules.values.tables import (
+    INDENT,
+    Block,
+    Body,
+    Boxes,
+    Cell,
+    Column,
+    Named,
+    Prose,
+    Roll,
+    Space,
+    Table,
+    Zone,
+    centred,
+    spaces,
+)
 
+STYLE = SheetStyle("RobotoSlab-Bold.ttf", headings="numbered", emblem="chevrons", form="Personnel record")
 PARTY_COLUMNS = (
     *(Column("Initiative", 1.1), Column("Weapon, quick shot by band", 2.8), Column("Protection", 3.2)),
-    *(Column("Head, chest, other", 1.9), Column("Rounds left", 2.6)),
+    *(Column("Head, chest, other", 1.9), Column("Damage", 1.5), Column("Rounds left", 2.6)),
 )
 
 
@@ -50,83 +70,208 @@ def recoil_words(item: TwilightItem) -> str:
     return f"{item.recoil}/{item.burst_recoil}" if fire.automatic(item) else str(item.recoil)
 
 
-def _targets(soldier: Soldier, gun: Owned) -> str:
-    """A first quick shot's target number in each band that has one, when fresh."""
-    fresh, loaded = replace(soldier, fatigue=0, stun=0, knocked_out=False), gun.holding(1, gun.ammunition)
-
-    def target(reach: Fraction) -> str:
-        try:
-            return fire.shots(fresh, loaded, TwilightAttack(range=reach * gun.item.range))[0].task.target.text
-        except Refused:
-            return "—"
-
-    return " / ".join(map(target, fire.REACH[:4]))
+def _shot(soldier: Soldier, item: TwilightItem, attack: TwilightAttack, reach: Fraction) -> fire.Shot | None:
+    """The first of an action, at the far end of a band."""
+    try:
+        return fire.nth_shot(soldier, item, replace(attack, range=reach * fire.range_of(item, attack)), 1)
+    except Refused:
+        return None
 
 
-def sheet(soldier: Soldier, rules: RefereeRules) -> list[Block]:
-    fresh = replace(soldier, fatigue=0)
-    skills = [
-        (
-            skill,
-            attribute_of(soldier, skill),
-            str(level),
-            asset(fresh, skill).text,
-            str(soldier.experience.get(skill, "")),
-        )
-        for skill, level in sorted(soldier.skills.items())
-    ]
-    guns: list[list[Cell]] = [
-        [
-            *(gear.label, _targets(soldier, gear), gear.item.rof, str(gear.item.damage), gear.item.pen),
-            *(recoil_words(gear.item), f"{gear.item.range} m", rounds_left(gear)),
-        ]
-        for gear in soldier.inventory.carried
-        if gear.item.kind == "gun"
-    ]
-    others = [
-        (gear.label, *weapons.in_words(soldier, gear))
-        for gear in soldier.inventory.carried
-        if gear.item.kind in weapons.KINDS
-    ]
-    fittings = [
-        f"{gear.name}: {'; '.join(reasons)}."
-        for gear in soldier.inventory.carried
-        if gear.item.kind == "gun" and (reasons := gear.figures().reasons(*fire.RANGES, "night_sight"))
-    ]
-    details = [
-        soldier.rank,
-        soldier.nationality,
-        *(f"{each.label.lower()} {each.text}" for each in body.derived(soldier, rules)),
-    ]
-    details += [f"rads {soldier.rads}", f"fatigue {soldier.fatigue or '____'}", f"stun {soldier.stun or '____'}"]
-    record = [", ".join(filter(None, details)), f"Armor: {protection(soldier)}"]
-    if soldier.terms:
-        terms = (f"{term.name} (officer)" if term.officer else term.name for term in soldier.terms)
-        record.append(f"Terms: {', '.join(terms)}")
-    if soldier.contacts:
-        record.append(f"Contacts: {soldier.contacts}")
-    key = Prose("", "Quick shot: the first shot's target number on 1d20 at point blank / close / medium / long range.")
-    columns = (Column("Skill", 3.4), Column("Attr."), *(Column(title, 1, True) for title in ("Level", "Asset", "Exp.")))
+def _rolls(soldier: Soldier, item: TwilightItem, attack: TwilightAttack) -> list[Roll]:
+    shots = (_shot(soldier, item, attack, reach) for reach in fire.REACH)
     return [
-        Tiles([Figure(name, value) for name, value in soldier.attributes.items()]),
-        Prose("Record", "\n".join(f"{line[0].upper()}{line[1:].removesuffix('.')}." for line in record)),
-        Beside([Table("Skills", columns, skills)], [body.diagram(soldier, rules, "____")], 0.48),
-        Table(
-            "Weapons",
-            (
-                *(Column("Weapon", 2.2), Column("Quick shot", 2.2), Column("ROF", 0.8), Column("Dam", 0.7)),
-                *(Column("Pen", 1), Column("Recoil", 0.9), Column("Range", 0.95), Column("Rounds left", 2.5)),
-            ),
-            guns,
-            "Bare hands only.",
-        ),
-        *([key._replace(text=" ".join((key.text, *fittings)))] if guns else []),
-        *(
-            [Table("Other weapons", (Column("Weapon", 2), Column("Roll", 3), Column("Does", 3)), others)]
-            if others
-            else []
-        ),
+        Roll(each.task.target.text, f"{counted(each.dice, 'die', 'dice')} at" if attack.bursts else "")
+        if each
+        else Roll("–")
+        for each in shots
     ]
+
+
+def _targets(soldier: Soldier, gun: Owned) -> str:
+    return " / ".join(each.text for each in _rolls(body.unhurt(soldier), gun.item, TwilightAttack())[:4])
+
+
+def _reaches(item: TwilightItem, attack: TwilightAttack) -> list[str]:
+    return [number(int(reach * fire.range_of(item, attack))) for reach in fire.REACH]
+
+
+def _later_shots(soldier: Soldier, item: TwilightItem) -> str:
+    """What recoil takes off each shot after the first."""
+    excess = [fire.recoil_over(soldier, item.recoil * nth) for nth in range(2, fire.most_shots(item) + 1)]
+    return f"later shots {', '.join(str(-each) for each in excess)}" if any(excess) else ""
+
+
+def _gun_rows(soldier: Soldier, gun: Owned) -> Iterator[list[Cell]]:
+    item, quick, aimed, prone = gun.item, TwilightAttack(), TwilightAttack(aimed=True), TwilightAttack(prone=True)
+    about = [
+        f"ROF {item.rof}",
+        *(each.name for each in soldier.inventory.attachments(gun)),
+        *(["broken"] if gun.broken else []),
+    ]
+    about += [f"prone to {', '.join(_reaches(item, prone))} m"] if item.prone_range else []
+    reaches = (f"to {each} m" for each in _reaches(item, quick))
+    yield [Named(gun.label, ", ".join(about)), *reaches, Roll(f"{item.damage}d6"), item.pen, recoil_words(item)]
+    yield [Named(f"{INDENT}Quick shot", _later_shots(soldier, item), False), *_rolls(soldier, item, quick), "", "", ""]
+    sight = f"with the sight: {', '.join(_reaches(item, aimed))} m" if item.aimed_range else ""
+    yield [Named(f"{INDENT}Aimed", sight, False), *_rolls(soldier, item, aimed), "", "", ""]
+    if fire.automatic(item):
+        yield [
+            Named(f"{INDENT}Burst", "a d20 for each bullet", False),
+            *_rolls(soldier, item, TwilightAttack(bursts=1)),
+            "",
+            "",
+            "",
+        ]
+
+
+def _fire(soldier: Soldier, rules: RefereeRules) -> Table:
+    inventory = soldier.inventory
+    carried = sorted(inventory.carried, key=lambda gear: inventory.place(gear).use != "wielded")
+    rows = [row for gear in carried if gear.item.kind == "gun" for row in _gun_rows(soldier, gear)]
+    columns = [Column("Roll 1d20 at or under", 3.9), *centred(*map(sentence, fire.BANDS), share=1.15, tinted="Close")]
+    columns += centred("Dam", "Pen", "Recoil", share=0.75)
+    return Table("Fire", columns, rows, aside="skill and recoil are counted; 17 to 20 always miss", blanks=1)
+
+
+def _other_weapons(soldier: Soldier, rules: RefereeRules) -> Table:
+    others = {gear.name: gear for gear in soldier.inventory.carried if gear.item.kind in weapons.KINDS}
+    rows: list[list[Cell]] = [[Named(name), *weapons.in_words(soldier, gear)] for name, gear in others.items()]
+    with suppress(Refused):
+        punch = unarmed.punch_task(soldier, rules).target.text
+        rows.append([Named("Fist"), f"Blow: {punch}", f"{body.unarmed_damage(soldier).text} stun, ×2 to the head"])
+    return Table("Other weapons", (Column("", 3), Column("", 2.6), Column("", 3.4)), rows, spare=1, most_blanks=3)
+
+
+def _levels(soldier: Soldier, place: str, rules: RefereeRules) -> list[str]:
+    limits = body.wound_limits(soldier, place, rules)
+    return [*(span(low + 1, high) if high > low else "–" for low, high in pairwise(limits)), f"{limits[-1] + 1}+"]
+
+
+def _armor_at(soldier: Soldier, place: str) -> str:
+    worn = (gear.item for gear in body.armor_on(soldier, place) if not gear.broken)
+    return ", ".join(
+        f"armor {each.armor_value}" + (f" on 1-{each.covers_on}" if each.covers_on < 6 else "") for each in worn
+    )
+
+
+def _wounds(soldier: Soldier, rules: RefereeRules) -> Table:
+    chart, con = read_chart(rules.hit_chart, D10), soldier.attributes["CON"]
+    zones = [
+        Zone(
+            part,
+            ",".join(row.span for row in chart.rows if row.result == place),
+            _armor_at(soldier, place),
+            _levels(soldier, place, rules),
+            soldier.damage.get(place, 0),
+        )
+        for part in body.diagram(soldier, rules).parts
+        if (place := part.name.lower())
+    ]
+    effects = ["", *(f"init. {signed(each)}" for each in body.WOUND_INITIATIVE[2:])]
+    if rules.out_of_action:
+        effects[2:] = f"{body.WOUND_INITIATIVE[3]}; head: out", f"{body.WOUND_INITIATIVE[4]}, and out"
+    rows: list[list[Cell]] = [
+        [
+            Named("Stun"),
+            Boxes(con, soldier.stun, aside="-1 to rolls"),
+            "then",
+            Boxes(con, max(0, soldier.stun - con), aside="-2"),
+        ],
+        [
+            Named("Fatigue"),
+            Boxes(max(5, soldier.fatigue), soldier.fatigue, aside="-1 each"),
+            Named("Rads"),
+            Space(str(soldier.rads)),
+        ],
+    ]
+    blank: list[list[Cell]] = [
+        [Named("Stun"), Boxes(10), "then", Boxes(10)],
+        [Named("Fatigue"), Boxes(5), Named("Rads"), Space()],
+    ]
+    return Table(
+        "Wounds",
+        (Column("", 1.15), Column("", 3.2), Column("", 0.85), Column("", 3.2)),
+        rows,
+        aside=f"location on {chart.dice.number}d{chart.dice.sides}; write the damage under its level",
+        foot=f"Over {con} stun, each blow needs a CON roll. Over {2 * con}, unconscious." if soldier.skills else "",
+        picture=Body(zones, list(zip(body.WOUNDS[1:], effects, strict=True))),
+        on_a_blank_form=blank,
+    )
+
+
+def _skills(soldier: Soldier, rules: RefereeRules) -> Table:
+    rows: list[list[Cell]] = []
+    for skill, level in sorted(soldier.skills.items()):
+        average, difficult, formidable = (task(soldier, skill, each).target.text for each in DIFFICULTIES[1:4])
+        needs, has = points_to_rise(level, rules), soldier.experience.get(skill, 0)
+        earned: Cell = "" if level == HIGHEST else Boxes(needs, has) if needs <= 8 else Space(f"{has} of {needs}")
+        rows.append([skill, str(level), average, Named(difficult), formidable, earned])
+    columns = Column("Skill", 3.7), *centred("Level", "Avg", "Diff", "Form", tinted="Diff"), Column("Experience", 3.4)
+    points = sum(each.amount for each in soldier.points)
+    foot = f"Points to spend: {points}." if points else ""
+    return Table(
+        "Skills",
+        columns,
+        rows,
+        aside="the Difficult number is the asset",
+        foot=foot,
+        blanks=2,
+        spare=2,
+        blank_row=(*spaces(5), Boxes(5)),
+    )
+
+
+def sheet(soldier: Soldier, rules: RefereeRules) -> SheetParts:
+    unhurt, (age, _, throw, _) = body.unhurt(soldier), body.derived(soldier, rules)
+    record = (
+        Tile("Rank", soldier.rank, share=1.7),
+        Tile("Nation", soldier.nationality, share=1.5),
+        Tile("Age", age.text, share=0.6),
+        Tile("Load", f"{number(body.load_limits(soldier, rules)[0])} kg", share=0.8),
+        Tile("Throw", throw.text, share=0.8),
+        Tile("Crawl / walk / trot / run, m", " / ".join(map(str, body.paces(soldier, rules))), share=2),
+    )
+    figures = (
+        *(Tile(name, str(level), inline=True) for name, level in soldier.attributes.items()),
+        Tile("Initiative", str(soldier.initiative), share=1.5, inline=True),
+    )
+    terms = ", ".join(
+        f"{each.name} (officer)" if each.officer and "officer" not in each.name else each.name for each in soldier.terms
+    )
+    past = "\n".join(f"{label}: {text}" for label, text in (("Terms", terms), ("Contacts", soldier.contacts)) if text)
+    supplies = supplies_table(soldier.inventory, "Ammunition and food", "", "Mag")
+    blocks: list[Block] = [_wounds(soldier, rules), _other_weapons(unhurt, rules), supplies, _skills(unhurt, rules)]
+    reminders = (
+        ("Tasks", "Easy ×4, Average ×2, Difficult ×1, Formidable ×½, Impossible ×¼. A 1 succeeds, and a 20 fails."),
+        ("Margins", "Made by 10 is outstanding, and doubles damage. Unskilled: the attribute alone, one level harder."),
+        (
+            "Armor",
+            f"Takes off Pen × its value in dice, each leaving {rules.bruise} of bruising. It stops Pen Nil outright.",
+        ),
+        ("Aiming", "Takes an action. The first shot or burst is one level easier. Darkness is one level harder."),
+    )
+    return SheetParts(
+        [record, figures], [_fire(unhurt, rules)], [*blocks, *([Prose("Record", past)] if past else [])], reminders
+    )
+
+
+def card(soldier: Soldier, rules: RefereeRules) -> list[Block]:
+    places = {
+        "Head": "head",
+        "Chest": "chest",
+        "Abdomen": "abdomen",
+        "R arm": "right arm",
+        "L arm": "left arm",
+        "R leg": "right leg",
+        "L leg": "left leg",
+    }
+    rows: list[list[Cell]] = [
+        ["Capacity", *(body.capacity(soldier, each, rules).text for each in places.values())],
+        ["Damage", *(Space(str(soldier.damage.get(each, ""))) for each in places.values())],
+    ]
+    armor = protection(soldier)
+    return [Table("", (Column("", 1.35), *centred(*places)), rows, foot="" if armor == "None" else armor)]
 
 
 def party_row(soldier: Soldier, rules: RefereeRules) -> tuple[tuple[int, ...], Sequence[Cell]]:
@@ -136,64 +281,6 @@ def party_row(soldier: Soldier, rules: RefereeRules) -> tuple[tuple[int, ...], S
         f"{gun.item.name}, Dam {gun.item.damage}\n{_targets(soldier, gun)}" if gun else "Bare hands",
         protection(soldier),
         ", ".join(body.capacity(soldier, place, rules).text for place in LOCATIONS[:3]),
+        Space(", ".join(f"{place} {taken}" for place, taken in soldier.damage.items())),
         rounds_left(gun),
     )
-
-
-def _chart(title: str, text: str, usual: Dice) -> Table:
-    chart = read_chart(text, usual)
-    rows = [(row.span, row.result.capitalize()) for row in chart.rows]
-    return Table(title, (Column(f"{chart.dice.number}d{chart.dice.sides}"), Column("Location", 3)), rows)
-
-
-def reference(rules: RefereeRules) -> list[Block]:
-    def named(level: int) -> str:
-        return DIFFICULTIES[max(0, level)] if level < len(DIFFICULTIES) else "No shot"
-
-    bands = [
-        (name.capitalize(), f"{reach} × R", named(level), named(level - 1))
-        for name, reach, level in zip(fire.BANDS, fire.REACH, fire.QUICK_SHOT, strict=True)
-    ]
-    house = "head CON × 2/3, chest CON × 2, elsewhere CON"
-    book = "head CON × 2, chest 3 × (STR + CON), elsewhere 2 × (STR + CON)"
-    left: list[Block] = [
-        Table(
-            "Tasks",
-            (Column("Difficulty", 2), Column("Asset ×")),
-            list(zip(DIFFICULTIES, map(str, MULTIPLIERS), strict=True)),
-        ),
-        Prose(
-            "",
-            "1d20 at or under. A 1 succeeds and a 20 fails; with a firearm 17 to 20 miss. By 10 or more is outstanding "
-            "or catastrophic. Unskilled: the attribute alone, one level harder.",
-        ),
-        Table("Range bands", (Column("Band", 1.1), Column("Up to", 0.8), Column("Quick"), Column("Aimed")), bands),
-        Prose(
-            "Recoil and bursts",
-            "Shot n has n times the recoil; any excess over STR comes off its target number. A burst rolls a d20 a "
-            "bullet, at Impossible (Easy at point blank), and loses a die for each band past close and each point of "
-            "recoil over STR, down to one. ROF 10 doubles both. Aiming helps the first shot or burst.",
-        ),
-        Prose(
-            "Damage",
-            f"Dam in d6, doubled if outstanding. Armor removes Pen × its value in dice, and all of Pen Nil; each die "
-            f"stopped bruises for {rules.bruise}. Capacity: {book if rules.hit_capacity == 'book' else house}. Up to "
-            "half is a scratch; up to capacity slight, -1 initiative; up to twice serious, -3; beyond, critical, -5.",
-        ),
-    ]
-    right: list[Block] = [
-        _chart("Hit location", rules.hit_chart, D10),
-        _chart("Punch location", rules.punch_chart, D6),
-        Prose(
-            "Unarmed matches",
-            f"A punch is a {rules.punch_task} Melee Combat task. The head doubles its stun and an arm halves it. Up to "
-            f"CON: -1 to rolls. Up to twice CON: -2, and a CON roll ({rules.con_task}) at each blow. Beyond: "
-            "unconscious. Afterwards each full 30 stun leaves 1 on the head, chest, abdomen and each arm.",
-        ),
-        Prose(
-            "Load",
-            f"Up to Load is normal. Up to {number(rules.burdened_loads)} × Load is burdened, "
-            f"at {rules.burdened_move}% move.",
-        ),
-    ]
-    return [Beside(left, right, 0.55)]

@@ -1,0 +1,220 @@
+"""Pages onto sides of paper. Panels flow down two columns, and whatever room is left becomes rows to write in."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from haversack.rules.interface.sheets import SheetStyle
+from haversack.rules.reports.sheet import Card, Page
+from haversack.rules.values.errors import Progress, quietly
+from haversack.rules.values.tables import Prose
+from haversack.sheets.cells import SMALL
+from haversack.sheets.lettering import REGULAR, fitted, wrap
+from haversack.sheets.masthead import masthead, reminders
+from haversack.sheets.panels import GAP, TO_WRITE_IN, Fit, Panel, draw_all, height_of, panels_of
+from haversack.sheets.pen import SOFT, Pen
+
+PAPERS = {"letter": (612.0, 792.0), "a4": (595.28, 841.89)}
+MARGIN, FOOT = 29, 38
+_ROOMY, _CLOSE, _TIGHT = Fit(TO_WRITE_IN, 9), Fit(12, 2), Fit(11, 1)
+_CARDS_DOWN, _CARD_MARGIN, _CARD_GAP = 4, 9, 3
+Panels = list[Panel]
+
+
+class Sheets(NamedTuple):
+    title: str
+    size: tuple[float, float]
+    sides: list[Pen]
+
+    @property
+    def warning(self) -> str:
+        missing = sorted(set().union(*(each.missing for each in self.sides)))
+        shown = " ".join(missing[:12]) + (" …" if missing[12:] else "")
+        return f"The sheet's fonts lack {shown}, so each is printed as �." if missing else ""
+
+
+class _Side(NamedTuple):
+    across: Panels
+    left: Panels
+    right: Panels
+    room: float  # for everything on it
+
+
+def _taken(panels: Panels, room: float) -> tuple[Panels, Panels]:
+    """As much as fits, and the rest."""
+    used = 0.0
+    for nth, panel in enumerate(panels):
+        if used + panel.high > room:
+            first, rest = panel.split(room - used)
+            return [*panels[:nth], *filter(None, [first])], [rest, *panels[nth + 1 :]]
+        used += panel.high + GAP
+    return panels, []
+
+
+def _two_columns(panels: Panels, room: float) -> tuple[Panels, Panels, Panels]:
+    """The left, the right and the rest. If they all fit, no panel is split unless it must be."""
+    cuts = ((panels[:nth], panels[nth:]) for nth in range(len(panels), -1, -1))
+    left, right = min(cuts, key=lambda cut: max(map(height_of, cut)))
+    if max(height_of(left), height_of(right)) <= room:
+        return left, right, []
+    left, right = [], []
+    for panel in panels:  # a small one may fit where the one before it doesn't
+        (left if height_of([*left, panel]) <= room else right).append(panel)
+    if height_of(right) <= room:
+        return left, right, []
+    left, rest = _taken(panels, room)
+    return left, *_taken(rest, room)
+
+
+def _filled(panels: Panels, room: float, notes: Panel | None) -> Panels:
+    """With the room that is left shared out as blank rows. `notes` takes it if nothing else will."""
+    if (
+        notes
+        and not any(each.spare and not each.most_blanks for each in panels)
+        and height_of([*panels, notes]) <= room
+    ):
+        panels = [*panels, notes]
+    left, added = room - height_of(panels), Counter[int]()
+    blanks = {nth: each.blank for nth, each in enumerate(panels) if each.spare and each.blank}
+    while fitting := [
+        nth for nth, blank in blanks.items() if blank.high <= left and added[nth] < (panels[nth].most_blanks or 99)
+    ]:
+        nth = min(fitting, key=lambda nth: (added[nth] + 1) / panels[nth].spare)
+        added[nth], left = added[nth] + 1, left - blanks[nth].high
+    grown = [
+        replace(each, rows=[*each.rows, *[blanks[nth]] * added[nth]]) if added[nth] else each
+        for nth, each in enumerate(panels)
+    ]
+    if not (blanks or notes):
+        return grown
+    rows = sum(len(each.rows) for each in grown)
+    return [replace(each, stretch=min(left, 3 * rows) * len(each.rows) / rows) for each in grown]
+
+
+def _sides(page: Page, wide: float, room: float, strip: float, fit: Fit) -> list[_Side]:
+    sides = list[_Side]()
+    across = [masthead(page, wide), *panels_of(page.blocks, wide, page.style, fit)]
+    flowing = panels_of(page.in_columns, (wide - GAP) / 2, page.style, fit)
+    while across or flowing:
+        whole = room if sides else room - strip
+        top, across = _taken(across, whole)
+        left, right, flowing = (
+            ([], [], flowing) if across else _two_columns(flowing, whole - height_of(top) - GAP * bool(top))
+        )
+        assert top or left, "no row is taller than a page"
+        sides.append(_Side(top, left, right, whole))
+    return sides
+
+
+def _awkwardness(sides: Sequence[_Side]) -> tuple[int, int]:
+    """The number of sides, and of panels that are split."""
+    return len(sides), sum(each.goes_on for side in sides for each in (*side.across, *side.left, *side.right))
+
+
+def _draw_page(page: Page, size: tuple[float, float], new_side: Callable[[], Pen]) -> None:
+    wide, room = size[0] - 2 * MARGIN, size[1] - MARGIN - FOOT
+    strip = reminders(page.reminders, wide)
+    below = strip.high + GAP if page.reminders else 0
+    sides = _sides(page, wide, room, below, _ROOMY)
+    for fit in (_CLOSE, _TIGHT):
+        if _awkwardness(sides) > (1, 0):
+            sides = min(sides, _sides(page, wide, room, below, fit), key=_awkwardness)
+    (notes,) = panels_of([Prose("Notes", "", 1)], (wide - GAP) / 2, page.style, _TIGHT)
+    name, *rest = wrap(page.title, REGULAR, SMALL, wide - 150)
+    numbers = count(1)
+
+    def numbered(panels: Panels) -> Panels:
+        return [replace(each, number=next(numbers)) if each.title else each for each in panels]
+
+    for number, side in enumerate(sides, 1):
+        pen = new_side()
+        pen.bookmarks += [page.title] if number == 1 and page.title else []
+        draw_all(
+            numbered(side.across if side.left or side.right else _filled(side.across, side.room, None)),
+            pen,
+            MARGIN,
+            MARGIN,
+        )
+        used = height_of(side.across) + GAP * bool(side.across)
+        for x, column in (
+            ((MARGIN, side.left), (MARGIN + (wide + GAP) / 2, side.right)) if side.left or side.right else ()
+        ):
+            draw_all(numbered(_filled(column, side.room - used, notes)), pen, x, MARGIN + used)
+        if number == 1:
+            strip.draw(pen, MARGIN, MARGIN + side.room + GAP)
+        pen.text(MARGIN, size[1] - 27, f"{name}…" if rest else name, SMALL, grey=SOFT)
+        pen.text(
+            size[0] - MARGIN, size[1] - 27, f"Haversack · page {number} of {len(sides)}", SMALL, grey=SOFT, align=1
+        )
+
+
+class _Cutout(NamedTuple):
+    card: Card
+    heading: list[str]
+    panels: Panels
+
+    @property
+    def high(self) -> float:
+        return (
+            2 * _CARD_MARGIN
+            + 13 * len(self.heading)
+            + 3
+            + sum(each.high + _CARD_GAP for each in self.panels)
+            - _CARD_GAP
+        )
+
+
+def _cutouts(card: Card, style: SheetStyle, wide: float, room: float) -> Iterator[_Cutout]:
+    """One that is longer than a page goes on in another."""
+    heading, rest = (
+        wrap(card.title, style.font, 11 * style.scale, wide * 0.62),
+        panels_of(card.blocks, wide, style, _CLOSE),
+    )
+    while rest:
+        panels, rest = _taken(rest, room - _Cutout(card, heading, []).high - _CARD_GAP)
+        yield _Cutout(card, heading, panels)
+
+
+def _draw_cards(page: Page, size: tuple[float, float], new_side: Callable[[], Pen]) -> None:
+    each, room, style = size[0] / 2 - MARGIN, size[1] - 2 * MARGIN, page.style
+    inner = each - 2 * _CARD_MARGIN
+    cutouts = [cutout for card in page.cards for cutout in _cutouts(card, style, inner, room)]
+    pen, y = new_side(), float(MARGIN)
+    for first in range(0, len(cutouts), 2):
+        pair = cutouts[first : first + 2]
+        high = max(room / _CARDS_DOWN, *(cutout.high for cutout in pair))
+        if y + high > MARGIN + room + 0.01:
+            pen, y = new_side(), MARGIN
+        for x, cutout in zip((MARGIN + _CARD_MARGIN, MARGIN + each + _CARD_MARGIN), pair, strict=False):
+            top, aside = y + _CARD_MARGIN, cutout.card.aside
+            pen.bookmarks.append(cutout.card.title)
+            for nth, line in enumerate(cutout.heading):
+                pen.text(x, top + 10 + 13 * nth, line, 11 * style.scale, style.font)
+            pen.text(x + inner, top + 10, aside, fitted(aside, REGULAR, 7.5, inner * 0.36), grey=SOFT, align=1)
+            draw_all(cutout.panels, pen, x, top + 13 * len(cutout.heading) + 3, _CARD_GAP)
+            for nth in range(int((high - cutout.high) // TO_WRITE_IN)):
+                level = y + high - _CARD_MARGIN - nth * TO_WRITE_IN
+                pen.line(x, level, x + inner, level)
+                pen.entry(x, level - TO_WRITE_IN + 1, inner, TO_WRITE_IN - 2, f"{cutout.card.title} notes")
+        for level in (y, y + high):
+            pen.line(MARGIN - 10, level, size[0] - MARGIN + 10, level, dashed=True)
+        for x in (MARGIN, MARGIN + each, MARGIN + 2 * each):
+            pen.line(x, y, x, y + high, dashed=True)
+        y += high
+
+
+def lay_out(
+    pages: Sequence[Page], paper: str = "letter", fillable: bool = False, progress: Progress = quietly
+) -> Sheets:
+    sheets, names = Sheets(pages[0].title if len(pages) == 1 else "Character sheets", PAPERS[paper], []), Counter[str]()
+
+    def new_side() -> Pen:
+        sheets.sides.append(Pen(fillable, names))
+        return sheets.sides[-1]
+
+    for done, page in enumerate(pages):
+        progress(done, len(pages))
+        (_draw_cards if page.cards else _draw_page)(page, sheets.size, new_side)
+    return sheets

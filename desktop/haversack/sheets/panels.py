@@ -1,0 +1,262 @@
+"""Blocks as framed panels of rows. A page takes whole rows, so nothing is ever cut through."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
+
+from haversack.rules.interface.sheets import SheetStyle
+from haversack.rules.values.tables import Beside, Block, Body, Cell, Column, Prose, Space, Table, Track, spaces
+from haversack.sheets import pictures
+from haversack.sheets.cells import LEADING, PAD, SIZE, SMALL, CellLine, alignment, as_drawn, cell_lines
+from haversack.sheets.lettering import BOLD, REGULAR, fitted, width, wrap
+from haversack.sheets.pen import INK, PAPER, SOFT, Pen, rounded
+
+GAP, TO_WRITE_IN = 7, 14.4
+_HEADING, _COLUMN_TITLES = 15.5, 11
+_LINES_A_ROW = 12  # a longer one is split, so that it can go on over the page
+_TALLEST_PAIR = 600  # side-by-side blocks can't break across pages, so longer ones go one under the other
+Draw = Callable[[Pen, float, float, float], None]  # at a left and a top, in a height
+
+
+class Row(NamedTuple):
+    high: float
+    draw: Draw
+
+
+class Fit(NamedTuple):
+    """How generous a layout is."""
+
+    row: float  # the height of one that is only read
+    blanks: int  # the most that a table is sure to get
+
+
+@dataclass(frozen=True)
+class Panel:
+    wide: float
+    rows: Sequence[Row]
+    title: str = ""
+    aside: str = ""
+    style: SheetStyle | None = None  # with none it has no frame
+    top: Sequence[Row] = ()  # again on each page
+    bottom: Sequence[Row] = ()
+    blank: Row | None = None
+    spare: int = 0
+    most_blanks: int = 0
+    number: int = 0
+    goes_on: bool = False  # in the next column
+    stretch: float = 0  # shared among its rows
+
+    @property
+    def frame(self) -> float:
+        """Its height with no rows."""
+        return (_HEADING if self.title else 0) + sum(row.high for row in (*self.top, *self.bottom))
+
+    @property
+    def high(self) -> float:
+        return self.frame + sum(row.high for row in self.rows) + self.stretch
+
+    def split(self, room: float) -> tuple["Panel | None", "Panel"]:
+        """As much as fits, and the rest. A row isn't left alone under its heading."""
+        heights = accumulate(
+            (row.high for row in self.rows), initial=self.frame - sum(each.high for each in self.bottom)
+        )
+        count = min(len(self.rows) - 1, sum(high <= room for high in heights) - 1)
+        if count < 2 and (count < 1 or self.rows[0].high < 40):
+            return None, self
+        title = self.title and f"{self.title.removesuffix(', continued')}, continued"
+        return replace(self, rows=self.rows[:count], bottom=(), spare=0, goes_on=True), replace(
+            self, rows=self.rows[count:], title=title, aside=""
+        )
+
+    def _heading(self, style: SheetStyle, pen: Pen, x: float, y: float) -> None:
+        left = 6.0
+        if style.headings == "numbered":
+            pen.tint(x, y, self.wide, _HEADING, 0.9)
+        if style.headings == "numbered" and self.number:
+            pen.tint(x, y, 15, _HEADING, PAPER)
+            pen.text(x + 7.5, y + 11, str(self.number), 8.5, style.font, align=0.5)
+            pen.line(x + 15, y, x + 15, y + _HEADING, INK, 0.7)
+            left = 20
+        elif style.headings == "barred":
+            pen.tint(x, y, 4, _HEADING, INK)
+            left = 9
+        size = fitted(self.title, style.font, 9 * style.scale, self.wide - left - 5)
+        pen.text(x + left, y + _HEADING / 2 + size * 0.36, self.title, size, style.font)
+        room = self.wide - left - width(self.title, style.font, size) - 12
+        pen.text(
+            x + self.wide - 5,
+            y + 10.2,
+            self.aside,
+            fitted(self.aside, REGULAR, SMALL, max(1, room)),
+            grey=SOFT,
+            align=1,
+        )
+        pen.line(x, y + _HEADING, x + self.wide, y + _HEADING, INK, 0.7)
+
+    def draw(self, pen: Pen, x: float, y: float) -> None:
+        level, each = y, self.stretch / max(1, len(self.rows))
+        if self.title and self.style:
+            self._heading(self.style, pen, x, y)
+            level += _HEADING
+        rows = [*self.top, *(row._replace(high=row.high + each) for row in self.rows), *self.bottom]
+        for nth, row in enumerate(rows):
+            if nth and self.style and (self.top or self.blank or self.bottom):
+                pen.line(x, level, x + self.wide, level)
+            row.draw(pen, x, level, row.high)
+            level += row.high
+        if self.style:
+            pen.shape(
+                x,
+                y,
+                rounded(self.wide, self.high, self.style.corner if self.title else 0),
+                thick=0.8 if self.title else 0.5,
+            )
+
+
+def height_of(panels: Iterable[Panel]) -> float:
+    return max(0, sum(each.high + GAP for each in panels) - GAP)
+
+
+def draw_all(panels: Iterable[Panel], pen: Pen, x: float, y: float, gap: float = GAP) -> None:
+    for panel in panels:
+        panel.draw(pen, x, y)
+        y += panel.high + gap
+
+
+class _Grid:
+    """A table's columns."""
+
+    def __init__(self, table: Table, wide: float, fit: Fit) -> None:
+        shares = sum(each.share for each in table.columns)
+        self.table, self.fit, self.widths = table, fit, [wide * each.share / shares for each in table.columns]
+        self.places = list(zip(table.columns, accumulate(self.widths, initial=0.0), self.widths, strict=False))
+
+    def _rules(self, pen: Pen, x: float, y: float, high: float) -> None:
+        for column, left, room in self.places:
+            if column.tinted:
+                pen.tint(x + left, y, room, high)
+            if left:
+                pen.line(x + left, y, x + left, y + high)
+
+    def titles(self, pen: Pen, x: float, y: float, high: float) -> None:
+        pen.tint(x, y, sum(self.widths), high)
+        for column, left, room in self.places:
+            size, align = fitted(column.title, BOLD, SMALL, room - PAD), alignment(column)
+            pen.text(x + left + PAD + align * (room - 2 * PAD), y + 7.9, column.title, size, BOLD, SOFT, align)
+
+    def _label(self, column: Column, cells: Sequence[Cell]) -> str:
+        named = next((each if isinstance(each, str) else getattr(each, "text", "") for each in cells), "")
+        return f"{self.table.title} {named[:40]} {column.title}"
+
+    def _draw(
+        self, cells: Sequence[Cell], lines: Sequence[Sequence[CellLine]], pen: Pen, x: float, y: float, high: float
+    ) -> None:
+        self._rules(pen, x, y, high)
+        for (column, left, room), cell, own in zip(self.places, cells, lines, strict=True):
+            if isinstance(cell, Space):
+                pen.space(x + left, y, room, high, self._label(column, cells), cell.text, SIZE, alignment(column))
+            level = y + (high - sum(each.high for each in own)) / 2
+            for line in own:
+                line.draw(pen, x + left + PAD, level + line.high / 2)
+                level += line.high
+
+    def rows(self, values: Sequence[Cell]) -> list[Row]:
+        cells = list(map(as_drawn, values))
+        lines = [
+            cell_lines(cell, column, room - 2 * PAD, self._label(column, cells))
+            for cell, (column, _, room) in zip(cells, self.places, strict=True)
+        ]
+        least, found = (
+            TO_WRITE_IN if any(isinstance(each, Space) and not each.text for each in cells) else self.fit.row,
+            [],
+        )
+        for start in range(0, max(1, *map(len, lines)), _LINES_A_ROW):
+            part = [own[start : start + _LINES_A_ROW] for own in lines]
+            high = max(
+                least, max(sum(each.high for each in own) for own in part) + (3.5 if max(map(len, part)) > 1 else 1.8)
+            )
+            found.append(Row(high, partial(self._draw, [""] * len(cells) if start else cells, part)))
+        return found
+
+
+def _words(text: str, size: float, grey: float, pen: Pen, x: float, y: float, high: float) -> None:
+    pen.text(x + PAD, y + high / 2 + size * 0.36, text, size, grey=grey)
+
+
+def _foot(text: str, wide: float) -> list[Row]:
+    lines = [text] if width(text, REGULAR, SMALL) <= wide - 2 * PAD else wrap(text, REGULAR, SMALL, wide - 2 * PAD)
+
+    def draw(pen: Pen, x: float, y: float, high: float) -> None:
+        for nth, line in enumerate(lines):
+            _words(line, SMALL, INK, pen, x, y + 2 + 8 * nth, 8)
+
+    return [Row(4 + 8 * len(lines), draw)] if text else []
+
+
+def _table(table: Table, wide: float, style: SheetStyle, fit: Fit) -> Panel:
+    grid, rows = _Grid(table, wide, fit), []
+    if isinstance(table.picture, Track):
+        rows.append(Row(pictures.TRACK_HEIGHT, partial(pictures.draw_track, table.picture, wide)))
+    elif isinstance(table.picture, Body):
+        rows.append(Row(pictures.BODY_HEIGHT, partial(pictures.draw_body, table.picture, wide)))
+    rows += (row for values in table.rows for row in grid.rows(values))
+    blank = grid.rows(table.blank_row or spaces(len(table.columns)))[0] if table.columns else None
+    if blank and not table.picture:
+        blank = blank._replace(high=max(blank.high, TO_WRITE_IN))
+        rows += [blank] * max(min(table.blanks, fit.blanks), not rows)
+    top = [Row(_COLUMN_TITLES, grid.titles)] if any(each.title for each in table.columns) else []
+    return Panel(
+        wide, rows, table.title, table.aside, style, top, _foot(table.foot, wide), blank, table.spare, table.most_blanks
+    )
+
+
+def _prose(prose: Prose, wide: float, style: SheetStyle, fit: Fit) -> Panel:
+    size, grey = (SIZE, INK) if prose.title else (SMALL, SOFT)
+    lines = wrap(prose.text, REGULAR, size, wide - 2 * PAD) if prose.text else []
+    if prose.spare:
+        (blank,) = _Grid(Table(prose.title, [Column("")], ()), wide, fit).rows([Space()])
+        rows = [Row(fit.row, partial(_words, line, size, grey)) for line in lines]
+        return Panel(
+            wide,
+            rows + [blank] * max(min(2, fit.blanks), not rows),
+            prose.title,
+            style=style,
+            blank=blank,
+            spare=prose.spare,
+        )
+    rows = [Row(LEADING, partial(_words, line, size, grey)) for line in lines]
+    if not prose.title:
+        return Panel(wide, rows)
+    margin = Row(2.5, partial(_words, "", size, grey))
+    return Panel(wide, [margin, *rows, margin], prose.title, style=style)
+
+
+def _beside(pair: Beside, wide: float, style: SheetStyle, fit: Fit) -> list[Panel]:
+    narrow = (wide - GAP) * pair.share
+    left, right = (
+        panels_of(blocks, room, style, fit) for blocks, room in ((pair.left, narrow), (pair.right, wide - GAP - narrow))
+    )
+    tallest = max(height_of(left), height_of(right))
+    if tallest > _TALLEST_PAIR:
+        return panels_of([*pair.left, *pair.right], wide, style, fit)
+
+    def draw(pen: Pen, x: float, y: float, high: float) -> None:
+        for offset, side in ((0, left), (narrow + GAP, right)):
+            level = [replace(side[0], stretch=high - side[0].high)] if len(side) == 1 else side
+            draw_all(level, pen, x + offset, y)
+
+    return [Panel(wide, [Row(tallest, draw)])]
+
+
+def panels_of(blocks: Iterable[Block], wide: float, style: SheetStyle, fit: Fit) -> list[Panel]:
+    found: list[Panel] = []
+    for block in blocks:
+        if isinstance(block, Beside):
+            found += _beside(block, wide, style, fit)
+        else:
+            found.append(
+                _table(block, wide, style, fit) if isinstance(block, Table) else _prose(block, wide, style, fit)
+            )
+    return found
