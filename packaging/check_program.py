@@ -44,7 +44,7 @@ def check(program, folder):
     (folder / "typed.json").write_text(json.dumps(typed), encoding="utf-8")
     run("sheet", "typed.json", *names, "-o", "sheets.pdf")
     pdf = (folder / "sheets.pdf").read_bytes()
-    expect("sheets are made, with both fonts", b"DejaVuSans" in pdf and b"WenQuanYi" in pdf)
+    expect("sheets are made, with both fonts", b"Inter-Regular" in pdf and b"WenQuanYi" in pdf)
     run("catalog", "export", "-o", "catalog.xlsx")
     expect(
         "workbooks go out and in", json.loads(run("catalog", "import", "catalog.xlsx", "--dry-run", "--json"))["items"]

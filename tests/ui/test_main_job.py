@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
-from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
@@ -42,7 +41,7 @@ def test_from_an_empty_library_to_a_printed_sheet(app):
     app.save_pdf("sheet.pdf")
     (page,) = pdf_pages("sheet.pdf")
     assert AWKWARD in page
-    assert "lightened 3 lb) Worn 1 $128 31" in page
+    assert "lightened 3 lb worn 31" in page
 
 
 @pytest.mark.parametrize(
@@ -173,15 +172,6 @@ def test_a_broken_portrait_and_an_unwritable_path(dog_boy):
     app.file("missing/sheet.pdf")
     assert "there is no folder" in app.words
     app.click("Close")
-
-
-def test_printing_sends_every_page(dog_boy, tmp_path):
-    dog_boy.menu("Campaign", "Everyone's sheets")
-    printer = QPrinter()
-    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
-    dog_boy.top.send(printer)
-    dog_boy.click("Close")
-    assert len(pdf_pages("printed.pdf")) == 4
 
 
 def test_every_entry_of_the_menus_does_something(dog_boy):

@@ -60,7 +60,7 @@ def test_twilight_from_a_new_character_to_a_pdf(app):
     app.click("Sheet")
     app.save_pdf("kowal.pdf")
     (page,) = pdf_pages("kowal.pdf")
-    assert ".357 Magnum 48 / 12 / 6 / 3" in page
+    assert "48 12 6 3" in page
     assert "Left leg" in page
 
 

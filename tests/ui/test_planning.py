@@ -40,7 +40,7 @@ def test_from_a_plan_to_a_bought_loadout_and_its_sheet(dog_boy):
     app.click("Make active")
     app.click("Sheet")
     app.save_pdf("plan.pdf")
-    assert "Gear: Against Ripper ($109, 41 lb)" in pdf_pages("plan.pdf")[0]
+    assert all(each in pdf_pages("plan.pdf")[0] for each in ("loadout: Against Ripper", "Carried: 41 lb"))
 
 
 def test_a_long_plan_shows_progress_and_can_be_stopped(dog_boy, monkeypatch):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
+from haversack.exchange.attachments import to_attach
 from haversack.rules.chance import dice, throws
 from haversack.rules.characters.stores import Store
 from haversack.rules.games.car_wars import blow, duel, turn
@@ -18,8 +19,9 @@ from haversack.rules.gear.tech import most_lightening, tech_levels
 from haversack.rules.packing import sharing
 from haversack.rules.planning.wishes import Wishes
 from haversack.rules.reports.sheet import character_page
+from haversack.sheets.layout import lay_out
 from haversack.sheets.lettering import REGULAR
-from haversack.sheets.pdf import render
+from haversack.sheets.pdf import as_pdf
 from tests import second_opinion
 from tests.cast import CAR_WARS, TWILIGHT, carries, catalog, made, soldier, with_only
 from tools.benchmark.report import at_most, faster, line, medians, shown, timed
@@ -83,7 +85,8 @@ def sheets():
     character = made("dog-boy")
 
     def ours(count=1):
-        return render([character_page(CAR_WARS, character, RULES) for _ in range(count)])
+        pages = [character_page(CAR_WARS, character, RULES) for _ in range(count)]
+        return as_pdf(lay_out(pages), to_attach([(CAR_WARS, character)]))
 
     lines = PdfReader(io.BytesIO(ours())).pages[0].extract_text().splitlines()
 
@@ -93,7 +96,7 @@ def sheets():
             canvas.drawString(40, 800 - 14 * number, text)
         canvas.save()
 
-    at_most("A one-page sheet, against its text on a bare page", *medians(31, ours, bare), 3)
+    at_most("A one-page sheet, against its text on a bare page", *medians(31, ours, bare), 4)
     at_most("100 sheets, against 10", *medians(5, lambda: ours(100), lambda: ours(10)), 11)
 
 

@@ -84,6 +84,9 @@ class OpponentsTab(CampaignView):
         self.enlist = Command(self, "Move to the party", partial(self._edit_selected, ""))
         self.delete = Command(self, "Delete", self._delete, hint="To the bin")
         self.turn = Command(self, "Move one here from the party…", self._ask_turn)
+        self.cards = Command(
+            self, "Print cards…", self._print, hint="Of those that are selected, if several are, or else of all"
+        )
         self.kinds.opened.connect(self.make.trigger)
         self.rows.opened.connect(self.open.trigger)
         self.kinds.offer((self.make, self.edit, new, self.forget))
@@ -93,7 +96,13 @@ class OpponentsTab(CampaignView):
         making = row(
             menu_button("Kinds", (new, self.edit, self.forget)), None, self.count, Button(self.make, "primary")
         )
-        keeping = row(menu_button("More", (self.enlist, self.turn)), None, Button(self.delete), Button(self.open))
+        keeping = row(
+            menu_button("More", (self.enlist, self.turn)),
+            Button(self.cards),
+            None,
+            Button(self.delete),
+            Button(self.open),
+        )
         left = column(Label("Kinds of opponent", "heading"), (self.kinds, 1), making)
         self.setLayout(evenly(left, column(Label("Kept in this campaign", "heading"), (self.rows, 1), keeping)))
 
@@ -112,7 +121,14 @@ class OpponentsTab(CampaignView):
         self.forget.unless("" if kind and kind.record_id else "Only a kind of your own can be deleted.")
         for command in (self.open, self.enlist, self.delete):
             command.unless("" if self.rows.current else "Select an opponent first.")
+        self.cards.unless("" if self.rows.items else "There are no opponents yet.")
         self.turn.unless("" if self.session.party(self.campaign) else "The party has nobody in it.")
+
+    def _print(self) -> None:
+        from haversack.ui.files.printing import sheets_of
+
+        chosen = self.rows.selected if len(self.rows.selected) > 1 else self.rows.items
+        sheets_of(self, self.session, [*map(self._character, chosen)], f"{self.campaign.name} opponents")
 
     def _make(self) -> None:
         with self.session.changing() as library:

@@ -272,17 +272,16 @@ class Loadouts(CharacterView):
         dialog.lay_out((Shop(self.session, self.loadout.id), 1), buttons=((added, 1),))
         dialog.open()
 
-    def _print(self, page: sheet.Page) -> None:
-        from haversack.ui.files.printing import Preview
-
-        Preview(self, self.session, page.title, lambda: [page])
-
     def _sheet(self) -> None:
-        ready = self.character.in_loadout(self.loadout.id)
-        self._print(sheet.character_page(self.game, ready, self.settings, self.campaign.name))
+        from haversack.ui.files.printing import character_sheet
+
+        character_sheet(self, self.session, self.loadout.id)
 
     def _packing_list(self) -> None:
-        self._print(sheet.packing_list(self.game, self.character, self.loadout.id, self.settings))
+        from haversack.ui.files.preview import preview
+
+        page = sheet.packing_list(self.game, self.character, self.loadout.id, self.settings)
+        preview(self, self.session, page.title, lambda: page)
 
     def _compare(self) -> None:
         from haversack.ui.fighting.compare import compare_loadouts

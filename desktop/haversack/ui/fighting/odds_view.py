@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from haversack.rules.values.blocks import Bars, Table
+from haversack.rules.values.blocks import Bars
+from haversack.rules.values.tables import Table
 from haversack.rules.values.working import Figure
 from haversack.ui.fighting.duel_view import DuelView
 from haversack.ui.parts.charts import BarChart

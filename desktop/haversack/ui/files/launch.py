@@ -57,3 +57,9 @@ def copy_character(parent: QWidget, session: Session, markdown: bool) -> None:
     from haversack.ui.files import sharing
 
     sharing.copy_character(parent, session, markdown)
+
+
+def blank_form(parent: QWidget, session: Session) -> None:
+    from haversack.ui.files import printing
+
+    printing.blank_form(parent, session)

@@ -1,128 +1,111 @@
-"""Previewing, saving and printing PDFs."""
+"""What can be printed, and the choices for a character's sheet."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
-from PySide6.QtCore import QBuffer, QByteArray, QLocale, QRectF, Qt
-from PySide6.QtGui import QPageSize, QPainter
-from PySide6.QtPdf import QPdfDocument
-from PySide6.QtPdfWidgets import QPdfView
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from haversack.exchange import files
+from haversack.exchange.attachments import to_attach
 from haversack.library.library import Campaign
 from haversack.rules.characters.character import Character
-from haversack.rules.reports import sheet
-from haversack.rules.values.amounts import counted
-from haversack.rules.values.errors import Progress, Refused
-from haversack.sheets.pdf import render
-from haversack.ui.parts.commands import Button, Command
-from haversack.ui.parts.dialogs import Dialog
-from haversack.ui.parts.editors import Combo, Editor
-from haversack.ui.parts.file_choosers import SaveChooser
-from haversack.ui.parts.job import Job
-from haversack.ui.parts.layout import Line, captioned
+from haversack.rules.reports import referee, sheet
+from haversack.rules.values.errors import Refused
+from haversack.rules.values.fields import Choice, Field, Flag
+from haversack.rules.values.ids import Id
+from haversack.ui.files.preview import Order, Preview, preview
+from haversack.ui.look.fonts import px
+from haversack.ui.parts.editors import Editor, same
+from haversack.ui.parts.form import Form
+from haversack.ui.parts.layout import Label, column, holding
+from haversack.ui.parts.ticks import Several, SeveralEditor
 from haversack.ui.session import Session
 
-PRINT_DPI = 300
-_ZOOMS = {QPdfView.ZoomMode.FitToWidth: "Page width", QPdfView.ZoomMode.FitInView: "Whole page"}
+_LAYOUTS = {"full": "Full sheet", "cards": "Cards to cut out", "blank": "Blank form"}
+_FLAGS = {
+    "fresh": Flag("A fresh start, with no wounds"),
+    "fillable": Flag("Fillable, for a tablet"),
+    "attach": Flag("Attach the character's file", help="Haversack can then import the PDF."),
+}
 
 
-class Preview(Dialog):
-    help_topic = "getting-started.md#printing"
+class SheetChoices(QWidget):
+    """They are remembered, apart from the loadout."""
 
-    def __init__(self, parent: QWidget, session: Session, name: str, pages: Callable[[], Sequence[sheet.Page]]) -> None:
-        """`pages` runs on another thread."""
-        super().__init__(parent, name, (900, 900))
-        self.session, self.name, self.pages, self.pdf = session, name, pages, b""
-        self.document, self._buffer = QPdfDocument(self), QBuffer(self)
-        self.view = QPdfView(self)
-        self.view.setAccessibleName("Preview")
-        self.view.setPageMode(QPdfView.PageMode.MultiPage)
-        self.view.setZoomMode(QPdfView.ZoomMode.FitToWidth)
-        self.view.setDocument(self.document)
-        self.paper, zoom = Combo("Paper", {"letter": "Letter", "a4": "A4"}, 5), Combo("Zoom", _ZOOMS)
-        usual = "letter" if QLocale().name() == "C" or QLocale().name().endswith(("US", "CA", "MX")) else "a4"
-        self.paper.choose(session.library.preferences().get("paper", usual))
-        self.paper.currentIndexChanged.connect(self._render)
-        zoom.currentIndexChanged.connect(lambda: self.view.setZoomMode(zoom.require()))
-        self.job, self.status = Job(self._show), Line("", "muted")
-        self.job.failed.connect(self.problem.say)
-        self.commands = (
-            Command(self, "Print…", self._print, "Ctrl+P"),
-            Command(self, "Save PDF…", self._save, "Ctrl+S"),
+    edited = Signal()
+
+    def __init__(
+        self, session: Session, campaign: Campaign, characters: Sequence[Character], loadout: Id | None
+    ) -> None:
+        super().__init__()
+        self.session, self.campaign, self.characters = session, campaign, characters
+        self._key = "opponents' sheet" if all(each.opponent for each in characters) else "sheet"
+        self._hidden_key, kept = f"left off the sheet for {campaign.game.id}", session.library.preferences()
+        inventory, fields = characters[0].inventory, dict[str, Field](layout=Choice("Layout", _LAYOUTS))
+        if len(characters) == 1 and len(inventory.loadouts) > 1:
+            fields["loadout"] = Choice("Loadout", {each.id: each.name for each in inventory.loadouts})
+        self.form = Form(fields | _FLAGS)
+        ticked = kept.get(f"{self._key} options", "attach").split()
+        layout = kept.get(f"{self._key} layout", "full" if self._key == "sheet" else "cards")
+        self.form.set(
+            {"layout": layout, "loadout": loadout or inventory.active_id, **{name: name in ticked for name in _FLAGS}}
         )
-        buttons = (Button(self.commands[0]), Button(self.commands[1], "primary"))
-        self.lay_out(
-            (self.view, 1), self.job, buttons=(captioned("Paper", self.paper), zoom, (self.status, 1), *buttons)
+        self._hidden = set(filter(None, kept.get(self._hidden_key, "").splitlines()))
+        samples = [sheet.character_page(campaign.game, each, campaign.settings) for each in characters[:8]]
+        self.sections = SeveralEditor(Several("Sections", same(sheet.sections(samples)), rows=0))
+        self.sections.set([each for each in self.sections.options if each not in self._hidden])
+        self._sections = holding(column(Label("Sections", "strong"), (self.sections.widget, 1), spacing=4))
+        for each in (self.form, self.sections):
+            each.edited.connect(self._remember)
+        self.setLayout(column(self.form, (self._sections, 100), None))
+        self.setFixedWidth(max(px(230), self.minimumSizeHint().width()))
+
+    def _remember(self) -> None:
+        values, offered = self.form.values(), set(self.sections.options)
+        self._hidden = self._hidden - offered | offered - set(self.sections.ticked)
+        kept = {
+            f"{self._key} options": " ".join(name for name in _FLAGS if values[name]),
+            self._hidden_key: "\n".join(sorted(self._hidden)),
+        }
+        # Nobody wants a blank form to be what their next Print gives.
+        self.session.prefer(
+            **kept, **({} if values["layout"] == "blank" else {f"{self._key} layout": values["layout"]})
         )
-        self._render()
-        self.open()
+        self.edited.emit()
 
-    def _render(self) -> None:
-        paper, pages = self.paper.require(), self.pages
+    def order(self) -> Order:
+        (_, name, game, settings), values, hidden, saved = (
+            self.campaign,
+            self.form.values(),
+            set(self._hidden),
+            self.characters,
+        )
+        self._sections.setHidden(values["layout"] == "cards")
 
-        def work(progress: Progress) -> bytes:
-            return render(pages(), paper, progress)
+        def pages() -> list[sheet.Page]:
+            if values["layout"] == "blank":
+                return [sheet.without(sheet.blank_page(game, settings), hidden)]
+            shown = [each.in_loadout(values["loadout"]) if "loadout" in values else each for each in saved]
+            shown = [sheet.fresh(game, each) if values["fresh"] else each for each in shown]
+            if values["layout"] == "cards":
+                return [referee.cards_page(game, shown, settings, f"{name} cards")]
+            return [sheet.without(sheet.character_page(game, each, settings, name), hidden) for each in shown]
 
-        for command in self.commands:
-            command.unless("The pages aren't ready.")
-        self.job.start(work)
-
-    def _show(self, pdf: bytes) -> None:
-        self.pdf = pdf
-        self.document.close()
-        self._buffer.close()
-        self._buffer.setData(QByteArray(pdf))
-        self._buffer.open(QBuffer.OpenModeFlag.ReadOnly)
-        self.document.load(self._buffer)
-        self.status.setText(counted(self.document.pageCount(), "page"))
-        self.session.prefer(paper=self.paper.require())
-        for command in self.commands:
-            command.unless("")
-
-    def _save(self) -> None:
-        def save(path: Path) -> None:
-            files.write(path, self.pdf)
-            self.problem.say("")
-            self.status.setText(f"Saved as {path}")
-
-        SaveChooser(self, "Save PDF", ["PDF (*.pdf)"], save, files.file_name(self.name, ".pdf"))
-
-    def _print(self) -> None:
-        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-        sizes = QPageSize.PageSizeId
-        printer.setPageSize(QPageSize(sizes.A4 if self.paper.require() == "a4" else sizes.Letter))
-        printer.setDocName(self.name)
-        dialog = QPrintDialog(printer, self)
-        dialog.setMinMax(1, self.document.pageCount())
-        if dialog.exec():  # on Windows and macOS it is the system's own, which only runs this way
-            self.send(printer)
-
-    def send(self, printer: QPrinter) -> None:
-        printer.setFullPage(True)
-        painter = QPainter()
-        if not painter.begin(printer):
-            raise Refused("The printer can't be reached. Save the PDF, and print that.")
-        first, last = max(1, printer.fromPage()) - 1, printer.toPage() or self.document.pageCount()
-        for page in range(first, last):
-            if page > first:
-                printer.newPage()
-            size = self.document.pagePointSize(page)
-            box = QRectF(printer.paperRect(QPrinter.Unit.DevicePixel))
-            box.setSize(size.scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
-            painter.drawImage(box, self.document.render(page, (size * PRINT_DPI / 72).toSize()))
-        painter.end()
-        self.status.setText("Sent to the printer")
+        attached = saved if values["attach"] and values["layout"] != "blank" else ()
+        return Order(pages, lambda: to_attach((game, each) for each in attached), values["fillable"])
 
 
-def character_sheet(parent: QWidget, session: Session) -> None:
+def sheets_of(
+    parent: QWidget, session: Session, characters: Sequence[Character], name: str, loadout: Id | None = None
+) -> None:
+    assert session.campaign
+    choices = SheetChoices(session, session.campaign, characters, loadout)
+    choices.edited.connect(Preview(parent, session, name, choices.order, choices).redo)
+
+
+def character_sheet(parent: QWidget, session: Session, loadout: Id | None = None) -> None:
     Editor.settle_all()
-    campaign, character = session.campaign, session.require_character()
-    assert campaign
-    page = sheet.character_page(campaign.game, character, campaign.settings, campaign.name)
-    Preview(parent, session, character.name, lambda: [page])
+    character = session.require_character()
+    sheets_of(parent, session, [character], character.name, loadout)
 
 
 def _party(session: Session) -> tuple[Campaign, list[Character]]:
@@ -135,17 +118,23 @@ def _party(session: Session) -> tuple[Campaign, list[Character]]:
 
 
 def all_sheets(parent: QWidget, session: Session) -> None:
-    (_, name, game, settings), characters = _party(session)
-    Preview(parent, session, name, lambda: [sheet.character_page(game, each, settings, name) for each in characters])
+    campaign, characters = _party(session)
+    sheets_of(parent, session, characters, campaign.name)
 
 
 def party_sheet(parent: QWidget, session: Session) -> None:
     (_, name, game, settings), characters = _party(session)
-    Preview(parent, session, f"{name} party", lambda: [sheet.party_page(game, characters, settings, name)])
+    preview(parent, session, f"{name} party", lambda: referee.party_page(game, characters, settings, name))
 
 
 def rules_reference(parent: QWidget, session: Session) -> None:
     Editor.settle_all()
     assert session.campaign
     _, name, game, settings = session.campaign
-    Preview(parent, session, f"{name} rules", lambda: [sheet.reference_page(game, settings, name)])
+    preview(parent, session, f"{name} rules", lambda: referee.reference_page(game, settings, name))
+
+
+def blank_form(parent: QWidget, session: Session) -> None:
+    assert session.campaign
+    _, _, game, settings = session.campaign
+    preview(parent, session, f"{game.title} blank sheet", lambda: sheet.blank_page(game, settings))

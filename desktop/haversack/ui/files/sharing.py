@@ -1,6 +1,6 @@
 """Files into and out of the window."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from haversack.exchange import campaign_file, character_file, files, gear_export
+from haversack.exchange import attachments, campaign_file, character_file, files, gear_export
 from haversack.exchange.file_shape import game_of
 from haversack.exchange.posts import as_post
 from haversack.exchange.tables import Cell
@@ -92,33 +92,35 @@ def copy_character(parent: QWidget, session: Session, markdown: bool) -> None:
 
 
 def choose_import(parent: QWidget, session: Session) -> None:
-    kinds = ["Characters, campaigns and gear lists (*.json *.csv *.tsv *.txt *.xlsx *.eqp)", "All files (*)"]
+    kinds = [
+        "Characters, campaigns and gear lists (*.json *.pdf *.csv *.tsv *.txt *.xlsx *.ods *.eqp)",
+        "All files (*)",
+    ]
     OpenChooser(parent, "Import", kinds, lambda path: bring_in(parent, session, [str(path)]))
 
 
 def bring_in(parent: QWidget, session: Session, names: Sequence[str]) -> None:
     """One file after another. A refusal stops the rest, so that it stays in sight."""
-    if not names:
-        return
+    _go_on(parent, (dialog for name in names for dialog in _bring_in(parent, session, Path(name)) if dialog))
+
+
+def _go_on(parent: QWidget, dialogs: Iterator[QDialog]) -> None:
     with guarded(parent):
-        dialog = _bring_in(parent, session, Path(names[0]))
-        if dialog is None:
-            bring_in(parent, session, names[1:])
-        else:
-            dialog.finished.connect(lambda: QTimer.singleShot(0, parent, lambda: bring_in(parent, session, names[1:])))
+        if dialog := next(dialogs, None):
+            dialog.finished.connect(lambda: QTimer.singleShot(0, parent, lambda: _go_on(parent, dialogs)))
 
 
-def _bring_in(parent: QWidget, session: Session, path: Path) -> QDialog | None:
-    """Gives back the dialog that is asking the user, if one is."""
+def _bring_in(parent: QWidget, session: Session, path: Path) -> Iterator[QDialog | None]:
+    """Pauses at each dialog that asks the user something."""
     with about(path.name):
         content = files.read_bytes(path)
-        ours = path.suffix.lower() == ".json" or files.is_ours(content)
-        if not ours:
-            if session.campaign is None:
-                raise Refused("A gear list goes into a campaign's catalog. Create a campaign first.")
-            return Importer(parent, session, path.name, content)
-        data = files.parse_json(files.as_text(content)[0])
-        return (_add_campaign if campaign_file.is_campaign(data) else _add_character)(parent, session, data)
+        if path.suffix.lower() in (".json", ".pdf") or files.is_ours(content) or attachments.is_pdf(content):
+            for data in attachments.documents(content, path.suffix):
+                yield (_add_campaign if campaign_file.is_campaign(data) else _add_character)(parent, session, data)
+        elif session.campaign is None:
+            raise Refused("A gear list goes into a campaign's catalog. Create a campaign first.")
+        else:
+            yield Importer(parent, session, path.name, content)
 
 
 def _named(parent: QWidget, name: str, taken: Iterable[str], where: str, add: Callable[[str], None]) -> QDialog | None:

@@ -19,8 +19,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
-from haversack.rules.values.blocks import Table
 from haversack.rules.values.errors import Refused
+from haversack.rules.values.tables import Table
 from haversack.ui.look.colours import Colour
 from haversack.ui.look.fonts import CAPTION, TABLE, px, text_font
 from haversack.ui.look.theme import colour, look_number

@@ -109,7 +109,7 @@ class EncounterTab(CampaignView):
                 editor.widget.setFixedWidth(px(52 if name == "distance" else 84))
                 editor.widget.setMinimumWidth(px(52 if name == "distance" else 84))
                 editor.widget.setAccessibleName(name.capitalize())
-        more = menu_button("More", (self.copy, self.delete))
+        more = menu_button("More", (Command(self, "Print for the referee…", self._print), self.copy, self.delete))
         buttons = Button(self.balance), Button(self.sample), Button(self.start, "primary", "sword-cross")
         top = row((self.chooser, 1), Button(self.edit), Button(self.new), more, None, *buttons)
         unit = Label(f"{self.rules.ground.unit} apart" if self.rules.ground else "", "muted")
@@ -291,6 +291,15 @@ class EncounterTab(CampaignView):
         follow(self, self.key, self.planned, advice.errands, buy=False)
         if services := [change.words for each in advice.errands for change in each.changes if change.is_service]:
             self.session.said.emit(f"The lists are made. Do these on the Gear tab: {listed(services)}.")
+
+    def _print(self) -> None:
+        from haversack.rules.reports.referee import encounter_page
+        from haversack.ui.files.preview import preview
+
+        page = encounter_page(
+            self.game, self.planned.name, terms_words(self.rules, self.planned), self.fight, self.settings
+        )
+        preview(self, self.session, page.title, lambda: page)
 
     def _start(self) -> None:
         with self.session.changing() as library:

@@ -125,6 +125,7 @@ class WindowCommands:
             add(Needs.CAMPAIGN, "Party sheet…", launch.party_sheet),
             add(Needs.CAMPAIGN, "Everyone's sheets…", launch.all_sheets),
             add(Needs.CAMPAIGN, "Rules reference…", launch.rules_reference),
+            add(Needs.CAMPAIGN, "Blank sheet…", launch.blank_form),
             None,
             add(Needs.CAMPAIGN, "Rename campaign…", managing.rename_campaign),
             add(Needs.CAMPAIGN, "Delete campaign…", managing.delete_campaign),

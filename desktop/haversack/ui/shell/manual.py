@@ -21,6 +21,7 @@ PAGES = {
     "gear.md": "Gear and the party",
     "planning.md": "Planning for a fight",
     "fights.md": "Fights",
+    "sheets.md": "Sheets and cards",
     "own-gear.md": "Your own gear",
     "car-wars.md": "Car Wars",
     "twilight-2000.md": "Twilight: 2000",

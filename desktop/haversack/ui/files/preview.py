@@ -1,0 +1,153 @@
+"""Previewing, saving and printing any pages."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QByteArray, QLocale
+from PySide6.QtGui import QPageSize
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtPdfWidgets import QPdfView
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QWidget
+
+from haversack.exchange import files
+from haversack.rules.reports.sheet import Page
+from haversack.rules.values.amounts import counted
+from haversack.rules.values.errors import Progress
+from haversack.sheets.layout import Sheets, lay_out
+from haversack.sheets.pdf import as_pdf
+from haversack.ui.files import paper
+from haversack.ui.parts.commands import Button, Command
+from haversack.ui.parts.dialogs import Dialog
+from haversack.ui.parts.editors import Combo
+from haversack.ui.parts.file_choosers import SaveChooser
+from haversack.ui.parts.job import Job
+from haversack.ui.parts.layout import Line, captioned, note, row
+from haversack.ui.session import Session
+
+_ZOOMS = {QPdfView.ZoomMode.FitInView: "Whole page", QPdfView.ZoomMode.FitToWidth: "Page width"}
+_PAPERS = {"letter": "Letter", "a4": "A4"}
+
+
+class Order(NamedTuple):
+    """Its functions run on another thread."""
+
+    pages: Callable[[], Sequence[Page]]
+    attached: Callable[[], Mapping[str, bytes]] = dict
+    fillable: bool = False
+
+
+class _Made(NamedTuple):
+    pages: Sequence[Page]
+    sheets: Sheets
+    shown: bytes
+    saved: bytes
+
+
+def usual_paper(session: Session) -> str:
+    usual = "letter" if QLocale().name() == "C" or QLocale().name().endswith(("US", "CA", "MX")) else "a4"
+    return session.library.preferences().get("paper", usual)
+
+
+class Preview(Dialog):
+    help_topic = "sheets.md"
+
+    def __init__(
+        self, parent: QWidget, session: Session, name: str, order: Callable[[], Order], choices: QWidget | None = None
+    ) -> None:
+        super().__init__(parent, name, (1000, 900))
+        self.session, self.name, self._order = session, name, order
+        self._made: _Made | None = None
+        self.document, self._buffer = QPdfDocument(self), QBuffer(self)
+        self.view = QPdfView(self)
+        self.view.setAccessibleName("Preview")
+        self.view.setPageMode(QPdfView.PageMode.MultiPage)
+        self.view.setZoomMode(QPdfView.ZoomMode.FitToWidth)
+        self.view.setDocument(self.document)
+        self.paper, zoom = Combo("Paper", _PAPERS, 5), Combo("Zoom", _ZOOMS)
+        zoom.choose(self.view.zoomMode())
+        self.paper.choose(usual_paper(session))
+        self.paper.currentIndexChanged.connect(self.redo)
+        zoom.currentIndexChanged.connect(lambda: self.view.setZoomMode(zoom.require()))
+        self.job, self.status, self.warning = Job(self._show), Line("", "muted"), note("warning")
+        self.job.failed.connect(self.problem.say)
+        self.commands = Command(self, "Print…", self._print, "Ctrl+P"), Command(self, "Save PDF…", self._save, "Ctrl+S")
+        buttons = (
+            captioned("Paper", self.paper),
+            zoom,
+            (self.status, 1),
+            Button(self.commands[0]),
+            Button(self.commands[1], "primary"),
+        )
+        self.lay_out(
+            (row(*filter(None, [choices]), (self.view, 1), spacing=10), 1), self.warning, self.job, buttons=buttons
+        )
+        self.redo()
+        self.open()
+
+    def redo(self) -> None:
+        size, order = self.paper.require(), self._order()
+
+        def work(progress: Progress) -> _Made:
+            pages = order.pages()
+            sheets = lay_out(pages, size, progress=progress)
+            shown = as_pdf(sheets, None if order.fillable else order.attached(), progress)
+            # The preview can't draw fields, so it shows the same page without them.
+            saved = (
+                as_pdf(lay_out(pages, size, True, progress), order.attached(), progress) if order.fillable else shown
+            )
+            return _Made(pages, sheets, shown, saved)
+
+        for command in self.commands:
+            command.unless("The pages aren't ready.")
+        self.job.start(work)
+
+    def _show(self, made: _Made) -> None:
+        self._made, scrolled = made, self.view.verticalScrollBar().value()
+        self.document.close()
+        self._buffer.close()
+        self._buffer.setData(QByteArray(made.shown))
+        self._buffer.open(QBuffer.OpenModeFlag.ReadOnly)
+        self.document.load(self._buffer)
+        self.view.verticalScrollBar().setValue(scrolled)
+        self.status.setText(counted(self.document.pageCount(), "page"))
+        self.warning.say(made.sheets.warning)
+        self.session.prefer(paper=self.paper.require())
+        for command in self.commands:
+            command.unless("")
+
+    def _save(self) -> None:
+        def save(path: Path) -> None:
+            assert self._made
+            files.write(path, self._made.saved)
+            self.problem.say("")
+            self.status.setText(f"Saved as {path}")
+
+        SaveChooser(self, "Save PDF", ["PDF (*.pdf)"], save, files.file_name(self.name, ".pdf"))
+
+    def _print(self) -> None:
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setPageSize(QPageSize(paper.PAPER_IDS[self.paper.require()]))
+        printer.setDocName(self.name)
+        dialog = QPrintDialog(printer, self)
+        dialog.setMinMax(1, self.document.pageCount())
+        if dialog.exec():  # on Windows and macOS it is the system's own, which only runs this way
+            self.send(printer)
+
+    def send(self, printer: QPrinter) -> None:
+        """The printer has the last word on the paper."""
+        assert self._made
+        size, sheets, words = paper.paper_of(printer), self._made.sheets, "Sent to the printer"
+        if size != self.paper.require():
+            sheets = lay_out(self._made.pages, size) if size else sheets
+            words += (
+                f", {'laid out again for' if size else 'scaled to'} its {printer.pageLayout().pageSize().name()} paper"
+            )
+        paper.send(printer, sheets)
+        self.status.setText(words)
+
+
+def preview(parent: QWidget, session: Session, name: str, page: Callable[[], Page]) -> None:
+    """Of a page with no choices. `page` runs on another thread."""
+    Preview(parent, session, name, lambda: Order(lambda: [page()]))
