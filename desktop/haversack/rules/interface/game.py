@@ -76,6 +76,8 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     glance: Glance[C, ItemT, S]
     creation: Creation[C, S]
     level_words: Mapping[str, int] = {}  # for levels that have names
+    level_fields: tuple[str, ...] = ("skills",)  # of a character; a change to one should be paid for
+    bookkeeping: tuple[str, ...] = ()  # fields of a character that a merge needn't list
     has_food = False
     has_tech_levels = False  # and lightening
     figure_words: Mapping[str, str] = {}  # for items' fields whose labels read badly in a sentence

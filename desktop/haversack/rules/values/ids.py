@@ -18,6 +18,11 @@ def new_id() -> Id:
     return _SMALLEST_NEW + secrets.randbelow(LARGEST_ID - _SMALLEST_NEW)
 
 
+def id_from(hexadecimal: str) -> Id:
+    """The same digits always give the same id."""
+    return _SMALLEST_NEW + int(hexadecimal, 16) % (LARGEST_ID - _SMALLEST_NEW)
+
+
 def check_ids(ids: Collection[Id], kind: str) -> None:
     if len(set(ids)) < len(ids) or min(ids, default=1) < 1 or max(ids, default=1) > LARGEST_ID:
         raise Refused(f'Each "id" must be from 1 to {LARGEST_ID}, and belong to one {kind} only.')

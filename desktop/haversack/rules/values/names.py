@@ -1,6 +1,7 @@
 """Matching and listing names as people type them."""
 
 import difflib
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -98,4 +99,5 @@ def unused(name: str, taken: Iterable[str]) -> str:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A file's name at the start keeps its spelling."""
+    return text if re.match(r"\S+\.\w{2,4}[: ]", text) else text[:1].upper() + text[1:]

@@ -1,0 +1,34 @@
+"""Which version came from which. A file carries only their ids, so it gives away nothing of the past."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from haversack.rules.merging.facts import Facts, digest, fingerprint
+from haversack.rules.values.fields import Value
+
+Graph = Mapping[str, tuple[str, ...]]  # each version's parents
+
+
+class Lineage(Value, frozen=True, kw_only=True):
+    version: str  # that the file holds
+    digest: str  # of its facts, so that an edit by hand can be noticed
+    parents: dict[str, tuple[str, ...]]
+
+
+def version_id(parents: Iterable[str], facts: Facts, owner: str) -> str:
+    """Two libraries that make the same version of the same parents give it the same id."""
+    return fingerprint((sorted(parents) or owner, digest(facts)))
+
+
+def ancestry(graph: Graph, versions: Iterable[str]) -> set[str]:
+    """With the versions themselves."""
+    found, waiting = set(), list(versions)
+    while waiting:
+        if (each := waiting.pop()) not in found:
+            found.add(each)
+            waiting += graph.get(each, ())
+    return found
+
+
+def latest(graph: Graph, versions: Collection[str]) -> list[str]:
+    """Those that none of the others came from."""
+    return sorted(set(versions) - ancestry(graph, (parent for each in versions for parent in graph.get(each, ()))))
