@@ -100,7 +100,7 @@ def test_recoil_on_later_shots_is_the_calculators():
     character = soldier(wields("G3"), carries("Knife"), skills={"Small Arms (Rifle)": 8})
     first, *later = odds(TWILIGHT, character, range=F(20), shots=fire.MOST_SHOTS).facts["shots"]
     printed = rows(sheet.character_page(TWILIGHT, character, TWILIGHT.settings_type()).blocks, "Fire")[1][0].aside
-    assert printed == f"later shots {', '.join(str(each['target'] - first['target']) for each in later)}"
+    assert printed == f"recoil on later shots: {', '.join(str(each['target'] - first['target']) for each in later)}"
 
 
 def test_the_city():

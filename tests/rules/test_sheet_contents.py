@@ -142,7 +142,7 @@ def test_the_car_wars_party_is_in_order_of_acting():
     assert party(CAR_WARS, made("jones"), made("mei"), made("deputy")) == (
         "in order of acting",
         [
-            ("Deputy", "2 missile", "Heavy Pistol\n7+ at 1″, damage 2", "None", Boxes(3), "", Boxes(8, 0, "round")),
+            ("Deputy", "2, firing", "Heavy Pistol\n7+ from 1″, damage 2", "None", Boxes(3), "", Boxes(8, 0, "round")),
             ("Mei", "7", "Nunchaku\n6+, damage 2, 2 attacks", suit, Boxes(3), "", ""),
             ("Jones", "3", "Hatchet\n9+, damage 1d-2", body_armor, Boxes(3), Boxes(3), ""),
         ],
@@ -191,7 +191,7 @@ def test_a_twilight_sheet_has_target_numbers_as_when_fresh():
     assert said(shown.blocks, "Skills")[0] == ("Biology", "1", "10", "5", "2", "1 of 2")
     assert [" | ".join(row[:6]) for row in said(shown.blocks, "Fire")][:3] == [
         ".357 Magnum (ROF DAR) | to 4 m | to 12 m | to 24 m | to 48 m | to 96 m",
-        "\tQuick shot (later shots 0, -2) | 48 | 12 | 6 | 3 | –",
+        "\tQuick shot (recoil on later shots: 0, -2) | 48 | 12 | 6 | 3 | –",
         "\tAimed | 48 | 24 | 12 | 6 | 3",
     ]
     assert [tiles(shown)[each] for each in ("Rank", "Age", "Throw", "STR")] == ["major", "25", "28 m", "7"]

@@ -150,7 +150,7 @@ def test_a_day_of_foraging_and_maintenance():
         "Sleep Sleep Forage Forage Maintain Rest", Diary(day=7, vehicles=(Vehicle(name="Truck", needs=6),)), fatigue=1
     )
     day.end(TypedDice([1, 2, 3]))
-    log = " ".join(event.words for _, events in day.logs[0].sections for event in events)
+    log = " ".join(block.text for block in day.logs[0].page("").blocks)
     assert "Truck ends the week 2 hours short" in log
     assert "Foraging rises to 1" in log
     assert (day.party["p"].fatigue, sum(gear.weight for gear in day.party["p"].inventory.stacks), day.diary.day) == (
@@ -164,7 +164,7 @@ def test_the_log_tells_of_fights_and_ends_an_open_match():
     day = day_of("Sleep " * 6)
     day.party["p"] = strike(soldier(name="Boxer", skills={"Melee Combat": 5}), day.party["p"], [5, 4])[1]
     day.end(TypedDice([]))
-    assert tuple(event.words for event in day.logs[0].sections[0][1][:2]) == (
+    assert tuple(event.words for _, event in day.logs[0].events[:2]) == (
         "Boxer punches Private: 3 stun.",
         "The unarmed match is over: 3 stun clears, and leaves no real damage.",
     )

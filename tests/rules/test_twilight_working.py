@@ -297,7 +297,13 @@ def day_of(routine="", *gear, day=1, vehicles=(), rules=RULES, **more):
 
 
 def log(day):
-    return {title: [event.words for event in events] for title, events in day.logs[-1].sections}
+    """Without the line for each of the party."""
+    found = {
+        title: [event.words for event in events] for title, events in day.logs[-1].sections if title != "The party"
+    }
+    for who, event in day.logs[-1].events:
+        found.setdefault(who, []).append(event.words)
+    return found
 
 
 def test_a_week_is_days_1_to_7():
@@ -314,7 +320,7 @@ def test_a_days_log_tells_all_that_happened_that_day():
             "00-04 h: Foraging, Difficult, at or under 11: 5, a success; 1.5 kg of wild food.",
             "04-08 h: Foraging, Difficult, at or under 11: 12, a failure.",
             "08-12 h: Maintenance, but the party has no vehicle.",
-            *("12-16 h: Guard.", "16-20 h: Rest.", "20-24 h: Rest.", "Gets no sleep."),
+            *("12-16 h: Guard.", "Gets no sleep."),
             "Eats 1.5 kg of Wild Food and 0.5 kg of Rations, and goes short.",
             "Fatigue goes from 0 to 2.",
         ],
@@ -328,7 +334,7 @@ def test_a_days_log_tells_all_that_happened_that_day():
 def test_someone_fed_and_rested_eats_no_more_than_they_need():
     day = day_of("", carries("Rations", quantity=4), carries("Wild Food", quantity=6), carries("Knife"))
     day.end(TypedDice([]))
-    assert log(day)["Private"][6:] == ["Eats 3 kg of Wild Food."]
+    assert log(day)["Private"] == ["Eats 3 kg of Wild Food."]
 
 
 @pytest.mark.parametrize(("own", "done"), [("", [7, 5]), ("jeep", [11, 1])])

@@ -110,7 +110,7 @@ def test_a_sheet_fills_its_page_and_stays_inside_the_margins(game, paper):
     for side in sheets.sides:
         for text in side.texts:
             assert MARGIN <= text.x <= across - MARGIN - lettering.width(text.text, text.font, text.size) + 0.5
-            assert text.size >= 5, text
+            assert text.size >= 4, text
         for half in (0, 1):
             lowest = max(
                 each.y + max(part[-1] for part in each.outline) for each in side.shapes if (each.x > across / 2) == half

@@ -18,11 +18,18 @@ from haversack.rules.values.tables import Block, Cell, Column, Named, Prose, Rol
 _KEY_SKILLS = 5
 
 
+def _in_reserve(game: Game, character: Character, settings: Settings) -> str:
+    others = [each.name for each in _weapons(game, character)[1:4] if each]
+    spare = [figure.value - rounds.count_in(gun) for gun, figure in rounds.by_weapon(character.inventory)[:1]]
+    move = _move(game, character, settings)
+    return "; ".join(filter(None, (move and f"move {move}", *(f"{number(each)} spare" for each in spare), *others)))
+
+
 def _roster(game: Game, characters: Iterable[Character], settings: Settings, title: str) -> Table:
-    lines = sorted(((*game.party_row(each, settings), each.name) for each in characters), key=lambda line: line[0])
+    lines = sorted(((*game.party_row(each, settings), each) for each in characters), key=lambda line: line[0])
     aside = "in order of acting" if any(order for order, _, _ in lines) else ""
-    rows = [(Named(name), *cells) for _, cells, name in lines]
-    return Table(title, (Column("Name", 2.2), *game.party_columns), rows, "Nobody yet.", aside)
+    rows = [(Named(each.name, _in_reserve(game, each, settings)), *cells) for _, cells, each in lines]
+    return Table(title, (Column("Name", 3), *game.party_columns), rows, "Nobody yet.", aside)
 
 
 def _key_skills(game: Game, character: Character, settings: Settings) -> str:
@@ -118,14 +125,14 @@ def character_card(game: Game, character: Character, settings: Settings) -> Card
             rows.append([Named(name), Named(card.rolls[0].needs.text, does)])
         if stack and rounds.is_gun(stack):
             spare = rounds.in_all(character.inventory, stack).value - rounds.count_in(stack)
-            rows.append(["Loaded", loaded(stack)._replace(aside=f"{number(spare)} spare")])
+            rows.append([f"In the {stack.listed.name}", loaded(stack)._replace(aside=f"{number(spare)} spare")])
     figures = [f"{each.label} {each.text}" for each in game.load(unhurt, settings).quick]
-    skills = Prose("", " · ".join(filter(None, (*figures, _key_skills(game, character, settings)))))
-    attacks = [Table("", (Column("", 1), Column("", 3.2)), rows)] if rows else []
+    quick = Table("", [Column("")], [[Named("  ·  ".join(figures), _key_skills(game, character, settings))]])
+    attacks = [Table("", (Column("", 1.3), Column("", 3.2)), rows)] if rows else []
     return Card(
         character.name,
         character.opponent or character.player,
-        [*ranged, *attacks, *game.card(character, settings), skills],
+        [quick, *ranged, *attacks, *game.card(character, settings)],
     )
 
 

@@ -66,7 +66,13 @@ def _gear_table(game: Game, character: Character, stored: bool) -> Table:
         return Table("Stored", columns, rows, aside="left at home")
     blank_row = (Boxes(1), *spaces(len(columns) - 1))
     return Table(
-        "Gear", columns, rows, aside="tick what is lost or left behind", blanks=3, spare=4, blank_row=blank_row
+        "Gear",
+        columns,
+        rows,
+        aside="tick what is lost or left behind" + f"; {game.bulk_unit} is bulk" * (bulk is not None),
+        blanks=3,
+        spare=4,
+        blank_row=blank_row,
     )
 
 

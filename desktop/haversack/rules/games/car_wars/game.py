@@ -84,6 +84,7 @@ class CarWars(Game[Pedestrian, CarWarsItem, HouseRules, CarWarsAttack, CarWarsFi
     has_tech_levels = True
     figure_words = _FIGURE_WORDS
     party_columns, sheet_style = sheet.PARTY_COLUMNS, sheet.STYLE
+    bookkeeping = ("days_healing",)
     shot_range = (USUAL_RANGE, "inches")
     own_item_keys = ("cost", "weight", "ge")
 

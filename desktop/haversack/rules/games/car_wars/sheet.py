@@ -47,7 +47,7 @@ _SHOT_MODIFIERS = (
     "rain -2   fog or night -3   at a car's side +3"
 )
 _REMINDERS = (
-    ("Order", "Missiles go before melee, and then the highest initiative. Ties roll 1d. A natural 2 always misses."),
+    ("Order", "Missiles go before melee, then the highest initiative. Ties roll 1d. Each full 4″ is -1 to a shot."),
     (
         "Parry",
         "Roll over their weapon's to-hit number. Front only; it uses an attack. Then shield and armor.",
@@ -167,7 +167,13 @@ def _load_bands(character: Pedestrian, rules: HouseRules) -> Table:
         ["Now", *(Boxes(1, nth == now, "ring") for nth in range(len(tops)))],
     ]
     blank: list[list[Cell]] = [["Move", *spaces(len(tops))], burdens, ["Now", *[Boxes(1, 0, "ring")] * len(tops)]]
-    return Table("Load", (Column(f"Up to, {bands.unit}", 1.9), *centred(*tops)), rows, on_a_blank_form=blank)
+    return Table(
+        "Load",
+        (Column(f"Up to, {bands.unit}", 1.9), *centred(*tops)),
+        rows,
+        aside=f"levels 0 to {len(tops) - 1}" * is_weight,
+        on_a_blank_form=blank,
+    )
 
 
 def _skills(character: Pedestrian) -> Table:
@@ -195,6 +201,7 @@ def _skills(character: Pedestrian) -> Table:
         blanks=2,
         spare=2,
         blank_row=(*spaces(3), Boxes(10)),
+        on_a_blank_form=rows[-1:],
     )
 
 
@@ -220,7 +227,7 @@ def card(character: Pedestrian, rules: HouseRules) -> list[Block]:
     armor = arms.armor_of(character)
     rows += [["Armor", protection(character)]] if protection(character) != "None" else []
     rows += [["Armor DP", Boxes(armor.item.dp, armor.wear, "shield")]] if armor and armor.item.dp else []
-    return [Table("", (Column("", 1), Column("", 3.2)), rows)]
+    return [Table("", (Column("", 1.3), Column("", 3.2)), rows)]
 
 
 def protection(character: Pedestrian, between: str = ". ") -> str:
@@ -232,9 +239,9 @@ def party_row(character: Pedestrian, rules: HouseRules) -> tuple[tuple[int, ...]
     arm, armor = arms.main_arm(character, rules), arms.armor_of(character)
     order = int(load.initiative(character, arm, rules).value)
     attacks = arms.martial(character, arm).attacks
-    needs = _needs(replace(character, wounds=0), arm, rules) + ("" if arm.melee else " at 1″")
+    needs = _needs(replace(character, wounds=0), arm, rules) + ("" if arm.melee else " from 1″")
     return (int(arm.melee), -order), (
-        f"{order}{'' if arm.melee else ' missile'}",
+        f"{order}{'' if arm.melee else ', firing'}",
         f"{arm.item.name}\n{needs}, damage {arms.damage_words(character, arm)}"
         + (f", {attacks} attacks" if attacks > 1 else ""),
         protection(character, "\n"),

@@ -53,6 +53,7 @@ class City(Game[Worker, CityItem, CityRules, CityAttack, CityFighter]):
     creation = CityCreation()
     level_words = _LEVEL_WORDS
     party_columns, sheet_style = sheet.PARTY_COLUMNS, sheet.STYLE
+    level_fields = ("traits", "abilities")
 
     def new_character(self, name: str, settings: CityRules) -> Worker:
         each, spare = divmod(settings.trait_points, len(TRAITS))

@@ -134,7 +134,7 @@ def card(worker: Worker, rules: CityRules) -> list[Block]:
         ],
         ["Rank", Boxes(LAST_RANK, worker.damage_rank)],
     ]
-    return [Table("", (Column("", 1), Column("", 3.2)), rows)]
+    return [Table("", (Column("", 1.3), Column("", 3.2)), rows)]
 
 
 def party_row(worker: Worker, rules: CityRules) -> tuple[tuple[int, ...], Sequence[Cell]]:

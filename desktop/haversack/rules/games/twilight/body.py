@@ -87,7 +87,9 @@ def initiative(soldier: Soldier, rules: RefereeRules) -> Figure:
 
 
 def unhurt(soldier: Soldier) -> Soldier:
-    return replace(soldier, damage={}, treated=(), stun=0, knocked_out=False, fatigue=0, dead=False)
+    return replace(
+        soldier, damage={}, healing={}, treated=(), stun=0, knocked_out=False, fatigue=0, hunger=0, dead=False
+    )
 
 
 def unarmed_damage(soldier: Soldier) -> Figure:

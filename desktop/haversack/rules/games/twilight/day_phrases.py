@@ -12,13 +12,17 @@ def _task_words(skill: str, note: str, difficulty: str, target: int, faces: tupl
     return f"{words}. Rolled again by {neutral}: {faces[-1]}, {result_of(faces[-1], target)}" if neutral else words
 
 
-def _rolled(lead: str = "", hours: int = 0, vehicle: str = "", food: str = "", **task: Fact) -> str:
+def _rolled(
+    lead: str = "", hours: int = 0, vehicle: str = "", food: str = "", tends: bool = False, **task: Fact
+) -> str:
     """`lead` is the period of a routine, or whose roll was rolled again."""
     words = TASK(**task).words
     if vehicle:
         words += f"; {hours} hours on {vehicle}"
     elif food:
         words += f"; {food} kg of wild food"
+    elif tends:
+        words += "; the wounded are tended"
     return f"{lead}: {words}." if lead else f"{words}."
 
 
@@ -44,3 +48,8 @@ NEGLECTED = Phrase(
     "twilight/neglected", lambda vehicle, hours: f"{vehicle} ends the week {counted(hours, 'hour')} short."
 )
 ROUTINE_DICE = Phrase("twilight/routine-dice", "Routines: {origin}.")
+HEALS = Phrase(
+    "twilight/heals",
+    lambda location, level: f"The {location} is now {level}." if level != "unhurt" else f"The {location} has healed.",
+)
+STANDING = Phrase("twilight/standing", "{who}: {wounds}. Experience: {experience}. Supplies: {supplies}.")

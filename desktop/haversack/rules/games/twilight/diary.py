@@ -1,16 +1,27 @@
 """What the referee writes down of each day: vehicles, task rolls, and the activity log."""
 
+from datetime import date, timedelta
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from haversack.rules.chance.events import Event, Fact
 from haversack.rules.games.twilight.day_phrases import TASK
 from haversack.rules.games.twilight.skills import result_of
 from haversack.rules.interface.records import LogKind, RecordKind
 from haversack.rules.reports.sheet import Page
+from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Text, Value, Whole
+from haversack.rules.values.names import quote
 from haversack.rules.values.tables import Prose
 
 WEEK = 7
+# Not from the system, whose language may differ from the log's.
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November"),
+    "December",
+)
 
 
 def week_of(day: int) -> int:
@@ -58,16 +69,44 @@ class TaskRoll(Value, frozen=True, kw_only=True):
 
 class DayLog(Value, frozen=True, kw_only=True):
     day: int
-    sections: tuple[tuple[str, tuple[Event, ...]], ...]
+    sections: tuple[tuple[str, tuple[Event, ...]], ...]  # after the events
+    date: str = ""
+    words: str = ""  # the referee's
+    events: tuple[tuple[str, Event], ...] = ()  # in order, each after whom it is about
 
     def page(self, campaign: str) -> Page:
-        blocks = [Prose(title, "\n".join(event.words for event in events)) for title, events in self.sections]
-        return Page(f"Day {self.day}", f"Activity log · {campaign}", blocks)
+        happened = "\n".join(f"{who}: {event.words}" for who, event in self.events)
+        blocks = [
+            Prose(title, text)
+            for title, text in (("From the referee", self.words), ("What happened", happened))
+            if text
+        ]
+        blocks += (Prose(title, "\n".join(event.words for event in events)) for title, events in self.sections)
+        return Page(f"Day {self.day}", " · ".join(filter(None, (self.date, "Activity log", campaign))), blocks)
 
 
 class Diary(Value, frozen=True, kw_only=True):
     day: Annotated[int, Whole("Day", 1, 10**6)] = 1
     vehicles: tuple[Vehicle, ...] = ()
+    began: date = date(2000, 7, 18)  # the game's date on day 1
+    words: Annotated[str, Text("For today's log", 20_000, lines=True)] = ""
+    notes: Annotated[str, Text("Your own notes, never sent", 200_000, lines=True)] = ""
+    news: tuple[tuple[int, str, str], ...] = ()  # of today: how many task rolls came before it, whose, and what
+
+    @property
+    def today(self) -> date:
+        return date.fromordinal(min(date.max.toordinal(), self.began.toordinal() + self.day - 1))
+
+    @property
+    def date_words(self) -> str:
+        return f"{_WEEKDAYS[self.today.weekday()]} {self.today.day} {_MONTHS[self.today.month - 1]} {self.today.year}"
+
+    def dated(self, text: str) -> "Diary":
+        """With that as today's date."""
+        try:
+            return replace(self, began=date.fromisoformat(text.strip()) - timedelta(self.day - 1))
+        except (ValueError, OverflowError):
+            raise Refused(f"{quote(text)} isn't a date. Write the year, month and day, as in 2000-07-18.") from None
 
 
 TASK_ROLLS, DAY_LOGS = LogKind("rolls", TaskRoll), LogKind("logs", DayLog)

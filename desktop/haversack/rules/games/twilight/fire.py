@@ -201,12 +201,16 @@ def bullet_damage(
 
 
 def hurt(soldier: Soldier, location: str, damage: int) -> Soldier:
-    """A wound that is made worse needs treating again."""
+    """A wound that is made worse needs treating again, and begins to heal afresh."""
     if not damage:
         return soldier
     treated = tuple(each for each in soldier.treated if each != location)
+    healing = {each: days for each, days in soldier.healing.items() if each != location}
     return replace(
-        soldier, damage=soldier.damage | {location: soldier.damage.get(location, 0) + damage}, treated=treated
+        soldier,
+        damage=soldier.damage | {location: soldier.damage.get(location, 0) + damage},
+        treated=treated,
+        healing=healing,
     )
 
 

@@ -86,6 +86,7 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     has_food = True
     own_records, book_records = (DIARY,), (CAREERS,)
     party_columns, sheet_style = sheet.PARTY_COLUMNS, sheet.STYLE
+    level_fields, bookkeeping = ("attributes", "skills"), ("news", "successes", "healing")
 
     def __init__(self) -> None:
         self.creation = TwilightCreation(cast(Game, self))
@@ -127,6 +128,10 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
             terms=tuple(map(checked, character.terms)),
             life=character.life and _checked_life(character.life),
             successes=checked_levels("skill", character.successes, (*SKILLS, *skills), 0, 10**6),
+            hunger=min(character.hunger, character.fatigue),
+            healing=checked_levels(
+                "location", {key: days for key, days in character.healing.items() if key in damage}, LOCATIONS, 0, 999
+            ),
             treated=tuple(each for each in character.treated if each in damage),
         )
 

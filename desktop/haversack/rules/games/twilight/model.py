@@ -21,7 +21,7 @@ ATTRIBUTES = ("STR", "CON", "AGL", "INT", "EDU", "CHA")
 LOCATIONS = ("head", "chest", "abdomen", "right arm", "left arm", "right leg", "left leg")
 DIFFICULTIES = ("Easy", "Average", "Difficult", "Formidable", "Impossible")
 PERIODS = ("00-04", "04-08", "08-12", "12-16", "16-20", "20-24")
-ACTIVITIES = ("Sleep", "Rest", "Guard", "Travel", "Forage", "Fish", "Maintain", "Other")
+ACTIVITIES = ("Sleep", "Rest", "Guard", "Travel", "Forage", "Fish", "Maintain", "Tend", "Other")
 SHOTS_AN_ACTION = {"BA": 1, "PA": 3, "DAR": 3, "SA": 5}
 D10 = Dice(1, 10)
 RIFLE = "Small Arms (Rifle)"
@@ -156,8 +156,10 @@ class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
     initiative: Annotated[int, Whole("Initiative", 1, 10)] = 1
     rads: Annotated[int, Whole("Rads", 0, 100_000)] = 0
     fatigue: Annotated[int, Whole("Fatigue", 0, 999)] = 0
+    hunger: Annotated[int, Whole("Of that, from hunger", 0, 999)] = 0  # sleep doesn't remove it
     contacts: Annotated[str, Text("Contacts", 5000)] = ""
     damage: dict[str, int] = {}  # noqa: RUF012
+    healing: dict[str, int] = {}  # noqa: RUF012 (days toward the next level, by location)
     stun: Annotated[int, Whole("Stun", 0, 10_000)] = 0
     knocked_out: Annotated[bool, Flag("Knocked out")] = False
     treated: Annotated[tuple[str, ...], Names("Critical wounds treated", LOCATIONS)] = ()
@@ -166,6 +168,8 @@ class Soldier(Character[TwilightItem], frozen=True, kw_only=True):
         *("Sleep", "Sleep", "Rest", "Rest", "Rest", "Rest"),
     )
     maintains: Annotated[str, Text("Vehicle")] = ""  # empty: whichever needs it most
+    shares_food: Annotated[bool, Flag("Shares food with companions who have none")] = True
+    absent: Annotated[bool, Flag("Away from the party", help="The day passes them by.")] = False
     original: Annotated[str, Text("Original sheet", 20_000, lines=True)] = ""
 
 
@@ -236,6 +240,10 @@ class RefereeRules(Settings, frozen=True, kw_only=True):
     maintenance_task: Annotated[str, Choice("Maintenance is", _DIFFICULTY, source=_D, group=_DAY)] = "Difficult"
     maintenance_hours: Annotated[int, Whole("A success counts", 0, 168, "hours", source=_D, group=_DAY)] = 4
     sleep_needed: Annotated[int, Whole("Sleep before fatigue lifts", 0, 6, "periods", source=_D, group=_DAY)] = 1
+    critical_days: Annotated[int, Whole("Critical to serious", 1, 999, "days", source=_D, group="Healing")] = 7
+    serious_days: Annotated[int, Whole("Serious to slight", 1, 999, "days", source=_D, group="Healing")] = 4
+    slight_days: Annotated[int, Whole("Slight to well", 1, 999, "days", source=_D, group="Healing")] = 3
+    scratch_days: Annotated[int, Whole("A scratch", 1, 999, "days", source=_D, group="Healing")] = 1
     attribute_divisor: Annotated[int, Whole("First-edition attributes ÷", 1, 100, source=_D, group=_OLD)] = 2
     skill_divisor: Annotated[int, Whole("First-edition skills ÷", 1, 100, source=_D, group=_OLD)] = 10
     conversions: Annotated[

@@ -99,7 +99,7 @@ def _reaches(item: TwilightItem, attack: TwilightAttack) -> list[str]:
 def _later_shots(soldier: Soldier, item: TwilightItem) -> str:
     """What recoil takes off each shot after the first."""
     excess = [fire.recoil_over(soldier, item.recoil * nth) for nth in range(2, fire.most_shots(item) + 1)]
-    return f"later shots {', '.join(str(-each) for each in excess)}" if any(excess) else ""
+    return f"recoil on later shots: {', '.join(str(-each) for each in excess)}" if any(excess) else ""
 
 
 def _gun_rows(soldier: Soldier, gun: Owned) -> Iterator[list[Cell]]:
@@ -131,7 +131,7 @@ def _fire(soldier: Soldier, rules: RefereeRules) -> Table:
     rows = [row for gear in carried if gear.item.kind == "gun" for row in _gun_rows(soldier, gear)]
     columns = [Column("Roll 1d20 at or under", 3.9), *centred(*map(sentence, fire.BANDS), share=1.15, tinted="Close")]
     columns += centred("Dam", "Pen", "Recoil", share=0.75)
-    return Table("Fire", columns, rows, aside="skill and recoil are counted; 17 to 20 always miss", blanks=1)
+    return Table("Fire", columns, rows, aside="for someone unhurt and rested; 17 to 20 always miss", blanks=1)
 
 
 def _other_weapons(soldier: Soldier, rules: RefereeRules) -> Table:
@@ -140,7 +140,14 @@ def _other_weapons(soldier: Soldier, rules: RefereeRules) -> Table:
     with suppress(Refused):
         punch = unarmed.punch_task(soldier, rules).target.text
         rows.append([Named("Fist"), f"Blow: {punch}", f"{body.unarmed_damage(soldier).text} stun, ×2 to the head"])
-    return Table("Other weapons", (Column("", 3), Column("", 2.6), Column("", 3.4)), rows, spare=1, most_blanks=3)
+    return Table(
+        "Other weapons",
+        (Column("", 3), Column("", 2.6), Column("", 3.4)),
+        rows,
+        aside="roll 1d20 at or under",
+        spare=1,
+        most_blanks=3,
+    )
 
 
 def _levels(soldier: Soldier, place: str, rules: RefereeRules) -> list[str]:
@@ -214,7 +221,7 @@ def _skills(soldier: Soldier, rules: RefereeRules) -> Table:
         "Skills",
         columns,
         rows,
-        aside="the Difficult number is the asset",
+        aside="1d20 at or under: Average, Difficult, Formidable",
         foot=foot,
         blanks=2,
         spare=2,
@@ -228,13 +235,13 @@ def sheet(soldier: Soldier, rules: RefereeRules) -> SheetParts:
         Tile("Rank", soldier.rank, share=1.7),
         Tile("Nation", soldier.nationality, share=1.5),
         Tile("Age", age.text, share=0.6),
-        Tile("Load", f"{number(body.load_limits(soldier, rules)[0])} kg", share=0.8),
+        Tile("Load limit", f"{number(body.load_limits(soldier, rules)[0])} kg", share=0.8),
         Tile("Throw", throw.text, share=0.8),
         Tile("Crawl / walk / trot / run, m", " / ".join(map(str, body.paces(soldier, rules))), share=2),
     )
     figures = (
         *(Tile(name, str(level), inline=True) for name, level in soldier.attributes.items()),
-        Tile("Initiative", str(soldier.initiative), share=1.5, inline=True),
+        Tile("Init., unhurt" if soldier.damage else "Initiative", str(soldier.initiative), share=1.5, inline=True),
     )
     terms = ", ".join(
         f"{each.name} (officer)" if each.officer and "officer" not in each.name else each.name for each in soldier.terms
