@@ -71,3 +71,16 @@ _table(
 
 # A step of a fight, a task roll or a day's log. Apart from its record, so that adding one writes only that.
 _table("log_entry", _owner("record"), _text("log"), *_document(), Index("ix_log_entry_log", "record_id", "log", "id"))
+
+# An earlier version of a character, or of a campaign's rules, as its differences from the row before. Undo never
+# takes one away, since a file that names it may have gone out. So it has no foreign key, and may outlast its owner.
+_table(
+    "version",
+    _text("owner"),
+    _text("node"),
+    *_document(),
+    Index("ix_version_owner", "owner", "id"),
+    Index("ix_version_node", "node"),
+)
+# The version that an owner's latest merge made. This one is undone with the merge.
+_table("last_merge", _text("node"))

@@ -317,7 +317,7 @@ def test_ending_the_day_is_one_step_and_renaming_a_vehicle_reaches_the_weeks_rol
     library.undo()
     library.undo()
     assert (days.diary(library, campaign)[1].day, len(library.records(campaign, ROLLS))) == (10, 9)
-    assert library.character(who).fatigue == 1
+    assert library.character(who).fatigue == 9  # nine days with no food
 
 
 def test_preferences_are_kept_and_are_no_step_of_undo(library):

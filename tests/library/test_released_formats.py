@@ -30,7 +30,15 @@ GAME_IDS = ["car-wars", "twilight-2000", "welcome-to-the-city"]
 NEW_FIELDS = [
     *(("opponent", ""), ("treated", []), ("treated", ()), ("dead", False), ("out_of_action", True), ("making", False)),
     *(("points", ()), ("points", []), ("days_healing", 0), ("life", None), ("age", None), ("successes", {})),
-    *(("daily_points", None), ("war_after", None)),
+    *(
+        ("critical_days", 7),
+        ("serious_days", 4),
+        ("slight_days", 3),
+        ("scratch_days", 1),
+        ("hunger", 0),
+        ("healing", {}),
+    ),
+    *(("shares_food", True), ("absent", False), ("daily_points", None), ("war_after", None)),
 ]
 
 
@@ -241,6 +249,7 @@ def test_an_export_from_an_old_library_keeps_the_released_keys(run, library_path
     copy_in(SAMPLES / f"library-{revision}.sqlite", library_path)
     run("export", "Dog Boy", "-o", "out.json")
     now, then = files.read_json(Path("out.json")), files.read_json(SAMPLES / "character-1.json")
+    assert now.pop("history")
     assert (now["haversack"], without_new_keys(now)) == (VERSION, without_new_keys(then))
 
 

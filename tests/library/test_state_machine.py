@@ -44,7 +44,8 @@ def pick(choices, number):
 
 
 def everything(library):
-    return {table: sorted(library.rows(table), key=lambda row: row["id"]) for table in TABLES}
+    """Apart from the history, which undo leaves alone."""
+    return {table: sorted(library.rows(table), key=lambda row: row["id"]) for table in TABLES if table != "version"}
 
 
 def packing(inventory, loadout):

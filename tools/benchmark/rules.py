@@ -10,6 +10,7 @@ from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
 from haversack.exchange.attachments import to_attach
+from haversack.exchange.character_file import character_data
 from haversack.rules.chance import dice, throws
 from haversack.rules.characters.stores import Store
 from haversack.rules.games.car_wars import blow, duel, turn
@@ -86,7 +87,7 @@ def sheets():
 
     def ours(count=1):
         pages = [character_page(CAR_WARS, character, RULES) for _ in range(count)]
-        return as_pdf(lay_out(pages), to_attach([(CAR_WARS, character)]))
+        return as_pdf(lay_out(pages), to_attach([character_data(CAR_WARS, character)]))
 
     lines = PdfReader(io.BytesIO(ours())).pages[0].extract_text().splitlines()
 

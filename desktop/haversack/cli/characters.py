@@ -9,7 +9,7 @@ from pathlib import Path
 from haversack.cli.context import Context, Found, columns, with_working
 from haversack.exchange import attachments, files
 from haversack.exchange.campaign_file import is_campaign
-from haversack.exchange.character_file import character_data, read_character
+from haversack.exchange.character_file import read_character, read_lineage
 from haversack.exchange.file_shape import game_of
 from haversack.rules.chance.throws import SEED
 from haversack.rules.creation.opponents import MOST_AT_ONCE
@@ -22,7 +22,7 @@ from haversack.rules.values.names import one_of
 
 
 def check(context: Context, given: Namespace) -> int:
-    character, game, settings, _ = context.character(given.character)
+    character, game, settings, *_ = context.character(given.character)
     load = game.load(character, settings)
     problems = [problem.sentence for problem in load.problems]
     totals = {"name": character.name, "game": game.id, "cost": load.cost.value, "weight": load.weight.value}
@@ -47,7 +47,7 @@ def _pages(context: Context, given: Namespace, found: Sequence[Found]) -> list[P
     if given.layout == "full":
         return [
             character_page(game, each, rules, campaign.name if campaign else "")
-            for each, game, rules, campaign in found
+            for each, game, rules, campaign, _ in found
         ]
     runs = (
         (key, [each.character for each in run]) for key, run in groupby(found, lambda each: (each.game, each.settings))
@@ -67,7 +67,7 @@ def sheet(context: Context, given: Namespace) -> None:
         raise Refused(f"{given.output} is one of the character files. Give the PDF another name.")
     found = list(map(context.character, given.characters))
     sheets = lay_out(_pages(context, given, found), given.paper, given.fillable)
-    attached = {} if given.no_attach else attachments.to_attach((each.game, each.character) for each in found)
+    attached = {} if given.no_attach else attachments.to_attach(map(context.file_of, found))
     files.write(Path(given.output), as_pdf(sheets, attached))
     if sheets.warning:
         print(f"haversack: {sheets.warning}", file=sys.stderr)
@@ -79,7 +79,7 @@ def sheet(context: Context, given: Namespace) -> None:
 
 def bring_in(context: Context, given: Namespace) -> None:
     """All of the files, or none."""
-    from haversack.library import campaigns, sharing
+    from haversack.library import campaigns, merging, sharing
 
     read = [(name, data) for name in given.files for data in attachments.read_documents(Path(name))]
     library, chosen = context.library, context.campaign
@@ -97,7 +97,11 @@ def bring_in(context: Context, given: Namespace) -> None:
                     context.settings(game)
                     campaign = chosen or campaigns.default_campaign(library, game)
                     character = read_character(data, library.catalog(campaign), campaign.settings)
-                    names = [library.character(campaigns.add_character(library, campaign, character)).name]
+                    names = [
+                        library.character(
+                            merging.import_character(library, campaign, character, read_lineage(data))
+                        ).name
+                    ]
                     taken = f" The name {character.name} was taken." if names[0] != character.name else ""
                     lines.append(f"Added {names[0]} to {campaign.name}.{taken}")
             added += [{"name": each, "game": game.id, "campaign": campaign.name} for each in names]
@@ -106,7 +110,7 @@ def bring_in(context: Context, given: Namespace) -> None:
 
 def export(context: Context, given: Namespace) -> None:
     found = context.character(given.name)
-    files.write(Path(given.output), files.json_text(character_data(found.game, found.character)))
+    files.write(Path(given.output), files.json_text(context.file_of(found)))
     context.answer({"file": given.output}, [f"Wrote {found.character.name} to {given.output}."])
 
 

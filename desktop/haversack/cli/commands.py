@@ -25,4 +25,8 @@ _CATALOG_COMMANDS: dict[str, Work] = {"import": gear.import_catalog, "export": g
 
 
 def work_for(given: Namespace) -> Work:
+    if given.command == "update":
+        from haversack.cli.updating import update  # it needs the database, which most commands can do without
+
+        return update
     return _CATALOG_COMMANDS[given.way] if given.command == "catalog" else _COMMANDS[given.command]

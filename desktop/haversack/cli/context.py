@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from haversack.exchange import attachments
-from haversack.exchange.character_file import read_character
+from haversack.exchange.character_file import character_data, read_character, read_lineage
 from haversack.exchange.file_shape import game_of
 from haversack.library import built_in
 from haversack.library.location import library_path
@@ -19,6 +19,7 @@ from haversack.rules.games.registry import DEFAULT_GAME, game_named
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.interface.game import Game
 from haversack.rules.values import codec
+from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 from haversack.rules.values.fields import Field
 from haversack.rules.values.names import quote
@@ -33,6 +34,7 @@ class Found(NamedTuple):
     game: Game
     settings: Settings
     campaign: "Campaign | None"
+    file: Json = None  # that they were read from
 
 
 class Context:
@@ -88,7 +90,7 @@ class Context:
                     raise Refused(f"It holds {len(others) + 1} characters. Import it, and name one of them.")
                 game = game_of(data)
                 settings = self.settings(game)
-                return Found(read_character(data, self.catalog(game), settings), game, settings, self.campaign)
+                return Found(read_character(data, self.catalog(game), settings), game, settings, self.campaign, data)
         if not self.path.exists():
             raise Refused(f"There is no character file {quote(name)}, and no library at {self.path} to look in.")
         from haversack.library.campaigns import named_character
@@ -98,6 +100,14 @@ class Context:
         self.settings(own.game)
         campaign = self.campaign or own
         return Found(self.library.character(listing.id), own.game, campaign.settings, campaign)
+
+    def file_of(self, found: Found) -> Json:
+        """A file's own history goes with it as it is, and a saved character's is kept as they go out."""
+        if found.file is not None:
+            return character_data(found.game, found.character, read_lineage(found.file))
+        from haversack.library.merging import exported
+
+        return exported(self.library, found.game, found.character)
 
     def pair(self, first: str, second: str) -> tuple[Found, Found]:
         one, two = self.character(first), self.character(second)

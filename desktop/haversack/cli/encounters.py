@@ -76,7 +76,7 @@ def _assumed(rules: FightRules, encounter: Encounter, seed: int) -> list[str]:
 def encounter(context: Context, given: Namespace) -> None:
     from haversack.rules.planning.forecast import forecast
 
-    (_, game, settings, _), planned = _encounter(context, given, given.ours, given.theirs)
+    (_, game, settings, *_), planned = _encounter(context, given, given.ours, given.theirs)
     runs = USUAL_RUNS if given.runs is None else context.option("--runs", Whole("", 1, MOST_RUNS), given.runs)
     seed = _seed(context, given)
     found = forecast(game, fight_of(game.fights, planned), settings, runs, seed)
@@ -126,7 +126,7 @@ def _gear_data(pieces: Sequence["Piece"]) -> list[dict[str, Json]]:
 def plan(context: Context, given: Namespace) -> None:
     from haversack.rules.planning import planner, reasons
 
-    (character, game, settings, campaign), planned = _encounter(
+    (character, game, settings, campaign, _), planned = _encounter(
         context, given, [given.character, *given.allies], given.against
     )
     catalog, seed = context.catalog(game, campaign), _seed(context, given)

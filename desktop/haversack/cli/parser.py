@@ -4,6 +4,8 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
 
 from haversack import __version__
 from haversack.rules.values.errors import Refused
@@ -57,12 +59,13 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     common.add_argument("--json", action="store_true", help="print one JSON value")
     parser = argparse.ArgumentParser(
         prog="haversack",
-        description="A character and gear manager. With no command, it opens the window.",
+        description="A character and gear manager. With no command it opens the window, and any files named.",
         parents=[common],
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"Haversack {__version__}")
     parser.add_argument("--smoke-test", action="store_true", help="open the window, and quit once it is painted")
+    parser.add_argument("--tour", action="store_true", help=argparse.SUPPRESS)  # for checking a build
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, words: str, *characters: str, under: object = commands) -> argparse.ArgumentParser:
@@ -87,6 +90,14 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     sheet.add_argument("--blank", action="store_true", help="an empty form for --game, in place of characters")
     sheet.add_argument("--paper", type=str.lower, choices=("letter", "a4"), default="letter")
     command("import", "add character or campaign files to the library").add_argument("files", metavar="FILE", nargs="+")
+    update = command("update", "merge a file that has come back into the library's copy")
+    update.add_argument(
+        "file", metavar="FILE", help="a character file, a sheet's PDF, or a campaign's settings and gear"
+    )
+    update.add_argument("--dry-run", action="store_true", help="show what would happen, and change nothing")
+    update.add_argument(
+        "--prefer", type=str.lower, choices=("mine", "theirs"), help="where both have changed one thing"
+    )
     export = command("export", "write a character file", "name")
     command("list", "the characters in the library")
     odds = command("odds", "the exact odds of one attack", "attacker", "defender")
@@ -128,9 +139,18 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     return parser
 
 
+def _files_among(arguments: Sequence[str]) -> list[str]:
+    """If they name files to open, in place of a command. A file is known by its ending, which no command has."""
+    words = [word for before, word in pairwise(("", *arguments)) if before not in ("--library", "--campaign")]
+    words = [word for word in words if not word.startswith("-")]
+    return words if words and (Path(words[0]).suffix or os.sep in words[0]) else []
+
+
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _parser("odds" in arguments)
-    given, extra = parser.parse_known_args(arguments)
+    files = _files_among(arguments)
+    given, extra = parser.parse_known_args([word for word in arguments if word not in files])
+    given.to_open = files
     if given.command == "sheet" and not any(word.startswith("-") for word in extra):
         given.characters += extra  # before Python 3.12, argparse misses those that follow an option
     elif extra:

@@ -6,18 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from haversack.exchange import files
-from haversack.exchange.character_file import character_data
-from haversack.rules.characters.character import Character
-from haversack.rules.interface.game import Game
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
 
 MOST_FILES = 2000
 
 
-def to_attach(characters: Iterable[tuple[Game, Character]]) -> dict[str, bytes]:
-    """By file name. The number keeps them apart and in order, and someone who is printed twice is there once."""
-    texts = {files.json_text(character_data(game, each)): each.name for game, each in characters}
+def to_attach(documents: Iterable[Json]) -> dict[str, bytes]:
+    """Character files by name. A number keeps them apart and in order, and one that is given twice is there once."""
+    texts = {files.json_text(data): data["name"] for data in documents}
     numbers = (f"{nth:0{len(str(len(texts)))}} " if len(texts) > 1 else "" for nth in range(1, len(texts) + 1))
     return {next(numbers) + files.file_name(name, ".json"): text.encode() for text, name in texts.items()}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from haversack.exchange.character_file import character_data, read_character
+from haversack.exchange.character_file import character_data, read_character, read_lineage
 from haversack.exchange.file_shape import as_list, check_keys, game_of
 from haversack.exchange.upgrades.chain import VERSION, upgraded, upgraded_records
 from haversack.exchange.whole_records import read_record, record_data
@@ -15,6 +15,7 @@ from haversack.rules.gear.item import Item
 from haversack.rules.interface.game import Game
 from haversack.rules.interface.records import WholeRecord
 from haversack.rules.interface.validation import checked_record
+from haversack.rules.merging.lineage import Lineage
 from haversack.rules.values import codec
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Progress, Refused, about, quietly
@@ -29,6 +30,8 @@ class Bundle(NamedTuple):
     items: Sequence[Item]
     characters: Mapping[str, Character]  # by the key that records know them by
     records: Sequence[WholeRecord]
+    lineage: Lineage | None = None  # of its settings and gear
+    lineages: Mapping[str, Lineage | None] = {}  # of its characters
 
 
 def is_campaign(data: Json) -> bool:
@@ -42,9 +45,11 @@ def campaign_data(bundle: Bundle) -> dict[str, Json]:
         "campaign": bundle.name,
         "settings": bundle.settings,
         "catalog": bundle.items,
-        "characters": {key: character_data(bundle.game, each) for key, each in bundle.characters.items()},
+        "characters": {
+            key: character_data(bundle.game, each, bundle.lineages.get(key)) for key, each in bundle.characters.items()
+        },
         "records": [(record.kind.name, record_data(record)) for record in bundle.records],
-    }
+    } | ({"history": bundle.lineage} if bundle.lineage else {})
 
 
 def read_campaign(
@@ -55,7 +60,7 @@ def read_campaign(
     def current(kind: str, document: Json) -> Json:
         return upgraded(kind, game.id, document, version)
 
-    check_keys(data, ("haversack", "game", "campaign", "settings", "catalog", "characters", "records"))
+    check_keys(data, ("haversack", "game", "campaign", "settings", "catalog", "characters", "records", "history"))
     with about("campaign"):
         name = Text("", required=True).checked(codec.convert(data["campaign"], str))
     with about("settings"):
@@ -68,7 +73,7 @@ def read_campaign(
     if len(changes) < len(items):
         raise Refused("catalog: two items have the same name. Rename one.")
     catalog = make_catalog(game, settings, changes)
-    characters = {}
+    characters, lineages = {}, {}
     with about("characters"):
         entries = codec.convert(data.get("characters", {}), dict[str, dict[str, Json]])
         for done, (key, entry) in enumerate(entries.items()):
@@ -78,6 +83,7 @@ def read_campaign(
                 if game_of(entry) is not game:
                     raise Refused(f"game: this campaign is for {game.title}.")
                 characters[key] = read_character(entry, catalog, settings)
+                lineages[key] = read_lineage(entry)
     records = []
     with about("records"):
         for kind_name, entry in codec.convert(data.get("records", []), list[tuple[str, Json]]):
@@ -88,4 +94,4 @@ def read_campaign(
         stores = [record.value for record in records if isinstance(record.value, Store)]
         if len({each.id for each in stores}) < len(stores):
             raise Refused('two stores have the same "id".')
-    return Bundle(name, game, settings, items, characters, records)
+    return Bundle(name, game, settings, items, characters, records, read_lineage(data), lineages)

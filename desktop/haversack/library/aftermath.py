@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from haversack.library import creation, fights, stores
+from haversack.library import creation, fights, stores, versions
 from haversack.library.library import Campaign, Library
 from haversack.library.rows import new_key
 from haversack.rules.chance.throws import Thrower
@@ -125,6 +125,7 @@ def end_fight(
             with about(f"Reloading {each.name}"):
                 how: Reloading = "no" if game.fights.is_dead(each, settings) else reloading
                 library.put_character(campaign, reloaded(character, library.catalog(campaign), how))
+            versions.keep_character(library, character.id, f"After {fight.name}", always=True)
 
 
 def reopen(library: Library, campaign: Campaign, fight_id: str) -> None:

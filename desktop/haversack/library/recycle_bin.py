@@ -75,7 +75,13 @@ def restore(library: Library, binned: Binned) -> str:
         return _restore_campaign(library, row) if binned.kind == "campaign" else _restore_character(library, row)
 
 
+def _erase_history(library: Library, owner: str) -> None:
+    library.remove("version", owner=owner)
+    library.put("last_merge", {owner: None})
+
+
 def _erase_character(library: Library, key: str) -> None:
+    _erase_history(library, key)
     library.remove("ledger_page", character_id=key)
     library.put("portrait", {key: None})
     library.put("character", {key: None})
@@ -91,5 +97,6 @@ def delete_for_good(library: Library, binned: Binned) -> None:
             _erase_character(library, row["id"])
         for row in library.rows("record", "id", campaign_id=binned.id):
             library.delete_record(row["id"], "")
+        _erase_history(library, binned.id)
         library.remove("catalog_item", campaign_id=binned.id)
         library.put("campaign", {binned.id: None})

@@ -1,13 +1,17 @@
 """Whole campaigns into and out of the library, the samples among them."""
 
+from contextlib import suppress
+
 from haversack.exchange import files
 from haversack.exchange.campaign_file import Bundle, read_campaign
 from haversack.exchange.whole_records import read_record, record_data
-from haversack.library import built_in, logs
+from haversack.library import built_in, logs, merging, versions
 from haversack.library.campaigns import add_characters, save_campaign
 from haversack.library.catalogs import put_items
+from haversack.library.errors import LibraryTrouble
 from haversack.library.library import Campaign, Library
 from haversack.rules.interface.game import Game
+from haversack.rules.merging.facts import facts_of
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Progress, quietly
 from haversack.rules.values.names import unused
@@ -27,6 +31,18 @@ def bundle(library: Library, campaign: Campaign, whole: bool) -> Bundle:
     )
 
 
+def exported(library: Library, campaign: Campaign, whole: bool) -> Bundle:
+    """With the histories that let it be merged later."""
+    shared = bundle(library, campaign, whole)
+    with suppress(LibraryTrouble), library.action(""):  # in one transaction, if the library can be written
+        for key, each in shared.characters.items():
+            versions.keep(library, key, facts_of(each), "Exported")
+    lineages = {key: versions.going_out(library, key, facts_of(each)) for key, each in shared.characters.items()}
+    return shared._replace(
+        lineage=versions.going_out(library, campaign.id, merging.bundle_facts(shared)), lineages=lineages
+    )
+
+
 def read_bundle(data: Json, progress: Progress = quietly) -> Bundle:
     return read_campaign(data, built_in.catalog, progress)
 
@@ -41,6 +57,10 @@ def add_bundle(library: Library, shared: Bundle, progress: Progress = quietly) -
         ids = dict(zip(shared.characters, added, strict=True))
         for record in shared.records:
             logs.put_whole_record(library, campaign, read_record(record.kind, _relinked(record_data(record), ids)))
+        merging.begin_history(library, campaign.id, shared.lineage, merging.bundle_facts(shared))
+        for key, lineage in shared.lineages.items():
+            if lineage:
+                merging.begin_history(library, ids[key], lineage, facts_of(shared.characters[key]))
     return campaign
 
 

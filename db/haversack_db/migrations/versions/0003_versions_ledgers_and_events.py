@@ -1,4 +1,4 @@
-"""A version on every document, ledgers and logs in rows of their own, a bin, and opponents.
+"""A version on every document, ledgers and logs in rows of their own, a bin, opponents, and history.
 
 The documents themselves are upgraded by the library, in the same transaction.
 """
@@ -38,3 +38,15 @@ def upgrade() -> None:
     )
     op.create_index("ix_log_entry_log", "log_entry", ["record_id", "log", "id"])
     op.create_index("ix_record_kind", "record", ["campaign_id", "kind", "id"])
+
+    op.create_table(
+        "version",
+        sa.Column("id", sa.String, primary_key=True),
+        *(sa.Column(name, sa.String, nullable=False) for name in ("owner", "node", "document")),
+        _version(),
+    )
+    op.create_index("ix_version_owner", "version", ["owner", "id"])
+    op.create_index("ix_version_node", "version", ["node"])
+    op.create_table(
+        "last_merge", sa.Column("id", sa.String, primary_key=True), sa.Column("node", sa.String, nullable=False)
+    )

@@ -1,13 +1,13 @@
 """A Twilight: 2000 campaign's day, which changes the diary and the whole party together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
-from haversack.library import logs, stores
+from haversack.library import logs, stores, versions
 from haversack.library.fights import record_roll
 from haversack.library.library import Campaign, Library
 from haversack.rules.chance.throws import NarratedDice
@@ -16,6 +16,7 @@ from haversack.rules.games.twilight.day import WILD_FOOD, Day
 from haversack.rules.games.twilight.diary import DAY_LOGS, DIARY, TASK_ROLLS, WEEK, DayLog, Diary, TaskRoll, Vehicle
 from haversack.rules.games.twilight.model import RefereeRules, Soldier, TwilightItem
 from haversack.rules.interface.records import LogKind
+from haversack.rules.reports.sheet import Page
 from haversack.rules.values.errors import Refused
 
 Dated = TypeVar("Dated", TaskRoll, DayLog)
@@ -85,7 +86,8 @@ def changing_day(
         rolls, day_logs = _since(library, record_id, TASK_ROLLS, first), _since(library, record_id, DAY_LOGS, first)
         soldiers = {soldier.id: soldier for soldier in party(library, campaign)}
         food = cast(TwilightItem, library.catalog(campaign).find(WILD_FOOD))
-        day = Day(before, soldiers, food, cast(RefereeRules, campaign.settings), rolls.values(), day_logs.values())
+        rules, larders = cast(RefereeRules, campaign.settings), stores.stores(library, campaign)
+        day = Day(before, soldiers, food, rules, rolls.values(), day_logs.values(), larders)
         names = {each.store: each.name for each in before.vehicles if each.store}
         for old in _written(library, campaign)[1].vehicles:
             day.rename_vehicle(old.name, names.get(old.store, old.name))
@@ -93,11 +95,26 @@ def changing_day(
         for character_id, soldier in day.party.items():
             if soldier != soldiers[character_id]:
                 library.put_character(campaign, soldier)
+            if day.diary.day > before.day and not soldier.absent:
+                versions.keep_character(library, character_id, f"End of day {before.day}", always=True)
+        for store in (each for each in day.stores if each not in larders):
+            stores.put_owner(library, campaign, store)
         record_id = library.put_record(campaign, DIARY, _save_vehicles(library, campaign, before, day.diary), record_id)
         _save(library, record_id, TASK_ROLLS, rolls, day.rolls)
         _save(library, record_id, DAY_LOGS, day_logs, day.logs)
         if dice:
             record_roll(library, campaign, dice, neutral)
+
+
+def write_in_diary(library: Library, campaign: Campaign, label: str, change: Callable[[Diary], Diary]) -> None:
+    with library.action(label, typing=True):
+        record_id, written = _written(library, campaign)
+        library.put_record(campaign, DIARY, change(written), record_id)
+
+
+def latest_log(library: Library, campaign: Campaign) -> Page | None:
+    ended = logs.newest_entries(library, _written(library, campaign)[0] or "", DAY_LOGS)
+    return ended[0].value.page(campaign.name) if ended else None
 
 
 def reroll(library: Library, campaign: Campaign, roll_id: str, neutral: str, dice: NarratedDice) -> None:
