@@ -4,11 +4,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from haversack.library import merging
+from haversack.rules.values import codec
+from tests.cast import CAR_WARS
 from tests.ui.driver import Driver
 
 FOLDER = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "docs" / "pictures"
@@ -53,6 +57,7 @@ def car_wars(app, folder):
     app.type("Seed", 11, then="Return")
     take(app, "calculator")
     app.click("Close")
+    app.open("Deputy Okafor")
     app.click("Sheet")
     keep("sheet", app.top.document.render(0, QSize(850, 1100)))
     app.click("Close")
@@ -60,6 +65,16 @@ def car_wars(app, folder):
     for _ in range(10):
         app.enter()
     take(app, "fight")
+    app.open("Pike")
+    sent = merging.exported(app.session.library, CAR_WARS, app.character)
+    app.session.library.edit(app.character.id, "", lambda pike: replace(pike, prestige=3, wounds=1))
+    sent["gear"] += [{"item": "Hatchet"}, {"item": "Gas Mask"}]
+    sent["ledger"] += [{"amount": -25, "what": "Bought Hatchet"}, {"amount": -30, "what": "Bought Gas Mask"}]
+    sent |= {"prestige": 5, "skills": sent["skills"] | {"Blades": 3}}
+    (folder / "pike.json").write_text(codec.pretty(sent), encoding="utf-8")
+    app.drop(folder / "pike.json")
+    take(app, "merge")
+    app.click("Cancel")
     (folder / "gear.csv").write_text(GEAR_LIST, encoding="utf-8")
     app.drop(folder / "gear.csv")
     take(app, "import")
@@ -83,6 +98,7 @@ def other_games(app):
     app.pick("Party", "Star 266")
     take(app, "party")
     app.tab("The day")
+    app.type("For today's log", "Rain until noon. You hear guns to the north, and keep to the woods.")
     app.click("End day")
     take(app, "day")
     app.menu("View", "Light")

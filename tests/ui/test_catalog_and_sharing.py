@@ -92,10 +92,12 @@ def test_dropped_files_ask_about_names_and_never_overwrite(dog_boy):
         app.menu(menu, entry)
         app.file(name)
     app.drop(Path("dog.json").resolve(), Path("rules.json").resolve())
+    app.click("Add as a copy")
     app.type("Name", "mei", then="Return")
     assert "is taken too" in app.words
     app.type("Name", "Twin", then="Return")
     app.wait_for(lambda: app.dialogs)
+    app.click("Add as a copy")
     app.click("Import")
     assert (app.saved("Twin").inventory, app.saved("Dog Boy")) == (original.inventory, original)
     assert (app.session.campaign.name, len(app.session.roster)) == ("Boise Back Streets (2)", SAMPLED + 1)

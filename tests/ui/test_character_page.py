@@ -182,7 +182,7 @@ def test_f1_opens_the_manual_at_a_heading_for_each_tab(app, game):
         app.menu("Campaign", "Open the campaign")
     assert found["Gear"] == ("gear.md", "Buying")
     assert found["House rules"][0] == {"Car Wars": "car-wars.md", "Twilight": "twilight-2000.md"}[game]
-    assert game == "Car Wars" or found["The day"] == ("twilight-2000.md", "The day (H)")
+    assert game == "Car Wars" or found["The day"] == ("by-mail.md", "The day")
     assert [name for name, (_, heading) in found.items() if heading == "Getting started"] == []
 
 

@@ -10,15 +10,17 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFileDialog, QPushButton, QTabBar
 
 import haversack.ui
-from haversack.library import stores
+from haversack.library import merging, stores
 from haversack.rules.characters import trade
 from haversack.rules.characters.stores import Store
 from haversack.rules.games.registry import GAMES
 from haversack.rules.gear.stack import Stack
+from haversack.rules.values import codec
 from haversack.rules.values.errors import Refused
 from haversack.ui.gear.lighten import Lighten
 from haversack.ui.look import fonts
@@ -121,7 +123,11 @@ def test_every_tab_and_dialog_fits(app, game):
     app.settle()
     tour.tabs("Character")
     Path("gear.csv").write_text("Item,Price,Weight\nCrowbar,20,3\nAnvil,ask,80\n")
+    saved = merging.exported(app.session.library, app.session.campaign.game, app.character)
+    Path("back.json").write_text(codec.pretty(saved | {"player": "W" * 150, "notes": "New. " * 50}), encoding="utf-8")
+    app.session.library.edit(app.character.id, "", lambda character: replace(character, player="Mine"))
     for where, opening in (
+        ("Merge", lambda: app.drop("back.json")),
         ("Import", lambda: app.drop("gear.csv")),
         ("Manual", lambda: app.menu("Help", "Manual")),
         ("About", lambda: app.menu("Help", "About")),

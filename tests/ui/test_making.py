@@ -100,6 +100,7 @@ def test_a_corrected_career_travels_with_the_settings(app):
     app.menu("Campaign", "Export settings")
     app.file("rules.json")
     app.drop("rules.json")
+    app.click("Add as a copy")
     app.click("Import")
     assert app.session.campaign.name.endswith("(2)")
     app.tab("House rules")

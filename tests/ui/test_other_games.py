@@ -107,7 +107,7 @@ def test_the_referees_day_and_its_undo(app):
     app.type("Neutral player", "Player two", then="Return")
     before = app.session.library.characters(app.session.campaign.id)
     app.click("End day")
-    app.click("Copy as Markdown")
+    app.menu("The log", "Copy as Markdown")
     log = QGuiApplication.clipboard().text()
     for words in ("# Day 1", r"fix the \*pump\*", "Rolled again by Player two", "Fishing", "Jeep: "):
         assert words in log

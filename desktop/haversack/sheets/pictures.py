@@ -6,7 +6,7 @@ from haversack.sheets.lettering import BOLD, REGULAR, fitted, width
 from haversack.sheets.pen import INK, PAPER, RULE, SOFT, TINT, Pen, rounded
 
 TRACK_HEIGHT, BODY_HEIGHT, EMBLEM_WIDTH = 50, 156, 52
-_SHADES = (PAPER, 0.94, 0.86, 0.76)  # of the levels of wound
+_SHADES = (PAPER, 0.9, 0.8, 0.68)  # of the levels of wound
 _ZONE_ROWS = {
     "Head": (0, 0),
     "Right arm": (0, 1),
@@ -55,7 +55,14 @@ def draw_body(body: Body, wide: float, pen: Pen, x: float, y: float, high: float
         pen.shape(left, top, outline, TINT if zone.armor else PAPER, INK, 0.8)
         across, down = ((min(values) + max(values)) / 2 for values in zip(*outline, strict=True))
         down -= 14 if "leg" in zone.part.name else 0  # where a leg is wide enough
-        pen.text(left + across, top + down + 2, zone.roll, fitted(zone.roll, BOLD, SMALL, 12), BOLD, align=0.5)
+        pen.text(
+            left + across,
+            top + down + 2,
+            zone.roll,
+            fitted(zone.roll, BOLD, SMALL, 9.5 if "leg" in zone.part.name else 12),
+            BOLD,
+            align=0.5,
+        )
         side, row = _ZONE_ROWS[zone.part.name]
         _zone(zone, pen, x + wide - 5 - box if side else x + 5, y + 2 + row * _ZONE_HEIGHT, box)
     for nth, (name, effect) in enumerate(body.key):

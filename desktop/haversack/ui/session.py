@@ -13,6 +13,7 @@ from haversack.library.errors import LibraryTrouble
 from haversack.library.library import Campaign, Library, Listing, Unavailable
 from haversack.rules.characters.character import Character
 from haversack.rules.interface.game import Game
+from haversack.rules.reports.sheet import Page
 from haversack.rules.values.blocks import Load
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.fields import Field
@@ -51,6 +52,7 @@ class GameUi(NamedTuple):
     character_tabs: Callable[[Any], Mapping[str, ViewFactory]] = lambda character: {}
     rule_editors: Mapping[str, Callable[[Any], object]] = {}  # each opens a dialog, given the House rules tab
     calculator_tabs: Mapping[str, ViewFactory] = {}
+    latest_log: Callable[[Library, Campaign], Page | None] = lambda library, campaign: None  # for the players
     armors: int = 1  # how many a quick opponent may be given
 
 

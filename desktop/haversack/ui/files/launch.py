@@ -63,3 +63,9 @@ def blank_form(parent: QWidget, session: Session) -> None:
     from haversack.ui.files import printing
 
     printing.blank_form(parent, session)
+
+
+def send_to_players(parent: QWidget, session: Session) -> None:
+    from haversack.ui.files import mailing
+
+    mailing.send_to_players(parent, session)

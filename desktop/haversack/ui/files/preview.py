@@ -24,6 +24,7 @@ from haversack.ui.parts.editors import Combo
 from haversack.ui.parts.file_choosers import SaveChooser
 from haversack.ui.parts.job import Job
 from haversack.ui.parts.layout import Line, captioned, note, row
+from haversack.ui.parts.progress import showing_progress
 from haversack.ui.session import Session
 
 _ZOOMS = {QPdfView.ZoomMode.FitInView: "Whole page", QPdfView.ZoomMode.FitToWidth: "Page width"}
@@ -31,18 +32,16 @@ _PAPERS = {"letter": "Letter", "a4": "A4"}
 
 
 class Order(NamedTuple):
-    """Its functions run on another thread."""
-
-    pages: Callable[[], Sequence[Page]]
-    attached: Callable[[], Mapping[str, bytes]] = dict
+    pages: Callable[[], Sequence[Page]]  # runs on another thread
+    attached: Callable[[], Mapping[str, bytes]] = dict  # runs only when the PDF is saved
     fillable: bool = False
 
 
 class _Made(NamedTuple):
+    order: Order
     pages: Sequence[Page]
     sheets: Sheets
     shown: bytes
-    saved: bytes
 
 
 def usual_paper(session: Session) -> str:
@@ -92,12 +91,7 @@ class Preview(Dialog):
         def work(progress: Progress) -> _Made:
             pages = order.pages()
             sheets = lay_out(pages, size, progress=progress)
-            shown = as_pdf(sheets, None if order.fillable else order.attached(), progress)
-            # The preview can't draw fields, so it shows the same page without them.
-            saved = (
-                as_pdf(lay_out(pages, size, True, progress), order.attached(), progress) if order.fillable else shown
-            )
-            return _Made(pages, sheets, shown, saved)
+            return _Made(order, pages, sheets, as_pdf(sheets, progress=progress))
 
         for command in self.commands:
             command.unless("The pages aren't ready.")
@@ -120,7 +114,11 @@ class Preview(Dialog):
     def _save(self) -> None:
         def save(path: Path) -> None:
             assert self._made
-            files.write(path, self._made.saved)
+            order, pages, sheets, _ = self._made
+            with showing_progress(self, "Saving the PDF…") as progress:
+                # The preview can't draw fields, so it has shown the same pages without them.
+                sheets = lay_out(pages, self.paper.require(), True, progress) if order.fillable else sheets
+                files.write(path, as_pdf(sheets, order.attached(), progress))
             self.problem.say("")
             self.status.setText(f"Saved as {path}")
 

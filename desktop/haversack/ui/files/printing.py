@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from haversack.exchange.attachments import to_attach
+from haversack.library import merging
 from haversack.library.library import Campaign
 from haversack.rules.characters.character import Character
 from haversack.rules.reports import referee, sheet
@@ -16,7 +17,7 @@ from haversack.ui.files.preview import Order, Preview, preview
 from haversack.ui.look.fonts import px
 from haversack.ui.parts.editors import Editor, same
 from haversack.ui.parts.form import Form
-from haversack.ui.parts.layout import Label, column, holding
+from haversack.ui.parts.layout import Label, column, holding, note
 from haversack.ui.parts.ticks import Several, SeveralEditor
 from haversack.ui.session import Session
 
@@ -40,14 +41,19 @@ class SheetChoices(QWidget):
         self.session, self.campaign, self.characters = session, campaign, characters
         self._key = "opponents' sheet" if all(each.opponent for each in characters) else "sheet"
         self._hidden_key, kept = f"left off the sheet for {campaign.game.id}", session.library.preferences()
-        inventory, fields = characters[0].inventory, dict[str, Field](layout=Choice("Layout", _LAYOUTS))
+        layouts = _LAYOUTS if characters[0].id else {"blank": _LAYOUTS["blank"]}
+        inventory, fields = characters[0].inventory, dict[str, Field](layout=Choice("Layout", layouts))
         if len(characters) == 1 and len(inventory.loadouts) > 1:
             fields["loadout"] = Choice("Loadout", {each.id: each.name for each in inventory.loadouts})
-        self.form = Form(fields | _FLAGS)
+        self.form, self._caution = Form(fields | _FLAGS), note("warning")
         ticked = kept.get(f"{self._key} options", "attach").split()
         layout = kept.get(f"{self._key} layout", "full" if self._key == "sheet" else "cards")
         self.form.set(
-            {"layout": layout, "loadout": loadout or inventory.active_id, **{name: name in ticked for name in _FLAGS}}
+            {
+                "layout": layout if characters[0].id else "blank",
+                "loadout": loadout or inventory.active_id,
+                **{name: name in ticked for name in _FLAGS},
+            }
         )
         self._hidden = set(filter(None, kept.get(self._hidden_key, "").splitlines()))
         samples = [sheet.character_page(campaign.game, each, campaign.settings) for each in characters[:8]]
@@ -56,7 +62,7 @@ class SheetChoices(QWidget):
         self._sections = holding(column(Label("Sections", "strong"), (self.sections.widget, 1), spacing=4))
         for each in (self.form, self.sections):
             each.edited.connect(self._remember)
-        self.setLayout(column(self.form, (self._sections, 100), None))
+        self.setLayout(column(self.form, self._caution, (self._sections, 100), None))
         self.setFixedWidth(max(px(230), self.minimumSizeHint().width()))
 
     def _remember(self) -> None:
@@ -80,6 +86,9 @@ class SheetChoices(QWidget):
             self.characters,
         )
         self._sections.setHidden(values["layout"] == "cards")
+        is_shown = values["layout"] == "full" and "Notes" not in hidden
+        leaks = values["attach"] and values["layout"] != "blank" and not is_shown and any(each.notes for each in saved)
+        self._caution.say("The attached file still has the notes." if leaks else "")
 
         def pages() -> list[sheet.Page]:
             if values["layout"] == "blank":
@@ -91,7 +100,11 @@ class SheetChoices(QWidget):
             return [sheet.without(sheet.character_page(game, each, settings, name), hidden) for each in shown]
 
         attached = saved if values["attach"] and values["layout"] != "blank" else ()
-        return Order(pages, lambda: to_attach((game, each) for each in attached), values["fillable"])
+        return Order(
+            pages,
+            lambda: to_attach(merging.exported(self.session.library, game, each, "Sheet saved") for each in attached),
+            values["fillable"],
+        )
 
 
 def sheets_of(
@@ -137,4 +150,4 @@ def rules_reference(parent: QWidget, session: Session) -> None:
 def blank_form(parent: QWidget, session: Session) -> None:
     assert session.campaign
     _, _, game, settings = session.campaign
-    preview(parent, session, f"{game.title} blank sheet", lambda: sheet.blank_page(game, settings))
+    sheets_of(parent, session, [game.new_character("Nobody", settings)], f"{game.title} blank sheet")

@@ -1,9 +1,9 @@
 """Files into and out of the window."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
@@ -12,13 +12,14 @@ from haversack.exchange import attachments, campaign_file, character_file, files
 from haversack.exchange.file_shape import game_of
 from haversack.exchange.posts import as_post
 from haversack.exchange.tables import Cell
-from haversack.library import built_in, campaigns, sharing
+from haversack.library import built_in, campaigns, merging, recycle_bin, sharing
 from haversack.rules.reports.sheet import character_page
 from haversack.rules.values.codec import Json
 from haversack.rules.values.errors import Refused, about
-from haversack.rules.values.fields import Text
+from haversack.rules.values.fields import Choice, Text
 from haversack.rules.values.names import match, quote, unused
 from haversack.ui.files.importer import Importer
+from haversack.ui.files.merge_dialog import MergeDialog
 from haversack.ui.parts.commands import guarded
 from haversack.ui.parts.dialogs import Prompt
 from haversack.ui.parts.editors import Editor
@@ -57,7 +58,7 @@ def export_character(parent: QWidget, session: Session) -> None:
     game = session.campaign.game
 
     def content(path: Path) -> str:
-        return files.json_text(character_file.character_data(game, session.require_character()))
+        return files.json_text(merging.exported(session.library, game, session.require_character()))
 
     save_file(parent, session, session.require_character().name, _JSON, content)
 
@@ -79,7 +80,7 @@ def export_campaign(parent: QWidget, session: Session, whole: bool) -> None:
     assert campaign
 
     def content(path: Path) -> str:
-        return files.json_text(campaign_file.campaign_data(sharing.bundle(session.library, campaign, whole)))
+        return files.json_text(campaign_file.campaign_data(sharing.exported(session.library, campaign, whole)))
 
     save_file(parent, session, campaign.name if whole else f"{campaign.name} rules", _JSON, content)
 
@@ -148,10 +149,52 @@ def _add_campaign(parent: QWidget, session: Session, data: Json) -> QDialog | No
         with session.changing() as library, showing_progress(parent, "Adding the campaign…") as progress:
             session.open(sharing.add_bundle(library, bundle._replace(name=name), progress).id)
 
-    return _named(parent, bundle.name, session.library.campaign_names().values(), "The library", add)
+    add_copy = partial(_named, parent, bundle.name, session.library.campaign_names().values(), "The library", add)
+    if bundle.characters or not (known := merging.returning_campaign(session.library, bundle)):
+        return add_copy()
+    campaign = session.campaign if session.campaign in known else known[0]
+    return MergeDialog(parent, session, merging.CampaignMerge(session.library, campaign, bundle), add_copy)
 
 
 def _add_character(parent: QWidget, session: Session, data: Json) -> QDialog | None:
+    if binned := next((each for each in recycle_bin.contents(session.library) if each.id == data.get("id")), None):
+        return _ask_to_restore(parent, session, data, binned)
+    found, here = merging.returning_character(session.library, data, session.campaign), session.campaign
+    if found:
+        merge = merging.CharacterMerge(
+            session.library, next((each for each in found if each.id == session.character_id), found[0]), data
+        )
+        is_namesake = (
+            merge.is_plain
+            and found[0].id != data.get("id")
+            and here
+            and here.game is merge.campaign.game
+            and here != merge.campaign
+        )
+        if not is_namesake:  # of someone in another campaign
+            return MergeDialog(parent, session, merge, partial(_add_copy, parent, session, data))
+    return _add_copy(parent, session, data)
+
+
+def _ask_to_restore(parent: QWidget, session: Session, data: Json, binned: recycle_bin.Binned) -> QDialog:
+    def go_on(restore: bool) -> None:
+        if restore:
+            with session.changing() as library:
+                recycle_bin.restore(library, binned)
+                session.open(binned.id)
+
+        def carry_on() -> None:
+            with guarded(parent):
+                (_add_character if restore else _add_copy)(parent, session, data)
+
+        QTimer.singleShot(0, parent, carry_on)
+
+    choices = {True: "Restore them, and merge the file", False: "Add the file as a new character"}
+    words = f"{binned.name} is in the bin. Restoring them also puts them back in their encounters and fights."
+    return Prompt(parent, "They are in the bin", "Import", {"restore": Choice("What to do", choices)}, {}, go_on, words)
+
+
+def _add_copy(parent: QWidget, session: Session, data: Json) -> QDialog | None:
     game, library = game_of(data), session.library
     known = (
         session.campaign
@@ -166,7 +209,9 @@ def _add_character(parent: QWidget, session: Session, data: Json) -> QDialog | N
     def add(name: str) -> None:
         with session.changing(), library.action(f"Import {name}"):
             campaign = known or campaigns.default_campaign(library, game)
-            session.open(campaigns.add_character(library, campaign, replace(character, name=name)))
+            session.open(
+                merging.import_character(library, campaign, character, character_file.read_lineage(data), name)
+            )
 
     taken = [each.name for each in library.roster(known.id)] if known else []
     return _named(parent, character.name, taken, known.name if known else "", add)

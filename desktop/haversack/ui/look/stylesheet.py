@@ -103,7 +103,11 @@ QCheckBox::indicator, QListView#ticks::indicator {
 QCheckBox::indicator:checked, QListView#ticks::indicator:checked {
     background: @light_accent; border-color: @accent; image: url(@tick);
 }
-QCheckBox::indicator:focus { border-color: @text; }
+QRadioButton::indicator {
+    width: 14u; height: 14u; border: 1px solid @outline; border-radius: 7u; background: @card;
+}
+QRadioButton::indicator:checked { background: @light_accent; border-color: @accent; image: url(@tick); }
+QRadioButton::indicator:focus, QCheckBox::indicator:focus { border-color: @text; }
 QCheckBox:focus { color: @accent; }
 
 QTableView, QTreeView {

@@ -50,6 +50,12 @@ class OpenChooser(QFileDialog):
         return partial(self._work, path)
 
 
+class FolderChooser(OpenChooser):
+    def _prepare(self) -> None:
+        self.setFileMode(QFileDialog.FileMode.Directory)
+        self.setOption(QFileDialog.Option.ShowDirsOnly)
+
+
 class SaveChooser(OpenChooser):
     """It adds the ending itself. Qt's would come after a system dialog had asked about replacing, or not at all."""
 

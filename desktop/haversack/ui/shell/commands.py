@@ -30,6 +30,7 @@ _TOPICS = {
     "Catalog": "own-gear.md",
     "Fights": "fights.md",
     "Opponents": "fights.md#opponents",
+    "The day": "by-mail.md#the-day",
     "Dice": "fights.md#the-calculator",
 }
 
@@ -59,6 +60,12 @@ def _calculator(parent: QWidget, session: Session) -> None:
     from haversack.ui.fighting import calculator
 
     calculator.Calculator(parent, session)
+
+
+def _history(parent: QWidget, session: Session) -> None:
+    from haversack.ui.character.history import HistoryDialog
+
+    HistoryDialog(parent, session)
 
 
 def _compare(parent: QWidget, session: Session) -> None:
@@ -111,6 +118,7 @@ class WindowCommands:
         self.of_character = [
             self.sheet,
             add(Needs.CHARACTER, "Compare…", _compare),
+            add(Needs.CHARACTER, "History…", _history),
             None,
             add(Needs.CHARACTER, "Rename character…", managing.rename_character),
             add(Needs.CHARACTER, "Duplicate character", managing.duplicate_character, "Ctrl+D"),
@@ -130,6 +138,7 @@ class WindowCommands:
             add(Needs.CAMPAIGN, "Rename campaign…", managing.rename_campaign),
             add(Needs.CAMPAIGN, "Delete campaign…", managing.delete_campaign),
             None,
+            add(Needs.CAMPAIGN, "Send to players…", launch.send_to_players),
             add(Needs.CAMPAIGN, "Export whole campaign…", partial(launch.export_campaign, whole=True)),
             add(Needs.CAMPAIGN, "Export settings and gear for players…", partial(launch.export_campaign, whole=False)),
         ]

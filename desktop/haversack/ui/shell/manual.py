@@ -22,6 +22,7 @@ PAGES = {
     "planning.md": "Planning for a fight",
     "fights.md": "Fights",
     "sheets.md": "Sheets and cards",
+    "by-mail.md": "Passing characters around",
     "own-gear.md": "Your own gear",
     "car-wars.md": "Car Wars",
     "twilight-2000.md": "Twilight: 2000",

@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from haversack.library.library import Campaign, Library
 from haversack.rules.games.twilight.model import GUN_SKILLS, Soldier
 from haversack.rules.games.twilight.skills import HIGHEST
 from haversack.rules.games.twilight.unarmed import MELEE
+from haversack.rules.reports.sheet import Page
 from haversack.rules.values.fields import Whole
 from haversack.ui.look.style import ADD_ONS, Aisle, Face, Style
 from haversack.ui.session import GameUi, ProfileParts, Session
@@ -43,6 +45,12 @@ def _day(session: Session) -> QWidget:
     from haversack.ui.games.twilight.day import DayTab
 
     return DayTab(session)
+
+
+def _latest_log(library: Library, campaign: Campaign) -> Page | None:
+    from haversack.library.games.twilight import latest_log
+
+    return latest_log(library, campaign)
 
 
 def _tasks(session: Session) -> QWidget:
@@ -89,5 +97,6 @@ UI = GameUi(
     character_tabs=lambda soldier: {"Career": _career} if soldier.life else {},
     rule_editors={"Careers…": _careers},
     calculator_tabs={"Task": _tasks},
+    latest_log=_latest_log,
     armors=2,
 )

@@ -1,6 +1,6 @@
 """The referee's day: routines, vehicles, task rolls, and the activity log."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
@@ -11,17 +11,24 @@ from haversack.exchange.posts import as_post
 from haversack.library import logs
 from haversack.library.games import twilight as days
 from haversack.library.logs import Entry
-from haversack.rules.chance.throws import NarratedDice, SeededDice
+from haversack.rules.chance.throws import NarratedDice, SeededDice, TypedDice
 from haversack.rules.games.twilight.day import Day
 from haversack.rules.games.twilight.diary import DAY_LOGS, TASK_ROLLS, Diary, TaskRoll, Vehicle, week_of
-from haversack.rules.games.twilight.model import ACTIVITIES, PERIODS, RefereeRules, Soldier
-from haversack.rules.values.fields import Choice, Field, Text, fields_of, rebased
+from haversack.rules.games.twilight.model import PERIODS, RefereeRules, Soldier
+from haversack.rules.reports.sheet import Page
+from haversack.rules.values.fields import Field, Text, Whole, fields_of, rebased
 from haversack.rules.values.names import sentence
 from haversack.ui.fighting.calculator import Calculator
+from haversack.ui.files import launch
+from haversack.ui.files.preview import preview
 from haversack.ui.files.sharing import copy_text
-from haversack.ui.parts.commands import Button, Command, button
-from haversack.ui.parts.dialogs import Prompt
-from haversack.ui.parts.editors import Combo, same
+from haversack.ui.games.twilight.routine import ask_routine
+from haversack.ui.look.fonts import px
+from haversack.ui.parts.clashes import reconciled
+from haversack.ui.parts.commands import Button, Command, button, menu_button
+from haversack.ui.parts.dialogs import Dialog, Prompt
+from haversack.ui.parts.editors import Combo, Editor
+from haversack.ui.parts.form import Form
 from haversack.ui.parts.layout import Label, Transcript, column, evenly, row
 from haversack.ui.parts.row_contents import Col
 from haversack.ui.parts.rows import Rows
@@ -30,7 +37,7 @@ from haversack.ui.view import CampaignView
 
 
 def _activity(period: int, soldier: Soldier) -> str:
-    return soldier.routine[period]
+    return "Away" if soldier.absent else soldier.routine[period]
 
 
 class DayTab(CampaignView[RefereeRules]):
@@ -60,6 +67,13 @@ class DayTab(CampaignView[RefereeRules]):
         self.copies = [
             Command(self, f"Copy as {name}", partial(self._copy, name == "Markdown")) for name in ("text", "Markdown")
         ]
+        self.copies.append(Command(self, "Save or print as PDF…", self._preview))
+        self.texts = {"words": Form({"words": fields_of(Diary)["words"]}, self._save_text)}
+        box = self.texts["words"].editors["words"].widget
+        box.setProperty("placeholderText", "Your own words for today's log")
+        box.setMinimumHeight(px(44))
+        self._date = Command(self, "Set the date…", self._ask_date)
+        self._dated = Label("", "muted")
         for rows, command in ((self.party, self.routine), (self.vehicles, self.vehicle), (self.rolls, self.again)):
             rows.opened.connect(command.trigger)
             rows.chosen.connect(self._follow_choice)
@@ -68,6 +82,8 @@ class DayTab(CampaignView[RefereeRules]):
         self.log = Transcript("Activity log", "“End day” runs every routine and writes the log here, ready to post.")
         add = button(self, "Add a vehicle…", lambda: self._edit_vehicle(None))
         task = button(self, "Roll a task…", lambda: Calculator(self, session).tabs.show_tab("Task"))
+        notes = Command(self, "Your own notes…", self._ask_notes)
+        send = button(self, "Send to players…", partial(launch.send_to_players, self, session))
         left = column(
             (self.party, 4),
             row(Button(self.routine), None),
@@ -78,11 +94,17 @@ class DayTab(CampaignView[RefereeRules]):
             spacing=6,
         )
         right = column(
-            row(self.today, None, Button(self.end, "primary")),
-            self.log,
-            row((self.which, 1), *map(Button, self.copies)),
+            row(
+                column(self.today, self._dated, spacing=0),
+                None,
+                menu_button("More", (self._date, notes)),
+                Button(self.end, "primary"),
+            ),
+            (self.texts["words"], 1),
+            (self.log, 5),
+            row((self.which, 1), menu_button("The log", self.copies), send),
         )
-        self.setLayout(evenly(left, right, shares=(2, 1)))
+        self.setLayout(evenly(left, right, shares=(4, 3)))
 
     def refresh(self) -> None:
         library = self.session.library
@@ -92,6 +114,8 @@ class DayTab(CampaignView[RefereeRules]):
         self.vehicles.show_items(diary.vehicles)
         self.rolls.show_items(logs.newest_entries(library, record_id or "", TASK_ROLLS), lazy=True)
         self.today.setText(f"Day {diary.day}, week {week_of(diary.day)}")
+        self._dated.setText(diary.date_words)
+        self.texts["words"].sync(diary)
         ended = logs.newest_entries(library, record_id or "", DAY_LOGS)
         if [entry.id for entry in islice(ended, 1)] != list(self.which.options)[:1]:
             self.which.offer({entry.id: f"Day {entry.value.day}" for entry in ended})
@@ -111,11 +135,11 @@ class DayTab(CampaignView[RefereeRules]):
         else:
             self.again.unless("It has been rolled again already." if roll.neutral else "")
 
+    def _page(self) -> Page:
+        return logs.entry(self.session.library, self.which.require(), DAY_LOGS).page(self.campaign.name)
+
     def _post(self, markdown: bool) -> str:
-        if self.which.value is None:
-            return ""
-        log = logs.entry(self.session.library, self.which.value, DAY_LOGS)
-        return as_post(log.page(self.campaign.name), markdown)
+        return "" if self.which.value is None else as_post(self._page(), markdown)
 
     def _show_log(self) -> None:
         self.log.show_text(self._post(markdown=False))
@@ -132,19 +156,39 @@ class DayTab(CampaignView[RefereeRules]):
             yield day
 
     def _set_routine(self) -> None:
-        soldier = self.party.require()
-        fields: dict[str, Field] = {hours: Choice(f"{hours} h", same(ACTIVITIES)) for hours in PERIODS}
-        fields["maintains"] = Choice(
-            "Maintains", {"": "Whichever needs it most"} | same(v.name for v in self.diary.vehicles)
+        ask_routine(self, self.party.require())
+
+    def _write(self, label: str, change: Callable[[Diary], Diary]) -> None:
+        with self.session.changing() as library:
+            days.write_in_diary(library, self.campaign, label, change)
+
+    def _save_text(self, name: str, value: str) -> None:
+        field, base = fields_of(Diary)[name], self.texts[name].editors[name].stored
+        assert isinstance(field, Text)
+        self._write(
+            "Write in the diary",
+            lambda diary: replace(diary, **{name: reconciled(field, base, value, getattr(diary, name))}),
         )
 
-        def save(maintains: str, **periods: str) -> None:
-            with self.session.changing() as library:
-                change = partial(replace, routine=tuple(periods.values()), maintains=maintains)
-                library.edit(soldier.id, f"Set {soldier.name}'s routine", change)
+    def _ask_notes(self) -> None:
+        dialog = Dialog(self, "Your own notes", (560, 380))
+        self.texts["notes"] = form = Form({"notes": fields_of(Diary)["notes"]}, self._save_text)
+        form.sync(self.diary)
+        dialog.lay_out(Label("These are never in a log, or sent to the players.", "muted", wrap=True), (form, 1))
+        dialog.finished.connect(lambda: Editor.settle_all())
+        dialog.open()
 
-        start = dict(zip(PERIODS, soldier.routine, strict=True)) | {"maintains": soldier.maintains}
-        Prompt(self, f"{soldier.name}'s routine", "Set", fields, start, save)
+    def _ask_date(self) -> None:
+        def save(today: str) -> None:
+            self._write("Set the date", lambda diary: diary.dated(today))
+
+        Prompt(
+            self, "The game's date", "Set", {"today": Text("Today is")}, {"today": self.diary.today.isoformat()}, save
+        )
+
+    def _preview(self) -> None:
+        page = self._page()
+        preview(self, self.session, f"Log for {page.title}", lambda: page)
 
     def _put_vehicle(self, old: Vehicle | None, new: Vehicle | None) -> None:
         with self._changing_day("Change the vehicles") as day:
@@ -171,12 +215,15 @@ class DayTab(CampaignView[RefereeRules]):
     def _reroll(self) -> None:
         roll_id, roll = self.rolls.require()
 
-        def again(name: str) -> None:
+        def again(name: str, face: int | None) -> None:
             with self.session.changing() as library:
-                days.reroll(library, self.campaign, roll_id, name, SeededDice())
+                days.reroll(library, self.campaign, roll_id, name, TypedDice([face]) if face else SeededDice())
 
+        face = Whole("Their d20", 1, 20, optional=True, help="Empty: Haversack rolls.")
+        fields: dict[str, Field] = {"name": Text("Neutral player", required=True), "face": face}
         words = f"{roll.who}: {roll.words}. The new roll stands, and the record keeps both."
-        Prompt(self, "Neutral re-roll", "Roll again", {"name": Text("Neutral player", required=True)}, {}, again, words)
+        words += " Leave the d20 empty to have it rolled."
+        Prompt(self, "Neutral re-roll", "Roll again", fields, {"face": None}, again, words)
 
     def _end(self) -> None:
         dice = SeededDice()

@@ -20,7 +20,8 @@ from haversack.ui.character.skills import SkillList, with_level
 from haversack.ui.fighting.dice_panel import typed_dice
 from haversack.ui.games.twilight.body_diagram import BodyDiagram
 from haversack.ui.games.twilight.career import Career
-from haversack.ui.parts.commands import Button, Command, menu_button
+from haversack.ui.games.twilight.routine import ask_routine
+from haversack.ui.parts.commands import Button, Command, button, menu_button
 from haversack.ui.parts.dialogs import Prompt, tell
 from haversack.ui.parts.editors import same
 from haversack.ui.parts.figures import Tiles
@@ -55,7 +56,10 @@ class Wounds(SoldierView):
         self.condition = Command(self, "Stun and fatigue…", self._ask_condition)
         self.end_match = Command(self, "End the unarmed match", lambda: self.edit("End the match", unarmed.end_match))
         self._ending = Button(self.end_match)
-        self.setLayout(column(self.heading, self.diagram, Button(self.condition), self._ending, spacing=4))
+        self._routine = button(self, "Daily routine…", lambda: ask_routine(self, self.character))
+        self.setLayout(
+            column(self.heading, self.diagram, Button(self.condition), self._ending, self._routine, spacing=4)
+        )
 
     def _ask_damage(self, part: str) -> None:
         place = part.lower()
@@ -69,7 +73,7 @@ class Wounds(SoldierView):
     def _ask_condition(self) -> None:
         seen, fields = (
             self.character,
-            {name: fields_of(Soldier)[name] for name in ("stun", "knocked_out", "fatigue", "rads")},
+            {name: fields_of(Soldier)[name] for name in ("stun", "knocked_out", "fatigue", "hunger", "rads")},
         )
 
         def change(**values: object) -> None:
@@ -83,6 +87,7 @@ class Wounds(SoldierView):
         self.diagram.show_diagram(body.diagram(soldier, self.settings))
         self.condition.setText(f"Stun {soldier.stun} · fatigue {soldier.fatigue}…")
         self.end_match.unless("" if soldier.stun or soldier.knocked_out else "There is no stun to clear.")
+        self._routine.setHidden(not self.settings.routines or bool(soldier.opponent))
         self._ending.setVisible(self.end_match.isEnabled())
 
 
