@@ -6,6 +6,6 @@ menu="${XDG_DATA_HOME:-$HOME/.local/share}/applications"
 mkdir -p "$menu"
 {
     grep -v -e '^Exec=' -e '^Icon=' "$here/haversack.desktop"
-    printf 'Exec="%s/haversack"\nIcon=%s/haversack.png\n' "$here" "$here"
+    printf 'Exec="%s/haversack" %%F\nIcon=%s/haversack.png\n' "$here" "$here"
 } > "$menu/haversack.desktop"
 echo "Added $menu/haversack.desktop"

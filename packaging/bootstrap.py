@@ -32,6 +32,8 @@ JOBS = {
     "pictures": (["dev"], [["python", "-m", "tools.pictures"]]),
     "package": (["package"], [["python", "packaging/build.py"]]),
 }
+WITHOUT_A_WINDOW = {"check", "price", "sheet", "import", "export", "update", "list", "odds", "duel", "encounter"}
+WITHOUT_A_WINDOW |= {"plan", "generate", "catalog", "-h", "--help", "--version"}
 
 
 def set_up_with(*command, **options):
@@ -40,9 +42,17 @@ def set_up_with(*command, **options):
         sys.exit(f"Setting up failed at: {' '.join(map(str, command))}")
 
 
-def system_libraries(window):
+def qt_platform_for(job, arguments, usual):
+    """The platform whose system libraries are needed, or nothing if Qt won't be loaded."""
+    if job:
+        return {"test": "offscreen", "lint": "", "mutants": "", "package": "xcb"}.get(job, usual)
+    return usual if WITHOUT_A_WINDOW.isdisjoint(arguments) else ""
+
+
+def system_libraries(job, arguments):
     system = runpy.run_path(str(ROOT / "desktop" / "haversack" / "ui" / "system.py"))
-    missing = system["missing_packages"](x11=window)
+    platform = qt_platform_for(job, arguments, system["qt_platform"]())
+    missing = platform and system["missing_packages"](platform)
     if not missing:
         return
     if os.geteuid() or not shutil.which("apt-get"):
@@ -80,10 +90,7 @@ def main(arguments):
         sys.exit("Haversack needs Python 3.11 or later.")
     job = arguments[0] if arguments and arguments[0] in JOBS else ""
     groups, commands = JOBS.get(job, ([], [["haversack"]]))
-    commands_given = {"check", "price", "sheet", "import", "export", "list", "odds", "duel", "plan", "catalog"}
-    commands_given |= {"encounter", "generate", "update"}
-    if job not in ("lint", "mutants") and (job or commands_given.isdisjoint(arguments)):
-        system_libraries(window=job != "test")
+    system_libraries(job, arguments)
     environment(groups)
     status = 0
     for program, *words in commands:

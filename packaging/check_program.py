@@ -1,4 +1,4 @@
-"""Run an installed or built Haversack, away from the checkout, through a migration, sheets and the window.
+"""Run an installed or built Haversack, away from the checkout, through a migration, sheets and every screen.
 
 Usage: python packaging/check_program.py PATH/TO/haversack
 """
@@ -17,19 +17,19 @@ SAMPLES = Path(__file__).resolve().parent.parent / "tests" / "samples"
 def expect(what, holds):
     if not holds:
         sys.exit(f"FAILED: {what}")
-    print(f"ok: {what}")
+    print(f"ok: {what}", flush=True)
 
 
 def check(program, folder):
     library = folder / "library.sqlite"
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "VIRTUAL_ENV"))}
     environment |= {"HAVERSACK_LIBRARY": str(library)}
-    if sys.platform == "linux" and not environment.get("DISPLAY"):
+    if sys.platform == "linux" and not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
         environment["QT_QPA_PLATFORM"] = "offscreen"
 
     def run(*arguments):
         done = subprocess.run(
-            [program, *arguments], cwd=folder, env=environment, capture_output=True, timeout=120, check=False
+            [program, *arguments], cwd=folder, env=environment, capture_output=True, timeout=900, check=False
         )
         if done.returncode:
             sys.exit(f"FAILED: {' '.join(arguments)}\n{done.stderr.decode(errors='replace')}")
@@ -45,12 +45,17 @@ def check(program, folder):
     run("sheet", "typed.json", *names, "-o", "sheets.pdf")
     pdf = (folder / "sheets.pdf").read_bytes()
     expect("sheets are made, with both fonts", b"Inter-Regular" in pdf and b"WenQuanYi" in pdf)
+    run("import", "sheets.pdf", "--library", "second.sqlite")
+    imported = [each["name"] for each in json.loads(run("list", "--json", "--library", "second.sqlite"))]
+    expect("characters come back out of a PDF", sorted(imported) == sorted([typed["name"], *names]))
     run("catalog", "export", "-o", "catalog.xlsx")
     expect(
         "workbooks go out and in", json.loads(run("catalog", "import", "catalog.xlsx", "--dry-run", "--json"))["items"]
     )
     run("--smoke-test")
     expect("the window opens with no error logged", not list(folder.glob("*.log")))
+    toured = run("--tour").decode().strip()
+    expect(f"every tab and dialog opens: {toured}", toured.endswith(" 0 faults"))
 
 
 if __name__ == "__main__":

@@ -4,11 +4,12 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QMessageLogContext, QObject, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from haversack.library.error_log import log_error
@@ -58,6 +59,56 @@ def stop_on_signals(window: Window) -> None:
         signal.signal(each, lambda *_: QTimer.singleShot(0, window, stop))
 
 
+class Arrivals(QObject):
+    """Files to open: those on the command line, and those that macOS sends when one is dropped on the icon."""
+
+    def __init__(self, files: Sequence[str]) -> None:
+        super().__init__()
+        self._waiting = list(files)
+        self._window: Window | None = None
+        self._soon = QTimer(self, singleShot=True, interval=100)  # macOS sends several files one by one
+        self._soon.timeout.connect(self._bring_in)
+
+    def add(self, name: str) -> None:
+        """While a program starts, macOS also sends it the words of its own command line, as if they were files."""
+        if self._window or Path(name).resolve() not in (Path(word).resolve() for word in sys.orig_argv):
+            self._waiting.append(name)
+            self._soon.start()
+
+    def open_in(self, window: Window) -> None:
+        self._window = window
+        self._bring_in()
+
+    def _bring_in(self) -> None:
+        if not (self._window and self._waiting):
+            return
+        if self._window.session.busy or QApplication.activeModalWidget():
+            self._soon.start()
+            return
+        from haversack.ui.files.sharing import bring_in
+
+        names, self._waiting = self._waiting, []
+        bring_in(self._window, self._window.session, names)
+
+
+class Application(QApplication):
+    arrivals: Arrivals | None = None
+
+    def __init__(self) -> None:
+        qInstallMessageHandler(_without_a_crash)
+        super().__init__(["haversack", "-style", "fusion"])
+        qInstallMessageHandler(None)
+        self.setApplicationName("Haversack")
+        self.setDesktopFileName("haversack")
+        self.setWindowIcon(QIcon(str(ICONS / "haversack.png")))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file() and self.arrivals:
+            self.arrivals.add(event.file())
+            return True
+        return super().event(event)
+
+
 def _opened(path: Path, smoke_test: bool) -> Library | None:
     while True:
         try:
@@ -77,20 +128,20 @@ def _opened(path: Path, smoke_test: bool) -> Library | None:
             path = rescue.path
 
 
-def run(path: Path, smoke_test: bool) -> int:
-    qInstallMessageHandler(_without_a_crash)
-    app = QApplication(["haversack", "-style", "fusion"])
-    qInstallMessageHandler(None)
-    app.setApplicationName("Haversack")
-    app.setDesktopFileName("haversack")
-    app.setWindowIcon(QIcon(str(ICONS / "haversack.png")))
+def run(path: Path, files: Sequence[str], smoke_test: bool) -> int:
+    app = Application()
+    arrivals = app.arrivals = Arrivals(files)
     library = _opened(path, smoke_test)
     if library is None:
         return 2
     window = Window(Session(library, game_ui))
     catch_errors(window)
     stop_on_signals(window)
-    window.painted.connect(window.close if smoke_test else window.settle_in)
+    if smoke_test:
+        window.painted.connect(window.close)
+    else:
+        window.painted.connect(window.settle_in)
+        window.painted.connect(lambda: arrivals.open_in(window))
     window.show()
     gc.freeze()  # or every full collection would walk all that the imports made, and drop a frame
     status = app.exec()

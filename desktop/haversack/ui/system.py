@@ -21,9 +21,10 @@ _FOR_X11 = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+_FOR_WAYLAND = {"libwayland-client.so.0": "libwayland-client0", "libwayland-cursor.so.0": "libwayland-cursor0"}
 NO_DISPLAY = (
     "There is no display to open the window on. The commands work without one: check, price, sheet, import, export, "
-    "list, odds, duel, plan and catalog. See: haversack --help"
+    "update, list, odds, duel, encounter, plan, generate and catalog. See: haversack --help"
 )
 
 
@@ -35,10 +36,17 @@ def _loads(name: str) -> bool:
     return True
 
 
-def missing_packages(x11: bool) -> list[str]:
+def qt_platform() -> str:
+    """The plugin that Qt will try first on Linux."""
+    chosen = os.environ.get("QT_QPA_PLATFORM", "").split(";")[0].split(":")[0]
+    return chosen or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
+
+
+def missing_packages(platform: str) -> list[str]:
     if sys.platform != "linux":
         return []
-    missing = [package for name, package in (_ALWAYS | (_FOR_X11 if x11 else {})).items() if not _loads(name)]
+    needed = _ALWAYS | (_FOR_X11 if platform == "xcb" else _FOR_WAYLAND if platform.startswith("wayland") else {})
+    missing = [package for name, package in needed.items() if not _loads(name)]
     return [*missing, "fonts-dejavu-core"] if missing else []
 
 
@@ -53,8 +61,8 @@ def obstacle() -> str:
     """What stands in the way of a window, if anything."""
     if sys.platform != "linux":
         return ""
-    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
+    platform = qt_platform()
     if platform == "xcb" and not os.environ.get("DISPLAY"):
         return NO_DISPLAY
-    missing = missing_packages(x11=platform == "xcb")
+    missing = missing_packages(platform)
     return install_advice(missing) if missing else ""
