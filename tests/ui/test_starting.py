@@ -1,0 +1,120 @@
+"""Starting the program: with files to open, for a tour, and on a system that lacks something."""
+
+import argparse
+import os
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from haversack.cli.parser import _parser
+from haversack.ui import system
+from haversack.ui.application import Arrivals
+
+PACKAGING = Path(__file__).parents[2] / "packaging"
+(COMMANDS,) = (each.choices for each in _parser(False)._actions if isinstance(each, argparse._SubParsersAction))
+
+# The real program, which says what it holds and quits once the last of its files has arrived.
+WATCHED = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+from haversack.__main__ import main
+from haversack.ui.shell.window import Window
+
+def watch(window):
+    def look():
+        if window.session.character and window.session.character.name == "Last":
+            print(*sorted(each.name for each in window.session.roster))
+            timer.stop()
+            window.close()
+    QApplication.sendEvent(QApplication.instance(), QFileOpenEvent("Last.json"))
+    timer = QTimer(window, interval=20, timeout=look)
+    timer.start()
+
+Window.settle_in = watch
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def character_file(name):
+    Path(f"{name}.json").write_text(f'{{"haversack": 1, "game": "car-wars", "name": "{name}"}}')
+    return f"{name}.json"
+
+
+def python(script, *words):
+    return subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True, timeout=90)
+
+
+def test_files_come_from_the_command_line_and_from_macos():
+    character_file("Last")
+    done = python(WATCHED, character_file("Ann"), character_file("Bo"))
+    assert (done.returncode, done.stdout.split()) == (0, ["Ann", "Bo", "Last"]), done.stderr
+
+
+def test_a_missing_file_is_named_in_the_window(app):
+    Arrivals(["nobody.json"]).open_in(app.window)
+    app.settle()
+    assert "nobody.json: it can't be read: no such file" in app.words.lower()
+
+
+def test_macos_repeating_the_command_line_opens_nothing_more(app, monkeypatch):
+    monkeypatch.setattr(sys, "orig_argv", ["haversack", character_file("Ann")])
+    arrivals = Arrivals(["Ann.json"])
+    arrivals.add(str(Path("Ann.json").resolve()))
+    arrivals.add(character_file("Bo"))
+    arrivals.open_in(app.window)
+    app.settle()
+    assert (sorted(each.name for each in app.session.roster), app.dialogs) == (["Ann", "Bo"], [])
+
+
+def test_a_file_waits_for_an_open_dialog(app):
+    app.menu("Help", "About")
+    arrivals = Arrivals([character_file("Ann")])
+    arrivals.open_in(app.window)
+    assert not app.session.roster
+    app.click("Close")
+    app.wait_for(lambda: app.session.roster)
+
+
+def test_the_tour_fails_on_a_blank_preview_and_leaves_the_library_alone(library_path):
+    script = (
+        "import sys; from haversack.__main__ import main; from haversack.ui.files.preview import Preview;"
+        "Preview._show = lambda *_: None; sys.exit(main(['--tour']))"
+    )
+    done = python(script)
+    assert done.returncode == 1
+    assert "The preview shows no page" in done.stderr
+    assert not library_path.exists()
+
+
+def test_every_command_is_offered_when_there_is_no_display():
+    assert set(COMMANDS) <= set(system.NO_DISPLAY.replace(",", " ").replace(".", " ").split())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks libraries")
+class TestWithoutX11Libraries:
+    @pytest.fixture
+    def set_up(self, monkeypatch):
+        def load(name):
+            if "xcb" in name or "x11" in name:
+                raise OSError(name)
+
+        monkeypatch.setattr("ctypes.CDLL", load)
+        monkeypatch.setattr(os, "geteuid", lambda: 1000)
+        monkeypatch.delenv("QT_QPA_PLATFORM")
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        return runpy.run_path(str(PACKAGING / "bootstrap.py"))["system_libraries"]
+
+    def test_the_bootstrap_asks_for_them_only_on_x11(self, set_up, monkeypatch):
+        with pytest.raises(SystemExit, match="libxcb-cursor0"):
+            set_up("", [])
+        monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+        set_up("", [])
+
+    def test_no_command_needs_them(self, set_up):
+        for word in (*COMMANDS, "--help", "-h", "--version"):
+            set_up("", [word])
