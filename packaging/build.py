@@ -1,31 +1,76 @@
-"""Build dist/haversack, a folder that needs no Python; check it; and pack it for release."""
+"""Build a program that needs no Python, in dist; check it; and pack it for release."""
 
+import os
 import platform
+import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent
-BUILT = ROOT / "dist" / "haversack"
+import contents
+import shrink
+
+HERE, ROOT = contents.HERE, contents.ROOT
+DIST = ROOT / "dist"
+VERSION = runpy.run_path(str(ROOT / "desktop" / "haversack" / "__init__.py"))["__version__"]
+NAME = f"haversack-{VERSION}-{platform.system().replace('Darwin', 'macos')}-{platform.machine()}".lower()
 
 
-def main():
-    subprocess.run(
-        [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", HERE / "haversack.spec"],
-        check=True,
-        cwd=ROOT,
-    )
-    if sys.platform == "linux":
-        icon = ROOT / "resources" / "haversack_resources" / "icons" / "haversack.png"
-        for extra in (HERE / "haversack.desktop", HERE / "add-to-menu.sh", icon):
-            shutil.copy(extra, BUILT)
-    # A broken build still exits 0, so the program is run.
-    subprocess.run([sys.executable, HERE / "check_program.py", BUILT / "haversack"], check=True)
-    name = BUILT.with_name(f"haversack-{platform.system()}-{platform.machine()}".lower())
-    print(shutil.make_archive(str(name), "zip" if sys.platform == "win32" else "gztar", BUILT.parent, BUILT.name))
+def run(*command):
+    if subprocess.run([str(word) for word in command], cwd=ROOT, check=False).returncode:
+        sys.exit(f"The build failed at: {' '.join(map(str, command))}")
+
+
+def check(folder, licences, program, faults=()):
+    if faults := [*faults, *contents.faults_in(folder, licences)]:
+        sys.exit("\n".join(f"FAILED: {fault}" for fault in faults))
+    print(f"ok: {contents.size_of(folder) / 1e6:.1f} MB, with its licences", flush=True)
+    run(sys.executable, HERE / "check_program.py", program)  # PyInstaller exits 0 even if the program is broken
+
+
+def for_linux():
+    folder, icon = DIST / "haversack", ROOT / "resources" / "haversack_resources" / "icons" / "haversack.png"
+    shutil.copytree(ROOT / "build" / "licences", folder / "licences")
+    for extra in (HERE / "haversack.desktop", HERE / "add-to-menu.sh", icon):
+        shutil.copy(extra, folder)
+    shrink.shrink(folder / "_internal")
+    missing = [f"{name} is missing" for name in shrink.missing_libraries(folder / "_internal")]
+    check(folder, folder / "licences", folder / "haversack", missing)
+    shutil.make_archive(str(DIST / NAME), "gztar", DIST, folder.name)
+
+
+def uninstall_list(folder):
+    """The uninstaller names each file, so that it removes nothing else from a folder that the user chose."""
+    lines = []
+    for path in sorted(folder.rglob("*"), reverse=True):
+        name = "\\".join(path.relative_to(folder).parts).replace("$", "$$")
+        lines.append(f'{"RMDir" if path.is_dir() else "Delete"} "$INSTDIR\\{name}"\n')
+    return "".join(lines)
+
+
+def for_windows():
+    folder, listing = DIST / "haversack", ROOT / "build" / "uninstall.nsh"
+    shutil.copytree(ROOT / "build" / "licences", folder / "licences")
+    check(folder, folder / "licences", folder / "haversack.exe")
+    run(folder / "haversackw.exe", "--smoke-test", "--library", ROOT / "build" / "smoke-test.sqlite")
+    shutil.make_archive(str(DIST / NAME), "zip", DIST, folder.name)
+    listing.write_text(uninstall_list(folder), encoding="utf-8-sig")
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", "")) / "NSIS"
+    makensis = shutil.which("makensis") or shutil.which("makensis", path=usual)
+    if not makensis:
+        sys.exit("The zip file is made, but the installer needs NSIS: choco install nsis")
+    given = {"VERSION": VERSION, "FOLDER": folder, "LISTING": listing, "OUTPUT": DIST / f"{NAME}-setup.exe"}
+    run(makensis, "-V2", "-WX", *(f"-D{name}={value}" for name, value in given.items()), HERE / "installer.nsi")
+
+
+def for_macos():
+    app = DIST / "Haversack.app"
+    check(app, app / "Contents" / "Resources" / "licences", app / "Contents" / "MacOS" / "haversack")
+    run("ditto", "-c", "-k", "--keepParent", app, DIST / f"{NAME}.zip")  # it keeps links and the signature
 
 
 if __name__ == "__main__":
-    main()
+    run(sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", HERE / "haversack.spec")
+    {"linux": for_linux, "win32": for_windows, "darwin": for_macos}[sys.platform]()
+    print(*DIST.glob(f"{NAME}*"), sep="\n")
