@@ -103,6 +103,17 @@ def test_changes_to_different_things_combine_and_a_free_edit_stands_out(sides):
     assert len(referee.merge(player.file()).changes) == 1  # after an undo, it can be merged afresh
 
 
+def test_a_routine_and_notes_are_told_by_what_differs(sides):
+    referee, player = sides
+    referee.set(notes="Owes a bottle.")
+    player.take(referee.file())
+    player.set(routine=(*player.ray.routine[:5], "Forage"), notes="Owes a bottle. Hates boats.")
+    assert [each[0] for each in referee.take(player.file())] == [
+        "Notes: added “Hates boats.”",
+        "Routine at 20-24 h: Rest to Forage",
+    ]
+
+
 def test_a_purchase_that_is_left_out_takes_its_payment_with_it(sides):
     referee, player = sides
     player.buy("Binoculars")

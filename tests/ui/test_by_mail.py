@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from pypdf import PdfReader
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QRadioButton
 
 from tests.cast import gear_named, pdf_pages
 from tests.ui.driver import Driver
@@ -88,7 +88,9 @@ def test_three_days_by_mail(app, player):
     assert not [each for each in ("mined", "Sleep.", *opponents) if each in sent]
     player.drop(f"day1/{REYES}.pdf")
     assert "Nothing new" in player.words
-    player.click("Close")
+    player.click("Compare anyway")
+    assert "Rads 3 to 1" in player.words
+    player.click("Cancel")
 
 
 def test_a_conflict_must_be_settled_and_a_merge_is_one_step_of_undo(dog_boy, player):
@@ -97,6 +99,9 @@ def test_a_conflict_must_be_settled_and_a_merge_is_one_step_of_undo(dog_boy, pla
     player.drop("out.json")
     for side, name in ((app, "Sam"), (player, "Kim")):
         side.type("Player", name)
+        side.session.library.edit(
+            side.character.id, "", lambda dog, name=name: replace(dog, notes=f"{dog.notes} By {name}.")
+        )
     player.tab("Gear")
     player.shop("Hatchet")
     export(player, "Character", "Export character", "back.json")
@@ -105,10 +110,15 @@ def test_a_conflict_must_be_settled_and_a_merge_is_one_step_of_undo(dog_boy, pla
     app.click("Merge")
     assert "choose which stands" in app.words
     assert "Player: Sam here, Kim in the file" in app.words
-    app.click("Take the file's")
+    next(
+        each
+        for each in app.showing(QRadioButton)
+        if each.text() == "Take the file's" and "Player" in each.accessibleDescription()
+    ).click()
+    app.click("Keep both")
     app.click("Bought Hatchet")
     app.click("Merge")
-    assert app.character == replace(before, player="Kim")
+    assert app.character == replace(before, player="Kim", notes=f"{before.notes}\nKim.")
     app.menu("Edit", "Undo")
     assert app.character == before
 
@@ -149,7 +159,12 @@ def test_a_named_version_survives_a_restart_and_is_compared_and_brought_back(ope
     app.click("Bring it back")
     assert app.character == first
     app.menu("Character", "History")
-    assert [row[0] for row in app.cells("Versions")] == ["Now", "Before one was brought back", "Before the raid"]
+    assert [row[0] for row in app.cells("Versions")] == [
+        "Now",
+        "Brought back: Before the raid",
+        "Before one was brought back",
+        "Before the raid",
+    ]
     app.click("Close")
 
 

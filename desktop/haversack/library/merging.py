@@ -46,6 +46,7 @@ class Merge:
 
     def __init__(self, library: Library, owner: str, name: str, subject: Subject, lineage: Lineage | None) -> None:
         self.library, self.owner, self.name, self._subject, self._lineage = library, owner, name, subject, lineage
+        self.keeps_both: set[int] = set()  # of `changes`, those to be settled so
         self._compare()
 
     def _present(self) -> Facts:
@@ -73,6 +74,14 @@ class Merge:
         self.changes = [] if self.is_old else three_way.changes(subject, base, mine, self._theirs)
         self._quiet = three_way.quiet_edits(subject, base.facts, mine, self._theirs) if base else {}
 
+    def compare_plainly(self) -> None:
+        """For a file that is older, or has been merged before."""
+        self._lineage = None
+        self._compare()
+
+    def both(self, change: Change) -> Edits | None:
+        return self._subject.keeping_both(self._mine, change.edits) if change.is_conflict else None
+
     def needs_asking(self, change: Change) -> bool:
         return self.is_plain or change.is_conflict
 
@@ -82,6 +91,7 @@ class Merge:
     def result(self, taken: Collection[int]) -> Facts:
         """With those of `changes`. Both libraries put things in the same order."""
         edits: list[Edits] = [self._quiet, *(self.changes[each].edits for each in taken)]
+        edits += filter(None, (self.both(self.changes[each]) for each in self.keeps_both))
         is_theirs_first = self._node and not self.is_plain and (self._is_behind() or self._node < self._head)
         return three_way.edited(self._mine, edits, [self._theirs] if is_theirs_first else [])
 
@@ -242,6 +252,10 @@ def import_character(
     return key
 
 
-def exported(library: Library, game: Game, character: Character, label: str = "Exported") -> codec.Json:
+def exported(
+    library: Library, game: Game, character: Character, label: str = "Exported", always: bool = False
+) -> codec.Json:
     """A saved character's file, which can come back and be merged."""
-    return character_data(game, character, versions.going_out(library, character.id, facts_of(character), label))
+    return character_data(
+        game, character, versions.going_out(library, character.id, facts_of(character), label, always)
+    )

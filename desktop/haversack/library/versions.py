@@ -130,10 +130,10 @@ def keep_character(library: Library, character_id: str, label: str, always: bool
     keep(library, character_id, facts_of(library.character(character_id)), label, always)
 
 
-def going_out(library: Library, owner: str, facts: Facts, label: str = "Exported") -> Lineage:
+def going_out(library: Library, owner: str, facts: Facts, label: str = "Exported", always: bool = False) -> Lineage:
     """For a file. A library that can't be written still exports."""
     with suppress(LibraryTrouble):
-        return keep(library, owner, facts, label).lineage()
+        return keep(library, owner, facts, label, always).lineage()
     past = Past(library, owner)
     past.mark(facts, label)
     return past.lineage()
@@ -149,3 +149,4 @@ def bring_back(library: Library, character_id: str, place: int) -> None:
         past = keep(library, character_id, facts_of(library.character(character_id)), "Before one was brought back")
         action.label = f"Bring back “{past.rows[place].label}”"
         library.put_character(library.campaign_of(character_id), as_was(library, past, place))
+        keep_character(library, character_id, f"Brought back: {past.rows[place].label}"[:200], always=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, cast
 
 from msgspec.structs import replace
 
@@ -78,6 +78,7 @@ class Game(ABC, Generic[C, ItemT, S, A, F]):
     level_words: Mapping[str, int] = {}  # for levels that have names
     level_fields: tuple[str, ...] = ("skills",)  # of a character; a change to one should be paid for
     bookkeeping: tuple[str, ...] = ()  # fields of a character that a merge needn't list
+    list_parts: ClassVar[Mapping[str, Sequence[str]]] = {}  # the entries of a character's fields of fixed length
     has_food = False
     has_tech_levels = False  # and lightening
     figure_words: Mapping[str, str] = {}  # for items' fields whose labels read badly in a sentence

@@ -14,12 +14,13 @@ from haversack.rules.gear.stack import Stack
 from haversack.rules.interface.game import Game
 from haversack.rules.merging.facts import ACTIVE, GEAR, LEDGER, LOADOUT, PLACE, POINTS, WANTED, Facts, Key
 from haversack.rules.merging.three_way import CLASH, Edits, Subject, Wording
-from haversack.rules.merging.wording import Describer
+from haversack.rules.merging.wording import Describer, shared_start
 from haversack.rules.values import codec
 from haversack.rules.values.ids import Id, new_id
 from haversack.rules.values.names import fold
 
 Line = TypeVar("Line", LedgerLine, PointLine)
+_NOTES = ("notes",)
 _MARKS = ("essential", "dropped")  # of a stack; they say nothing of what it is
 
 
@@ -101,6 +102,13 @@ class CharacterSubject(Subject):
             return super().combined(key, base, mine, theirs, is_exact)
         stack = _combined_stack(self._stack(base), *(self._stack(each) if each else None for each in (mine, theirs)))
         return codec.encode(stack) if isinstance(stack, Stack) else stack
+
+    def keeping_both(self, facts: Facts, edits: Edits) -> Edits | None:
+        """Of notes: mine, and then the file's from the word at which they part."""
+        if list(edits) != [_NOTES] or not (edits[_NOTES] and facts.get(_NOTES)):
+            return None
+        mine, theirs = codec.parse(facts[_NOTES]), codec.parse(edits[_NOTES] or "")
+        return {_NOTES: codec.encode(f"{mine}\n{theirs[shared_start(mine, theirs) :].strip()}".strip())}
 
     def is_payment(self, key: Key, value: str | None) -> bool:
         return key[0] in (LEDGER, POINTS) and bool(value and codec.parse(value).get("amount"))

@@ -37,6 +37,10 @@ class Subject:
         """For a fact that both have changed. `is_exact` says that `base` is truly where they parted."""
         return mine if mine == theirs else CLASH
 
+    def keeping_both(self, facts: Facts, edits: Edits) -> Edits | None:
+        """For a conflict that can be settled so."""
+        return None
+
     def is_payment(self, key: Key, value: str | None) -> bool:
         return False
 

@@ -1,6 +1,9 @@
 """A change to a character in words, with a warning if it was got for nothing."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
+from textwrap import shorten
 
 from haversack.rules.characters.ledger import LedgerLine
 from haversack.rules.characters.points import PointLine
@@ -11,8 +14,8 @@ from haversack.rules.merging.facts import ACTIVE, GEAR, LEDGER, LOADOUT, PLACE, 
 from haversack.rules.merging.three_way import Edits, Wording
 from haversack.rules.values import codec
 from haversack.rules.values.amounts import ZERO, counted, exact_sum, money, number
-from haversack.rules.values.fields import fields_of
-from haversack.rules.values.names import fold, sentence
+from haversack.rules.values.fields import Text, fields_of
+from haversack.rules.values.names import LONGEST_NAME, fold, sentence
 
 NOT_PAID = "not paid for"
 _LONGEST = 70  # of a value that is quoted
@@ -27,6 +30,24 @@ def value_words(value: codec.Json) -> str:
         return "…"
     words = " ".join(str("" if value is None else value).split()) or "none"
     return words if len(words) <= _LONGEST else f"…{words[-_LONGEST:]}"
+
+
+def shared_start(one: str, other: str) -> int:
+    """The length of the whole words that two texts begin with."""
+    words = (re.findall(r"\s*\S+", each) for each in (one, other))
+    return sum(len(own) for own, _ in takewhile(lambda pair: pair[0] == pair[1], zip(*words, strict=False)))
+
+
+def _text_change(label: str, before: str, after: str, is_conflict: bool) -> str:
+    """From where they part."""
+    start = shared_start(before, after)
+    old, new = (
+        f"“{shorten(each[start:], 300, placeholder='…')}”" if each[start:].strip() else "" for each in (before, after)
+    )
+    if is_conflict:
+        return f"{label}\nHere: {old or 'nothing more'}\nIn the file: {new or 'nothing more'}"
+    parts = filter(None, (old and f"took out {old}", new and f"added {new}"))
+    return f"{label}: {' and '.join(parts) or 'spacing changed'}"
 
 
 def from_to(label: str, before: str, after: str, is_conflict: bool) -> str:
@@ -109,6 +130,15 @@ class Describer:
             return "Portrait changed"
         field = fields_of(self.game.character_type).get(name)
         label = field.label if field else sentence(name.replace("_", " "))
+        if isinstance(field, Text) and field.longest > LONGEST_NAME:
+            return _text_change(label, before or "", after or "", self.is_conflict)
+        if parts := self.game.list_parts.get(name):
+            pairs = zip(parts, before or (), after or (), strict=True)
+            return "; ".join(
+                self._from_to(f"{label} at {part}" + ":" * (not self.is_conflict), old, new)
+                for part, old, new in pairs
+                if old != new
+            )
         if key[1:]:
             label = key[1] if name in self.game.level_fields else f"{label}, {key[1]}:"
         return self._from_to(label.removesuffix(":" * self.is_conflict), value_words(before), value_words(after))
@@ -130,12 +160,17 @@ class Describer:
         else:
             yield self._field(key)
 
+    def _height(self, text: str | None) -> int:
+        level = codec.parse(text) if text else -1
+        return self.game.level_words.get(level, 0) if isinstance(level, str) else int(level)
+
     def _level_warning(self) -> str:
         is_made = self._latest("making")
         is_earned = any(key[0] == "experience" for key in self.edits) or any(each.amount < 0 for each in self.points)
-        is_changed = any(key[0] in self.game.level_fields for key in self.edits)
+        levels = (key for key in self.edits if key[0] in self.game.level_fields)
+        is_raised = any(self._height(self.edits[key]) > self._height(self.facts.get(key)) for key in levels)
         return (
-            NOT_PAID if is_changed and not is_made and (not is_earned or any(each.was for each in self.points)) else ""
+            NOT_PAID if is_raised and not is_made and (not is_earned or any(each.was for each in self.points)) else ""
         )
 
     def _money_warning(self) -> str:

@@ -63,7 +63,7 @@ class HistoryDialog(Dialog):
         chosen = sorted(self.rows.selected, key=self.rows.items.index) or [self.rows.items[0]]
         newer, older = chosen[0] if chosen[1:] else self.rows.items[0], chosen[-1]
         found = three_way.changes(self._subject, None, self._facts(older), self._facts(newer))
-        lines = (f"• {each.words}" + f" (⚠ {each.warning})" * bool(each.warning) for each in found)
+        lines = (f"• {each.words}" for each in found)
         empty = (
             "Nothing differs."
             if self.rows.items[1:]

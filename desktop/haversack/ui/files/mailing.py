@@ -34,7 +34,7 @@ def send_to_players(parent: QWidget, session: Session) -> None:
     log = session.game_ui(campaign.game).latest_log(library, campaign)
 
     def sheet_of(character: Character) -> bytes:
-        attached = to_attach([merging.exported(library, campaign.game, character, "Sent to the players")])
+        attached = to_attach([merging.exported(library, campaign.game, character, "Sent to the players", always=True)])
         return as_pdf(
             lay_out([character_page(campaign.game, character, campaign.settings, campaign.name)], paper), attached
         )
@@ -55,7 +55,9 @@ def send_to_players(parent: QWidget, session: Session) -> None:
             for done, (name, content) in enumerate(contents.items()):
                 progress(done, len(contents))
                 files.write(folder / name, content())
-        session.said.emit(f"Wrote {'the log and ' * bool(log)}{counted(len(party), 'sheet')} to {folder}")
+        session.said.emit(
+            f"Wrote {'the log and ' * bool(log)}{counted(len(party), 'sheet')} to {folder}. Players can import them."
+        )
 
     def choose(folder: Path) -> None:
         if there := [name for name in contents if (folder / name).exists()]:

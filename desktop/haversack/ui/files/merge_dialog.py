@@ -40,7 +40,10 @@ class MergeDialog(Dialog):
         self._list, self._troubles = column(spacing=5), note("problem")
         self.ok = Command(self, "Merge", self._finish)
         self._all = button(self, "Tick all", self._tick_all)
-        buttons = (button(self, "Add as a copy…", self._copy), *([self._all] if merge.changes else []), None)
+        others = (
+            [self._all] if merge.changes else [button(self, "Compare anyway", self._compare)] if merge.is_old else []
+        )
+        buttons = (button(self, "Add as a copy…", self._copy), *others, None)
         changes = framed("card", column(scrolling(padded(column(self._list, None)))))
         self.lay_out(
             Label(self._heading(), "heading", wrap=True),
@@ -52,6 +55,13 @@ class MergeDialog(Dialog):
         )
         self._fill()
         self.open()
+        if merge.is_old:
+            self.cancel.setDefault(True)
+            self.cancel.setFocus()
+
+    def _compare(self) -> None:
+        self.merge.compare_plainly()
+        MergeDialog(self, self.session, self.merge, self._add_copy).finished.connect(self.accept)
 
     def _heading(self) -> str:
         count, name = len(self.merge.changes), self.merge.name
@@ -65,10 +75,16 @@ class MergeDialog(Dialog):
 
     def _explanation(self) -> str:
         if not self.merge.changes:
-            return "Everything in this file is here already, or has been merged before."
+            return (
+                "This file is older than your copy, or has been merged before."
+                if self.merge.is_old
+                else "The two are alike."
+            )
         if self.merge.is_plain:
-            return "It shares no history with your copy, so either may be the newer. Tick what to take from it."
-        return "Your own changes since you parted are kept. Untick any that you don't accept."
+            return "These are all the differences, whoever made them. Tick what to take from the file."
+        return (
+            "These were made on the other side, which may have turned down some of yours. Untick any to leave it out."
+        )
 
     def _tick(self, words: str, warning: str, is_ticked: bool) -> QCheckBox:
         box = QCheckBox()
@@ -80,7 +96,8 @@ class MergeDialog(Dialog):
 
     def _ask(self, change: Change) -> QRadioButton:
         mine, theirs, group = QRadioButton("Keep mine"), QRadioButton("Take the file's"), QButtonGroup(self)
-        for each in (mine, theirs):
+        choices = [mine, theirs, *([QRadioButton("Keep both")] if self.merge.both(change) else [])]
+        for each in choices:
             each.setAccessibleDescription(change.words)
             group.addButton(each)
         group.buttonToggled.connect(self._follow)
@@ -88,9 +105,7 @@ class MergeDialog(Dialog):
         heading = Label(
             "⚠ Both changed this" + f", and it is {change.warning}" * bool(change.warning), "warning", wrap=True
         )
-        self._list.addWidget(
-            holding(column(row((heading, 1), mine, theirs), Label(change.words, wrap=True), spacing=2))
-        )
+        self._list.addWidget(holding(column(row((heading, 1), *choices), Label(change.words, wrap=True), spacing=2)))
         return theirs
 
     def _fill(self) -> None:
@@ -123,6 +138,8 @@ class MergeDialog(Dialog):
         self._follow()
 
     def _follow(self) -> None:
+        settled = (each.checkedButton() for each in self._questions)  # the conflicts come first
+        self.merge.keeps_both = {nth for nth, each in enumerate(settled) if each and each.text() == "Keep both"}
         self._troubles.say("\n".join(f"⚠ Afterwards: {each}" for each in self.merge.troubles(self._taken)))
         self._all.setText("Tick none" if all(each.isChecked() for each in self._boxes) else "Tick all")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from haversack.rules.games.twilight.making import TwilightCreation
 from haversack.rules.games.twilight.model import (
     ATTRIBUTES,
     LOCATIONS,
+    PERIODS,
     Life,
     RefereeRules,
     Soldier,
@@ -86,6 +87,7 @@ class Twilight(Game[Soldier, TwilightItem, RefereeRules, TwilightAttack, Twiligh
     has_food = True
     own_records, book_records = (DIARY,), (CAREERS,)
     party_columns, sheet_style = sheet.PARTY_COLUMNS, sheet.STYLE
+    list_parts: ClassVar[Mapping[str, Sequence[str]]] = {"routine": [f"{each} h" for each in PERIODS]}
     level_fields, bookkeeping = ("attributes", "skills"), ("news", "successes", "healing")
 
     def __init__(self) -> None:
