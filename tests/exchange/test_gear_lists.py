@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from haversack.exchange import gear_export, gear_list, tables
+from haversack.exchange import finding, gear_export, gear_list, tables
 from haversack.library import built_in
 from haversack.rules.values.errors import Refused
 from haversack.rules.values.names import fold
@@ -17,7 +17,7 @@ from tests.cast import CAR_WARS, CITY, TWILIGHT, carries, catalog, layout, pedes
 def preview(content, game=CAR_WARS, changes=None, **choices):
     grid = tables.from_bytes(content.encode() if isinstance(content, str) else content, game)
     known = built_in.catalog(game, game.settings_type(), changes)
-    return gear_list.preview(grid, gear_list.guess_layout(grid, game)._replace(**choices), game, known)
+    return gear_list.preview(grid, finding.find_tables(grid, game), game, known, **choices)
 
 
 def figures(found):

@@ -59,7 +59,7 @@ def test_faulty_rows_are_mended_or_skipped_and_one_undo_takes_it_back(referee):
     app = referee
     Path("gear.csv").write_text("Thing,Cost,Weight\nLamp,20,3\nAnvil,lots,80\nKite,1,-2\n")
     app.drop(Path("gear.csv").resolve())
-    assert "No column of item names" in app.words
+    assert 'they were taken from "Thing"' in app.words
     app.choose("Thing", "Name")
     assert "1 new, 2 faulty" in app.words
     assert not app.button("Import").isEnabled()
@@ -113,3 +113,19 @@ def test_dropped_files_ask_about_names_and_never_overwrite(dog_boy):
 def test_a_character_copies_as_markdown(dog_boy):
     dog_boy.menu("Character", "Copy as Markdown")
     assert "| Replica Sword | 4+ | 1d-1 | 4 |" in QGuiApplication.clipboard().text()
+
+
+def test_columns_with_no_headings_are_named_and_each_table_has_its_own(dog_boy):
+    app = dog_boy
+    Path("bare.csv").write_text("Oil Can,12,2\nTin Hat,5,0.5", encoding="utf-8")
+    Path("two.csv").write_text("Name,Cost\nLamp Wick,3\n\nArmor,Weight,Dosh\nTin Cape,4,7", encoding="utf-8")
+    app.drop("bare.csv")
+    assert "It has no headings" in app.words
+    app.fill(Column_2="Cost", Column_3="Weight")
+    app.click("Import 2")
+    app.drop("two.csv")
+    app.fill(Table="Table 2", Dosh="Cost")
+    app.click("Import 2")
+    catalog = app.session.library.catalog(app.session.campaign)
+    found = [(item.cost, item.weight) for item in map(catalog.find, ("Oil Can", "Lamp Wick", "Tin Cape"))]
+    assert found == [(12, 2), (3, None), (7, 4)]

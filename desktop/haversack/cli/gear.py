@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from haversack.cli.context import Context, columns, with_working
-from haversack.exchange import files, gear_export, gear_list, tables
+from haversack.exchange import files, finding, gear_export, gear_list, tables
 from haversack.rules.gear.tech import level_on_sale
 from haversack.rules.values.amounts import counted, money, number
 from haversack.rules.values.errors import Refused, about
@@ -47,14 +47,21 @@ def import_catalog(context: Context, given: Namespace) -> None:
     campaign = context.campaign or (campaigns.find_default(context.library, game) if context.path.exists() else None)
     with about(given.file):
         table = tables.read_table(Path(given.file), game)
-        layout = gear_list.guess_layout(table, game)._replace(mark={"point": ".", "comma": ","}.get(given.decimal))
-        preview = gear_list.preview(table, layout, game, context.catalog(game, campaign))
-        faults = [f"Row {row.number}, {fault}" for row in preview.rows for fault in row.faults]
-        if faults:
+        with about("--column or --ignore"):
+            chosen = (
+                finding.chosen_columns(table, game, given.column, given.ignore) if given.column or given.ignore else {}
+            )
+        layouts, mark = finding.find_tables(table, game, chosen), {"point": ".", "comma": ","}.get(given.decimal)
+        if layouts[0].header is None and not given.column and set(layouts[0].columns.values()) == {"name"}:
+            raise Refused("It has no headings. Name its columns by number, as in: --column 1=name --column 2=cost")
+        preview = gear_list.preview(table, layouts, game, context.catalog(game, campaign), mark=mark)
+        if (faults := preview.faults) and not given.skip_faulty:
             more = [f"And {len(faults) - MOST_FAULTS_SHOWN:,} more."] if len(faults) > MOST_FAULTS_SHOWN else []
             if any("decimal mark" in each for each in faults):
                 more.append("Say it with --decimal point or --decimal comma.")
-            raise Refused("\n  ".join(["Nothing was imported. Mend these rows:", *faults[:MOST_FAULTS_SHOWN], *more]))
+            heading = "Nothing was imported. Mend these rows, or leave them out with --skip-faulty:"
+            raise Refused("\n  ".join([heading, *faults[:MOST_FAULTS_SHOWN], *more]))
+    warnings = [*preview.warnings, *(f"Skipped: {each}" for each in faults)]
     if not given.dry_run:
         with context.library.action("Import"):
             campaign = campaign or campaigns.default_campaign(context.library, game)
@@ -65,6 +72,7 @@ def import_catalog(context: Context, given: Namespace) -> None:
             cost, weight = row.given.get("cost"), row.given.get("weight")
             entries.append(
                 {"name": row.name, "cost": cost, "weight": weight, "kind": row.item.kind, "status": row.status}
+                | {"category": row.item.category, "notes": row.item.notes}
             )
             amounts = ("" if cost is None else money(cost), "" if weight is None else number(weight))
             shown.append((row.name, row.item.kind, *amounts, row.status))
@@ -72,10 +80,10 @@ def import_catalog(context: Context, given: Namespace) -> None:
     if campaign and not given.dry_run:
         outcome = f'{preview.summary}. Imported. Other commands use these items with --campaign "{campaign.name}".'
     context.answer(
-        {"items": entries, "warnings": preview.warnings},
+        {"items": entries, "warnings": warnings},
         [
             *columns(shown, right=[2, 3]),
-            *(f"Warning: {each}" for each in preview.warnings),
+            *(f"Warning: {each}" for each in warnings),
             outcome,
         ],
     )

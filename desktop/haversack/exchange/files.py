@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import re
+import sys
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -57,6 +58,8 @@ def read_bytes(path: Path) -> bytes:
             if MOST_BYTES < len(data) <= limit:
                 data += file.read(limit + 1 - len(data))
     except OSError as error:
+        if "*" in path.name and not os.path.lexists(path):
+            raise Refused("No file matches it.") from None
         raise Refused(f"It can't be read: {error.strerror}.") from None
     _check_size(len(data), limit)
     if not data.strip():
@@ -141,12 +144,14 @@ def write(path: Path, content: bytes | str) -> None:
         with replacing(target) as partial:
             partial.write_bytes(data)
     except OSError as error:
-        raise Refused(f"{path} can't be written: {error.strerror}.") from None
+        is_held = isinstance(error, PermissionError) and sys.platform == "win32" and path.exists()
+        advice = " It may be open in another program. Close it there, or choose another name." if is_held else ""
+        raise Refused(f"{path} can't be written: {(error.strerror or 'it failed').rstrip('.')}.{advice}") from None
 
 
 def file_name(name: str, ending: str) -> str:
     """A name that every system accepts."""
     safe = "".join("_" if letter in '<>:"/\\|?*' or not letter.isprintable() else letter for letter in name)
     safe = safe[:60].strip(" .") or "Haversack"
-    reserved = safe.upper().rstrip("0123456789") in ("CON", "PRN", "AUX", "NUL", "COM", "LPT")
-    return f"{safe}_{ending}" if reserved else f"{safe}{ending}"
+    # Windows keeps these for devices, whatever follows a dot.
+    return re.sub(r"(?i)^(CON|PRN|AUX|NUL|(?:COM|LPT)[0-9¹²³]|CONIN\$|CONOUT\$) *(?=\.|$)", r"\1_", safe) + ending

@@ -27,7 +27,7 @@ def _walk(entries: list[_Entry], parent: str = "", depth: int = 0) -> Iterator[t
         raise Refused(f"Its containers are nested deeper than the limit of {MOST_NESTING}.")
     for entry in entries:
         yield entry, parent
-        yield from _walk(_children(entry), str(entry.get("description", "")), depth + 1)
+        yield from _walk(_children(entry), _text(entry, entry.get("description")), depth + 1)
 
 
 def _calculated(entry: _Entry) -> _Entry:
@@ -57,6 +57,17 @@ def _figure(entry: _Entry, key: str) -> Fraction | str:
         return str(given)[:200]
 
 
+def _text(entry: _Entry, written: object) -> str:
+    """With its @blanks@ filled in, and without script."""
+    given = entry.get("replacements")
+    filled = re.sub(
+        r"@([^@\n]{1,80})@",
+        lambda blank: str(given.get(blank[1], blank[0]) if isinstance(given, dict) else blank[0]),
+        str(written or "")[:30_000],
+    )
+    return re.sub(r"(?s)<script>.*?(</script>|$)", "", filled).strip()
+
+
 def read(data: Json) -> tuple[list[list[str | Fraction]], list[str]]:
     """Rows under a heading row, and warnings."""
     if "rows" not in data or data.get("type", "equipment_list") != "equipment_list":
@@ -66,7 +77,7 @@ def read(data: Json) -> tuple[list[list[str | Fraction]], list[str]]:
     rows: list[list[str | Fraction]] = [["Name", "Cost", "Weight (lb)", "Tech level", "Category", "Notes"]]
     headings, unsure = [], 0
     for entry, parent in _walk(_children(data, "rows")):
-        name, cost, weight = str(entry.get("description", "")), _figure(entry, "value"), _figure(entry, "weight")
+        name, cost, weight = _text(entry, entry.get("description")), _figure(entry, "value"), _figure(entry, "weight")
         holds = entry.get("type") == "equipment_container" or ("type" not in entry and str(entry.get("id"))[0] == "E")
         if holds and not cost and not weight:
             headings.append(quote(name))
@@ -74,7 +85,9 @@ def read(data: Json) -> tuple[list[list[str | Fraction]], list[str]]:
         written = str(entry.get("tech_level", "")).strip()
         level = re.match(r"\d{1,2}(?!\d)", written)
         usable = level[0] if level and int(level[0]) <= HIGHEST_TECH_LEVEL else ""
-        notes = [str(entry.get("local_notes") or entry.get("notes") or "")]
+        notes = [
+            _text(entry, _calculated(entry).get("resolved_notes") or entry.get("local_notes") or entry.get("notes"))
+        ]
         if written != usable:
             notes.append(f"Tech level {written}.")
             unsure += 1

@@ -7,9 +7,10 @@ from fractions import Fraction
 
 from msgspec.structs import asdict, replace
 
-from haversack.exchange.gear_list import ColumnReader, shown
-from haversack.exchange.headers import match_headings
-from haversack.exchange.tables import FORMULA_STARTS, Cell, Grid
+from haversack.exchange.cells import ColumnReader
+from haversack.exchange.grid import Cell, Grid, shown
+from haversack.exchange.headers import match_headings, unit_in
+from haversack.exchange.tables import FORMULA_STARTS
 from haversack.rules.gear.catalog import Catalog
 from haversack.rules.gear.inventory import Inventory, Place, new_inventory
 from haversack.rules.gear.item import Item
@@ -85,7 +86,7 @@ def is_inventory(grid: Grid) -> bool:
 def read_inventory(grid: Grid, game: Game, catalog: Catalog) -> Inventory:
     headings, fields = grid.rows[0], fields_of(game.item_type)
     figures = {
-        n: (name, ColumnReader(fields[name], game, headings[n], grid.mark or "."))
+        n: (name, ColumnReader(fields[name], game, unit_in(headings[n]), grid.mark or "."))
         for n, name in match_headings(headings, game).items()
     }
     owned = {

@@ -65,6 +65,17 @@ def encode(value: object) -> str:
     return _ENCODER.encode(value).decode()
 
 
+def _write_number(value: object) -> object:
+    return (
+        (as_decimal(value) or float(value)) if isinstance(value, Fraction) and value.denominator > 1 else _write(value)
+    )
+
+
+def encode_for_scripts(value: object) -> str:
+    """Every amount is a JSON number, even one whose digits never end."""
+    return msgspec.json.Encoder(enc_hook=_write_number, decimal_format="number").encode(value).decode()
+
+
 def pretty(value: object) -> str:
     return msgspec.json.format(encode(value), indent=2) + "\n"
 

@@ -6,7 +6,8 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from haversack.exchange import gear_export, tables
+from haversack.exchange import gear_export
+from haversack.exchange.grid import Cell
 from haversack.library import catalogs
 from haversack.rules.gear.catalog import revised
 from haversack.rules.gear.item import Item
@@ -138,7 +139,7 @@ class CatalogTab(CampaignView):
         Importer(self, self.session, "pasted cells", text.encode(errors="replace"))
 
     def _export(self) -> None:
-        def rows() -> list[list[tables.Cell]]:
+        def rows() -> list[list[Cell]]:
             return gear_export.catalog_rows(self.game, self.catalog.entries.values())
 
         sharing.save_rows(self, self.session, f"{self.campaign.name} catalog", rows)

@@ -6,9 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from haversack.exchange import gear_export, gear_list, tables
-from haversack.exchange.gear_list import FAULTY, SKIPPED, Layout, Line, Preview, shown
-from haversack.exchange.headers import match_headings
+from haversack.exchange import finding, gear_export, gear_list, tables
+from haversack.exchange.finding import Layout
+from haversack.exchange.gear_list import FAULTY, SKIPPED, Line, Preview
+from haversack.exchange.grid import MOST_ROWS, Grid, cell_at, shown
 from haversack.library import catalogs
 from haversack.rules.characters import trade
 from haversack.rules.values.amounts import counted, money, number
@@ -45,19 +46,22 @@ class Importer(Dialog):
         self.session, self.campaign, self.game, self.name = session, session.campaign, session.campaign.game, name
         self._content = content
         self.again = Command(self, "Read it again", self._read)
-        self.grid: tables.Grid | None = None
+        self.grid: Grid | None = None
         self.preview: Preview | None = None
         self.skipped: set[int] = set()
         self.choosers: list[Combo[str]] = []
+        self.layouts: list[Layout] = []
+        self.which = Combo[int]("Table")
+        self.which.activated.connect(self._show_table)
         fields: dict[str, Field] = {
-            "header": Whole("Headings are in row", 0, tables.MOST_ROWS, help="0 if there are none."),
+            "header": Whole("Headings are in row", 0, MOST_ROWS, help="0 if there are none."),
             "mark": Choice("Decimal mark", _MARKS),
         }
         self.form, self._columns = Form(fields), column(spacing=3)
         self.form.editors["header"].edited.connect(self._header_changed)
         self.form.editors["mark"].edited.connect(self._look_over)
         columns: list[Col[Line]] = [
-            Col("Row", lambda line: str(line.number), 5, True),
+            Col("Row", lambda line: line.place, 5, True),
             Col("Result", lambda line: sentence(line.status), 10),
             Col("Name", lambda line: line.name, 20),
             Col("Cost", lambda line: _amount(line, "cost", money), 8, True),
@@ -80,11 +84,12 @@ class Importer(Dialog):
         self.ok = Command(self, "Import", self._import)
         self.rows.opened.connect(self.mend.trigger)
         tools = row(*map(Button, (self.mend, self.skip, self.skip_faulty)), None, self.faulty)
-        left = column(self.form, Label("Columns", "heading"), (scrolling(column(self._columns, None)), 1))
+        left = column(self.which, self.form, Label("Columns", "heading"), (scrolling(column(self._columns, None)), 1))
         right = column(self.summary, (self.rows, 1), tools, self.warnings)
         body = evenly(left, right, shares=(3, 8))
         self.lay_out((body, 1), self.job, buttons=(Button(self.again), None), ok=Button(self.ok, "primary"))
         self.warnings.hide()
+        self.which.hide()
         self.form.setEnabled(False)
         self._follow()
         self._read()
@@ -106,19 +111,26 @@ class Importer(Dialog):
             else ""
         )
 
-    def _finished(self, result: tables.Grid | Preview) -> None:
+    def _finished(self, result: Grid | Preview) -> None:
         if isinstance(result, Preview):
             self.preview = result
             self.summary.setText(sentence(result.summary))
-            self.warnings.show_text("\n".join(result.warnings))
-            self.warnings.setVisible(bool(result.warnings))
+            unheaded = ["It has no headings. Say on the left what each column is."] * (self._layout.header is None)
+            words = "\n".join((*unheaded, *(result.faults[:20] if len(self._faults()) > 3 else ()), *result.warnings))
+            self.warnings.show_text(words)
+            self.warnings.setVisible(bool(words))
             self._list()
             return
         self.grid = result
-        header = gear_list.guess_layout(result, self.game).header
-        self.form.set({"header": 0 if header is None else header + 1})
+        self.layouts = finding.find_tables(result, self.game)
+        self.which.offer(
+            {nth: f"Table {nth + 1}, from row {result.place(each.top)}" for nth, each in enumerate(self.layouts)}
+        )
+        self.which.setCurrentIndex(0)
+        self.which.setVisible(len(self.layouts) > 1)
         self.form.setEnabled(True)
-        self._header_changed()
+        self._show_table()
+        self._look_over()
         if gear_export.is_inventory(result) and self.session.character:
             words = f"This is a character's inventory. Add it to the gear of {self.session.character.name}, free?"
             Prompt(
@@ -137,50 +149,63 @@ class Importer(Dialog):
         self._list()
 
     @property
-    def _header(self) -> int | None:
-        assert self.grid
-        number: int = self.form.values()["header"]
-        if number > len(self.grid.rows):
-            raise Refused(f"There are only {counted(len(self.grid.rows), 'row')}.")
-        return number - 1 if number else None
+    def _layout(self) -> Layout:
+        return self.layouts[self.which.require()]
 
-    def _titles(self) -> list[str]:
+    def _titles(self, layout: Layout) -> list[str]:
         assert self.grid
-        header = self._header
-        headings = dict(enumerate(self.grid.rows[header] if header is not None else ()))
-        wide = max(map(len, self.grid.rows), default=0)
-        return [shown(headings.get(place, "")) or f"Column {place + 1}" for place in range(wide)]
+        return list(map(layout.title, range(max(map(len, self.grid.rows[layout.top : layout.end]), default=0))))
+
+    def _show_table(self) -> None:
+        assert self.grid
+        layout = self._layout
+        self.form.set({"header": 0 if layout.header is None else self.grid.origin(layout.header)[1]})
+        options = {"": "(not used)"} | {name: field.label for name, field in fields_of(self.game.item_type).items()}
+        example = next((row for row in self.grid.rows[layout.start : layout.end] if len(row) > 1), [])
+        clear(self._columns)
+        self.choosers = [Combo(title, options | finding.PARTS) for title in self._titles(layout)]
+        for place, chooser in enumerate(self.choosers):
+            chooser.choose(layout.columns.get(place, ""))
+            chooser.currentIndexChanged.connect(partial(self._column_changed, chooser))
+            words = (
+                layout.title(place)
+                if cell_at(layout.headings, place)
+                else f"{place + 1}: {shown(cell_at(example, place))}"
+            )
+            self._columns.addWidget(holding(evenly(column(OneLine(words)), column(chooser))))
 
     def _header_changed(self) -> None:
         assert self.grid
         with guarded(self):
-            header, titles = self._header, self._titles()
-            guessed = {} if header is None else match_headings(self.grid.rows[header], self.game)
-            options = {"": "(not used)"} | {name: field.label for name, field in fields_of(self.game.item_type).items()}
-            clear(self._columns)
-            self.choosers = [Combo(title, options) for title in titles]
-            for place, (title, chooser) in enumerate(zip(titles, self.choosers, strict=True)):
-                chooser.choose(guessed.get(place, ""))
-                chooser.currentIndexChanged.connect(partial(self._column_changed, chooser))
-                self._columns.addWidget(holding(evenly(column(OneLine(title)), column(chooser))))
+            nth, layout, count = self.which.require(), self._layout, self.form.values()["header"]
+            first = self.layouts[nth - 1].end if nth else 0
+            header = next((index for index in range(first, layout.end) if self.grid.origin(index)[1] == count), None)
+            if count and header is None:
+                raise Refused(f"This table has no row {count}.")
+            self.layouts[nth] = finding.table_at(self.grid, header if count else None, first, layout.end, self.game)
+            self._show_table()
             self._look_over()
 
     def _column_changed(self, changed: Combo[str], index: int) -> None:
         for chooser in self.choosers:
-            if chooser is not changed and changed.value and chooser.value == changed.value:
+            if (
+                chooser is not changed
+                and changed.value not in ("", *finding.SEVERAL)
+                and chooser.value == changed.value
+            ):
                 chooser.choose("")
+        columns = {place: chooser.value for place, chooser in enumerate(self.choosers) if chooser.value}
+        self.layouts[self.which.require()] = self._layout._replace(columns=columns, warnings=())
         self._look_over()
 
     def _look_over(self) -> None:
         with guarded(self):
-            columns = {place: chooser.value for place, chooser in enumerate(self.choosers) if chooser.value}
-            layout = Layout(self._header, columns, self.form.values()["mark"])
-            grid, game, skipped = self.grid, self.game, set(self.skipped)
-            catalog = self.session.library.catalog(self.campaign)
+            grid, layouts, game, skipped = self.grid, list(self.layouts), self.game, set(self.skipped)
+            catalog, mark = self.session.library.catalog(self.campaign), self.form.values(["mark"])["mark"]
 
             def work(progress: Progress) -> Preview:
                 assert grid
-                return gear_list.preview(grid, layout, game, catalog, skipped, progress)
+                return gear_list.preview(grid, layouts, game, catalog, skipped, mark, progress)
 
             self.preview = None
             self.problem.say("")
@@ -212,7 +237,7 @@ class Importer(Dialog):
         else:
             self.ok.unless("" if changes else "Nothing here is new or changed.")
         if self.preview:
-            self.problem.say(" ".join(f"Row {line.number}, {fault}" for line in chosen[:1] for fault in line.faults))
+            self.problem.say(" ".join(f"Row {line.place}, {fault}" for line in chosen[:1] for fault in line.faults))
 
     def _skip(self) -> None:
         chosen = {line.index for line in self.rows.selected}
@@ -227,10 +252,11 @@ class Importer(Dialog):
         assert self.grid
         line, grid = self.rows.require(), self.grid
         cells = dict(enumerate(grid.rows[line.index]))
+        layout = next(each for each in self.layouts if each.start <= line.index < each.end)
         fields = {
             str(n): Text(title, 20_000)
-            for n, title in enumerate(self._titles())
-            if self.choosers[n].value or cells.get(n)
+            for n, title in enumerate(self._titles(layout))
+            if n in layout.columns or cells.get(n)
         }
         start = {name: " ".join(shown(cells.get(int(name), "")).split()) for name in fields}
 
@@ -241,7 +267,7 @@ class Importer(Dialog):
             self.grid = grid._replace(rows=[*grid.rows[: line.index], mended, *grid.rows[line.index + 1 :]])
             self._look_over()
 
-        Prompt(self, f"Row {line.number}", "Mend", fields, start, mend, " ".join(map(sentence, line.faults)))
+        Prompt(self, f"Row {line.place}", "Mend", fields, start, mend, " ".join(map(sentence, line.faults)))
 
     def _import(self) -> None:
         assert self.preview

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from haversack.exchange import attachments, campaign_file, character_file, files, gear_export
 from haversack.exchange.file_shape import game_of
+from haversack.exchange.grid import Cell
 from haversack.exchange.posts import as_post
-from haversack.exchange.tables import Cell
 from haversack.library import built_in, campaigns, merging, recycle_bin, sharing
 from haversack.rules.reports.sheet import character_page
 from haversack.rules.values.codec import Json
@@ -94,7 +94,7 @@ def copy_character(parent: QWidget, session: Session, markdown: bool) -> None:
 
 def choose_import(parent: QWidget, session: Session) -> None:
     kinds = [
-        "Characters, campaigns and gear lists (*.json *.pdf *.csv *.tsv *.txt *.xlsx *.ods *.eqp)",
+        "Characters, campaigns and gear lists (*.json *.pdf *.csv *.tsv *.txt *.md *.xlsx *.ods *.eqp)",
         "All files (*)",
     ]
     OpenChooser(parent, "Import", kinds, lambda path: bring_in(parent, session, [str(path)]))
