@@ -1,11 +1,13 @@
 """Copies of a library in memory. Making one needs no room on the disk and no right to write."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
+from urllib.parse import quote
 
 from haversack_db.trouble import BUSY, Trouble, error_code
 
@@ -46,8 +48,15 @@ def version(library: Path) -> Version:
     return Version(*states, all(abs(time.time_ns() - each.modified) > _SETTLING for each in states if each))
 
 
+def address_of(library: PurePath) -> str:
+    """SQLite refuses the usual URI of a Windows share or long path, since it has a host. This one has none."""
+    if str(library).startswith("\\\\"):
+        return f"file:{quote(str(library), safe='')}"
+    return f"file://{quote(os.fsencode(('/' if library.drive else '') + library.as_posix()), safe='/:')}"
+
+
 def connect(library: Path, options: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{library.resolve().as_uri()}?{options}", uri=True, timeout=PATIENCE)
+    return sqlite3.connect(f"{address_of(library.resolve())}?{options}", uri=True, timeout=PATIENCE)
 
 
 def flush_fully(database: sqlite3.Connection) -> None:

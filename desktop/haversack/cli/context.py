@@ -1,6 +1,7 @@
 """What the commands share: the library, opened only if needed; finding characters; and printing."""
 
 import io
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
@@ -42,7 +43,11 @@ class Context:
         self.given = given
         self.path = library_path(given.library)
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8" if given.json else None, errors="replace")
+            # A pipe on Windows would otherwise get the old code page, which has few alphabets.
+            is_utf_8 = given.json or (sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ)
+            sys.stdout.reconfigure(encoding="utf-8" if is_utf_8 else None, errors="replace")
+        if isinstance(sys.stderr, io.TextIOWrapper) and sys.platform == "win32":
+            sys.stderr.reconfigure(encoding="utf-8", errors="replace")
 
     @cached_property
     def library(self) -> "Library":
@@ -120,7 +125,7 @@ class Context:
             return field.read(text)
 
     def answer(self, value: object, lines: Iterable[str]) -> None:
-        print(codec.encode(value) if self.given.json else "\n".join(lines))
+        print(codec.encode_for_scripts(value) if self.given.json else "\n".join(lines))
 
 
 def _is_file(name: str) -> bool:

@@ -1,9 +1,12 @@
 """Commands and their options. The work itself is imported only when a command runs."""
 
 import argparse
+import errno
+import glob
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -128,7 +131,11 @@ def _parser(with_attacks: bool) -> argparse.ArgumentParser:
     catalog = commands.add_parser("catalog", help="gear lists into and out of a catalog", parents=[common])
     ways = catalog.add_subparsers(dest="way", metavar="import|export", required=True)
     inward = command("import", "add a gear list to a campaign's catalog", under=ways)
-    inward.add_argument("file", metavar="FILE", help="CSV, TSV, .xlsx or .eqp")
+    inward.add_argument("file", metavar="FILE", help="CSV, TSV, Markdown, .xlsx, .ods or .eqp")
+    many = partial(inward.add_argument, action="append", default=[])
+    many("--column", metavar="HEADING=FIELD", help="read a column, by its heading or number, as that field")
+    many("--ignore", metavar="HEADING", help="leave a column out")
+    inward.add_argument("--skip-faulty", action="store_true", help="import the other rows, and warn of these")
     inward.add_argument("--dry-run", action="store_true", help="show what would happen, and change nothing")
     inward.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where the file leaves it open")
     outward = command("export", "write a catalog as CSV or .xlsx", under=ways)
@@ -159,9 +166,26 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         if len(given.against) < 2:
             _parser(False).error("plan: name the CHARACTER to plan for")
         given.character = given.against.pop()
+    for name in {"files", "characters", "ours", "theirs", "against", "allies", "to_open"} & vars(given).keys():
+        setattr(given, name, _expanded(getattr(given, name)))
     for name, default in (("library", None), ("campaign", None), ("json", False)):
         vars(given).setdefault(name, default)
     return given
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls one an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
+
+
+def _expanded(words: Sequence[str]) -> list[str]:
+    """Windows' shells leave *.json to the program. A pattern that matches nothing stays, to be complained of."""
+    found = []
+    for word in words:
+        is_pattern = ("*" in word or "?" in word.removeprefix("\\\\?\\")) and not os.path.lexists(word)
+        found += (sorted(glob.glob(word.replace("[", "[[]"))) if is_pattern else []) or [word]  # noqa: PTH207
+    return found
 
 
 def run(given: argparse.Namespace) -> int:
@@ -175,12 +199,12 @@ def run(given: argparse.Namespace) -> int:
     except Refused as refusal:
         print(f"haversack: {refusal}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KeyboardInterrupt:
         return 130
     except Exception as error:
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         from haversack.library.error_log import log_error
 
         print(f"haversack: {log_error(error, context.path)}", file=sys.stderr)
