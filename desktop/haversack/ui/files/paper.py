@@ -1,8 +1,9 @@
 """Sending laid-out sheets to a printer, as text and lines."""
 
+import sys
 from collections.abc import Callable
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -18,7 +19,7 @@ from PySide6.QtGui import (
     QPen,
     QRawFont,
 )
-from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtPrintSupport import QPrintEngine, QPrinter
 
 from haversack.rules.values.errors import Refused
 from haversack.sheets.layout import Sheets
@@ -27,6 +28,7 @@ from haversack.sheets.pen import Outline, Pen, Text
 from haversack_resources import FOLDER
 
 PAPER_IDS = {"letter": QPageSize.PageSizeId.Letter, "a4": QPageSize.PageSizeId.A4}
+_CUPS_OPTIONS = QPrintEngine.PrintEnginePropertyKey(0xFE00)  # Qt has no public name for it
 _EM = 200  # the size that fonts are loaded at, large enough that rounding can't show
 
 
@@ -91,14 +93,22 @@ def paper_of(printer: QPrinter) -> str | None:
     return next((name for name, each in PAPER_IDS.items() if size.isEquivalentTo(QPageSize(each))), None)
 
 
+def _cups_options(printer: QPrinter) -> dict[str, str]:
+    """Qt's dialog leaves a list of pages here, for the print system to pick from what it is sent."""
+    given = printer.printEngine().property(_CUPS_OPTIONS) if sys.platform == "linux" else None
+    return dict(zip(given[::2], given[1::2], strict=False)) if isinstance(given, list) else {}
+
+
 def page_order(printer: QPrinter, count: int) -> list[int]:
-    """From 0. A print system makes copies by itself, but a file doesn't."""
-    ranges = printer.pageRanges()
+    """From 0. A print system makes copies and picks pages by itself, but a file doesn't."""
+    options, ranges, is_file = _cups_options(printer), printer.pageRanges(), bool(printer.outputFileName())
     pages = [each for each in range(count) if ranges.isEmpty() or ranges.contains(each + 1)]
     if printer.pageOrder() == QPrinter.PageOrder.LastPageFirst:
-        pages.reverse()
-    is_ours = bool(printer.outputFileName()) or not printer.supportsMultipleCopies()
-    copies = printer.copyCount() if is_ours else 1
+        if not is_file and options.keys() & {"page-ranges", "page-set"}:  # it must pick first, and reverse afterwards
+            printer.printEngine().setProperty(_CUPS_OPTIONS, [*chain(*(options | {"outputorder": "reverse"}).items())])
+        else:
+            pages.reverse()
+    copies = printer.copyCount() if is_file or not printer.supportsMultipleCopies() else 1
     return pages * copies if printer.collateCopies() else [each for each in pages for _ in range(copies)]
 
 
