@@ -4,14 +4,18 @@ import re
 import struct
 import subprocess
 import tempfile
+from collections import namedtuple
 from pathlib import Path
 
 # Qt asks ICU to sort, change case, convert text and name time zones. It has its own data for numbers and dates, and
-# Python reads Haversack's files. So these go: legacy encodings, word breaking, and all but English for each language.
+# Python reads Haversack's files. So these go: legacy encodings, word breaking, and every language but English.
 _UNUSED_ICU_DATA = re.compile(
     r"(brkitr|curr|lang|rbnf|region|translit|unit)/.*|.*\.(cnv|spp|cfu)|unames\.icu"
     r"|(zone/|coll/)?(?!en[._])[a-z]{2,3}(_[A-Z0-9]\w*)?\.res"
 )
+# A segment of a 64-bit ELF file, and the largest page that one is mapped by.
+_SEGMENT, _PAGE = struct.Struct("<IIQQQQQQ"), 0x10000
+_Segment = namedtuple("_Segment", "kind flags at address physical_address size size_in_memory alignment")
 
 
 def _icu_items(data):
@@ -56,32 +60,39 @@ def trim_icu_data(library):
         subprocess.run(["ld", "-shared", "-soname", library.name, "-o", library, "icu.o"], cwd=folder, check=True)
 
 
-def _needs(binary):
-    listing = subprocess.run(["objdump", "-p", binary], capture_output=True, text=True, check=True).stdout
-    return set(re.findall(r"NEEDED\s+(\S+)", listing))
-
-
 def _strip(library):
-    """strip can misalign a library whose headers were patched to find others in its wheel. That one is left whole."""
-    stripped = library.with_name("stripped")
-    subprocess.run(["strip", "--strip-unneeded", "-o", stripped, library], check=True)
-    listing = subprocess.run(["objdump", "-p", stripped], capture_output=True, text=True, check=True).stdout
-    loads = re.findall(r"LOAD off\s+(\w+) vaddr (\w+).*align 2\*\*(\d+)", listing)
-    is_aligned = all((int(at, 16) - int(address, 16)) % 2 ** int(power) == 0 for at, address, power in loads)
-    if is_aligned and stripped.stat().st_size < library.stat().st_size:
-        stripped.replace(library)
-    stripped.unlink(missing_ok=True)
+    """Keep only what is loaded. `strip` misaligns a library that was patched for its wheel, and leaves its padding."""
+    data = library.read_bytes()
+    (table_at,), (count,) = struct.unpack_from("<Q", data, 32), struct.unpack_from("<H", data, 56)
+    table = [_Segment(*each) for each in _SEGMENT.iter_unpack(data[table_at : table_at + count * _SEGMENT.size])]
+    kept, moves, end = bytearray(), {}, 0
+    for at, size in sorted([(0, 64), (table_at, count * _SEGMENT.size), *((each.at, each.size) for each in table)]):
+        cut = max(0, at - end) // _PAGE * _PAGE
+        kept += data[end + cut : max(end, at + size)]
+        end = max(end, at + size)
+        moves[at] = at - (end - len(kept))
+    for place, each in enumerate(table):
+        moved = each._replace(at=moves[each.at], alignment=min(each.alignment, _PAGE))
+        _SEGMENT.pack_into(kept, moves[table_at] + place * _SEGMENT.size, *moved)
+    struct.pack_into("<QQ", kept, 32, moves[table_at], 0)  # and there is no table of sections
+    struct.pack_into("<HH", kept, 60, 0, 0)
+    if len(data) - len(kept) > _PAGE:
+        library.write_bytes(kept)
+
+
+def _libraries(inside):
+    return [path for path in inside.rglob("*.so*") if path.is_file() and not path.is_symlink()]
 
 
 def shrink(inside):
     trim_icu_data(next(inside.glob("PySide6/Qt/lib/libicudata.so.*")))
-    for path in inside.rglob("*.so*"):
-        if path.is_file() and not path.is_symlink():
+    for path in _libraries(inside):
+        if "plugins" not in path.parts:  # Qt looks through a plugin's sections
             _strip(path)
 
 
 def missing_libraries(inside):
     """Parts of Qt that a plugin or library needs, and that were left out."""
-    binaries = [path for path in inside.rglob("*.so*") if path.is_file()]
-    needed = {name for path in binaries for name in _needs(path) if name.startswith(("libQt", "libicu"))}
-    return sorted(needed - {path.name for path in binaries})
+    libraries = _libraries(inside)
+    listing = subprocess.run(["readelf", "-d", *libraries], capture_output=True, text=True, check=True).stdout
+    return sorted(set(re.findall(r"NEEDED.*\[(lib(?:Qt|icu).*)\]", listing)) - {path.name for path in libraries})
