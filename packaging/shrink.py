@@ -3,7 +3,9 @@
 import re
 import struct
 import subprocess
+import sys
 import tempfile
+import zipfile
 from collections import namedtuple
 from pathlib import Path
 
@@ -84,7 +86,17 @@ def _libraries(inside):
     return [path for path in inside.rglob("*.so*") if path.is_file() and not path.is_symlink()]
 
 
+def _deflate(archive):
+    with zipfile.ZipFile(archive) as old:
+        members = {name: old.read(name) for name in old.namelist()}
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as new:
+        for name, content in members.items():
+            new.writestr(name, content)
+
+
 def shrink(inside):
+    if "zlib" in sys.builtin_module_names:  # Python reads this before it can load any library
+        _deflate(inside / "base_library.zip")
     trim_icu_data(next(inside.glob("PySide6/Qt/lib/libicudata.so.*")))
     for path in _libraries(inside):
         if "plugins" not in path.parts:  # Qt looks through a plugin's sections
