@@ -45,6 +45,8 @@ def check(program, folder):
     run("sheet", "typed.json", *names, "-o", "sheets.pdf")
     pdf = (folder / "sheets.pdf").read_bytes()
     expect("sheets are made, with both fonts", b"Inter-Regular" in pdf and b"WenQuanYi" in pdf)
+    run("sheet", "typed.json", "--fillable", "-o", "form.pdf")
+    expect("a sheet can have fields", b"/AcroForm" in (folder / "form.pdf").read_bytes())
     run("import", "sheets.pdf", "--library", "second.sqlite")
     imported = [each["name"] for each in json.loads(run("list", "--json", "--library", "second.sqlite"))]
     expect("characters come back out of a PDF", sorted(imported) == sorted([typed["name"], *names]))

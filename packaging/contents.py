@@ -26,7 +26,8 @@ UNUSED_MODULES = [
     *(f"sqlalchemy.dialects.{name}.provision" for name in ("mssql", "mysql", "oracle", "postgresql", "sqlite")),
     *("sqlalchemy.testing", "reportlab.graphics", "multiprocessing", "unittest", "_pydecimal", "charset_normalizer"),
 ]
-WITHOUT_DOCSTRINGS = ("sqlalchemy", "alembic", "numpy")  # theirs run to megabytes
+# Other modules lose their docstrings, and with them their assertions. These may use assertions to check input.
+WITH_ASSERTIONS = ("haversack", "pypdf", "reportlab", "openpyxl", "PIL")
 # All of these are offered under the LGPL. Some other parts of Qt are GPL only.
 QT_MODULES = {"Core", "DBus", "Gui", "Network", "Pdf", "PdfWidgets", "PrintSupport", "Widgets"}
 QT_MODULES |= {"WaylandClient", "XcbQpa"}

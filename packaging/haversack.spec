@@ -33,7 +33,7 @@ files = contents.pruned([*analysis.binaries, *analysis.datas])
 licences = root / "build" / "licences"
 contents.gather_licences([*files, *analysis.pure, *analysis.scripts], licences)
 code = PYZ(
-    [(name, path, "PYMODULE-2" if name.startswith(contents.WITHOUT_DOCSTRINGS) else kind) for name, path, kind in analysis.pure]
+    [(name, path, kind if name.startswith(contents.WITH_ASSERTIONS) else "PYMODULE-2") for name, path, kind in analysis.pure]
 )
 
 

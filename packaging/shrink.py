@@ -78,7 +78,7 @@ def _strip(library):
         _SEGMENT.pack_into(kept, moves[table_at] + place * _SEGMENT.size, *moved)
     struct.pack_into("<QQ", kept, 32, moves[table_at], 0)  # and there is no table of sections
     struct.pack_into("<HH", kept, 60, 0, 0)
-    if len(data) - len(kept) > _PAGE:
+    if len(data) - len(kept) > 4096:
         library.write_bytes(kept)
 
 
