@@ -102,7 +102,10 @@ def other_games(app):
     app.click("End day")
     take(app, "day")
     app.menu("View", "Light")
-    app.create("Kasia Wolf", "Twilight: 2000", "Officer")
+    app.click("New character")
+    app.type("Name", "Kasia Wolf")
+    app.pick("Ways to start", "Officer")
+    app.click("Create")
     app.tab("Career")
     take(app, "career")
 

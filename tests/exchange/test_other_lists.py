@@ -26,6 +26,7 @@ LISTS = {
     "pounds and ounces": "Item,Cost,lb,oz\nOil Can,12,1.5,8\nTin Hat,5,,8",
     "one weight in two units": "Item,Cost,Weight (oz),Weight (g)\nOil Can,12,32,907\nTin Hat,5,8,227",
     "units under the headings": "Item,Cost,,Weight\n,gp,sp,oz\nOil Can,12,,32\nTin Hat,4,10,8",
+    "exponents": "Item,Weight,Unit,Price\nOil Can,3.2E+01,oz,1.2E+01\nTin Hat,5.0E-01,lb,5.0E+00",
     "credits": "Name,Cost,Weight\nOil Can,Cr12,2\nTin Hat,5 eb,0.5",
     "thousands of credits": "Name,Cost (KCr),Weight\nOil Can,0.012,2\nTin Hat,0.005,0.5",
     "one strange currency": "Name,Cost,Weight\nOil Can,12 zlotys,2\nTin Hat,5 zlotys,0.5",

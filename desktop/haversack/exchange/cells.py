@@ -26,6 +26,8 @@ CURRENCIES = dict.fromkeys(
 )
 CURRENCIES |= {"k": 1000, "kcr": 1000, "mcr": 1_000_000, "thousands": 1000}
 _DICE = re.compile(r"(\d*\s?d\s?\d*(?:\s?[+−–-]\s?\d+(?![\dd]))?|\d+(?![\d.,/–-]|\s*d))(.*)", re.IGNORECASE | re.DOTALL)
+_DOTTED_COIN = re.compile(r"(?<![a-z])([pgesc])\.\s?p\b\.?")
+_EXPONENT = re.compile(r"(?<=\d)[eE][+-]?\d+")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _USUAL_PARTS = (2, 3, 4, 5, 8, 10, 16)  # that a whole is cut into
 
@@ -43,7 +45,9 @@ def is_amount(cell: Cell) -> bool:
     return (
         not isinstance(cell, str)
         or isinstance(cell, Formula)
-        or bool(re.fullmatch(r"(?:[^\w\s]|[MK]?Cr)? ?[+-]?[\d.,/ ½¼¾]*[\d½¼¾][ .a-zA-Z€$£¥%]{0,5}", cell))
+        or bool(
+            re.fullmatch(r"(?:[^\w\s]|[MK]?Cr)? ?[+-]?[\d.,/ ½¼¾]*[\d½¼¾][ .a-zA-Z€$£¥%]{0,5}", _EXPONENT.sub("", cell))
+        )
     )
 
 
@@ -66,7 +70,7 @@ def marks_used(cells: Sequence[Cell]) -> set[str]:
 
 def money_words(text: str) -> list[str]:
     """The coins or currencies that a price names."""
-    joined = re.sub(r"(?<![a-z])([pgesc])\.\s?p\b\.?", r"\1p", text[:80].lower())
+    joined = _EXPONENT.sub("", _DOTTED_COIN.sub(r"\1p", text[:80].lower()))
     return [word for word in re.findall(r"[^\W\d_]+", joined) if word not in ("and", "each", "ea", "piece", "pieces")]
 
 
@@ -116,7 +120,7 @@ class ColumnReader:
         words, unit = money_words(text), unit.lower().replace(".", "")
         if not words and unit and re.search(r"\d", text) and not re.search("[$€£¥]", text):
             text, words = f"{text} {unit}", money_words(unit)
-        text = re.sub(r"(?<![a-z])([pgesc])\.\s?p\b\.?", r"\1p", text.lower())
+        text = _DOTTED_COIN.sub(r"\1p", text.lower())
         text = re.sub(r"\b(pieces?|each|ea)\b\.?|(?<=[a-z])[,;+]|\band\b", " ", text).strip(" /")
         if len(words) == 1 and (words[0] in CURRENCIES or words[0] == self.currency):
             if words[0] not in ("k", "thousands"):
@@ -142,6 +146,8 @@ class ColumnReader:
         if not isinstance(field, Number):
             return field.read(shown(cell))
         text, mark = (self._undated(cell.rstrip("*†‡ ")), self.mark) if isinstance(cell, str) else (plain(cell), ".")
+        if re.fullmatch(rf"[\d.,]+{_EXPONENT.pattern}", text):
+            text, mark = plain(read_number(text, mark)), "."
         if text.startswith(("$", "£")) and not self.stated:
             mark = None if mark == "," else "."  # these signs go with a point, so $1,250 is never taken for 1.25
         if self.weighs:

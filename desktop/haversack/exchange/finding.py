@@ -184,9 +184,8 @@ class _Guess:
     def _could_be_names(self, column: int) -> bool:
         cells = self.cells[column]
         is_long = self._share(column, lambda cell: len(shown(cell)) > 80 or "://" in shown(cell)) > 0.5
-        return (
-            bool(cells) and self._share(column, is_amount) <= 0.7 and not is_long and len(set(cells)) > len(cells) / 3
-        )
+        is_figure = self._share(column, lambda cell: is_amount(cell) or _is_unit(cell) or _is_coin(cell)) > 0.7
+        return bool(cells) and not (is_figure or is_long) and len(set(cells)) > len(cells) / 3
 
     def _names(self, headed: Sequence[int]) -> None:
         """A column headed "Description" gives way to one before it that has no known heading."""
@@ -302,7 +301,12 @@ class _Guess:
 
 def _is_row_of_units(row: Sequence[Cell]) -> bool:
     words = [shown(cell).lower().strip("()[]. ") for cell in row if cell != ""]
-    return bool(words) and row[0] == "" and all(each in {*UNITS, *COIN_NAMES, *CURRENCIES, "$", "m"} for each in words)
+    return (
+        bool(words)
+        and row[0] == ""
+        and any(each in {*UNITS, *COIN_NAMES, *CURRENCIES, "$", "€", "£"} for each in words)
+        and not any(map(is_amount, row))
+    )
 
 
 def table_at(
