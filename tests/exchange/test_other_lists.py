@@ -27,6 +27,13 @@ LISTS = {
     "one weight in two units": "Item,Cost,Weight (oz),Weight (g)\nOil Can,12,32,907\nTin Hat,5,8,227",
     "units under the headings": "Item,Cost,,Weight\n,gp,sp,oz\nOil Can,12,,32\nTin Hat,4,10,8",
     "exponents": "Item,Weight,Unit,Price\nOil Can,3.2E+01,oz,1.2E+01\nTin Hat,5.0E-01,lb,5.0E+00",
+    "a shop's grams": "Title,Option1 Value,Variant Grams,Variant Price,Variant Weight Unit\n"
+    "Oil Can,S,907.18474,12,lb\nTin Hat,L,226.796185,5,oz",
+    "a shop's sale": "Name,Weight,Sale price,Regular price\nOil Can,2,9,12\nTin Hat,0.5,,5",
+    "footnotes and cents": "Name,Cost,Weight\nOil Can,$12¹,2 lb²\nTin Hat,500¢,0.5",
+    "a gun's and its ammunition's": "Name,Cost,Weight\nOil Can,$0.012K,2/1\nTin Hat,$5,0.5/0.2",
+    "marked-up cells": "|Name|Cost|Weight|\n|-|-|-|\n|&emsp;*Oil Can*|~~14 gp~~ 12 gp|2 lb.<sup>1</sup>|\n"
+    "|Tin&#32;Hat|5 gp|1/2 lb.|",
     "credits": "Name,Cost,Weight\nOil Can,Cr12,2\nTin Hat,5 eb,0.5",
     "thousands of credits": "Name,Cost (KCr),Weight\nOil Can,0.012,2\nTin Hat,0.005,0.5",
     "one strange currency": "Name,Cost,Weight\nOil Can,12 zlotys,2\nTin Hat,5 zlotys,0.5",

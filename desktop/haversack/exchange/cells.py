@@ -28,6 +28,7 @@ CURRENCIES |= {"k": 1000, "kcr": 1000, "mcr": 1_000_000, "thousands": 1000}
 _DICE = re.compile(r"(\d*\s?d\s?\d*(?:\s?[+−–-]\s?\d+(?![\dd]))?|\d+(?![\d.,/–-]|\s*d))(.*)", re.IGNORECASE | re.DOTALL)
 _DOTTED_COIN = re.compile(r"(?<![a-z])([pgesc])\.\s?p\b\.?")
 _EXPONENT = re.compile(r"(?<=\d)[eE][+-]?\d+")
+_FOOTNOTES = "*†‡⁰¹²³⁴⁵⁶⁷⁸⁹ "
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _USUAL_PARTS = (2, 3, 4, 5, 8, 10, 16)  # that a whole is cut into
 
@@ -91,6 +92,7 @@ class ColumnReader:
         self.weighs = isinstance(field, Number) and field.unit == "weight"
         self.costs = isinstance(field, Number) and field.unit == "$"
         self.currency = ""  # an unknown one, which is the only one in the column
+        self.paired = False  # a slash divides a gun's weight from its ammunition's, and isn't a fraction
         self.remarks: set[str] = set()  # for warnings
 
     def split(self, cell: Cell) -> tuple[Cell, str]:
@@ -117,14 +119,16 @@ class ColumnReader:
 
     def _price(self, text: str, unit: str) -> tuple[str, Fraction]:
         """As `read_money` takes it, and what to multiply that by."""
+        if text.endswith("¢"):
+            return text.removesuffix("¢").strip(), Fraction(1, 100)
         words, unit = money_words(text), unit.lower().replace(".", "")
         if not words and unit and re.search(r"\d", text) and not re.search("[$€£¥]", text):
             text, words = f"{text} {unit}", money_words(unit)
         text = _DOTTED_COIN.sub(r"\1p", text.lower())
         text = re.sub(r"\b(pieces?|each|ea)\b\.?|(?<=[a-z])[,;+]|\band\b", " ", text).strip(" /")
         if len(words) == 1 and (words[0] in CURRENCIES or words[0] == self.currency):
-            if words[0] not in ("k", "thousands"):
-                self.remarks.add("Prices in another game's money were counted as dollars, one for one.")
+            if words[0] not in ("k", "thousands", "usd"):
+                self.remarks.add("Prices in other money were counted as dollars, one for one.")
             return re.sub(rf"{words[0]}\.?", "", text), Fraction(CURRENCIES.get(words[0], 1))
         short = {"g": "gp", "s": "sp", "c": "cp"} if len(words) > 1 or words == ["g"] else {}
         text = re.sub(r"[a-z]+", lambda word: (COIN_NAMES | short).get(word[0], word[0]), text) if words else text
@@ -145,12 +149,17 @@ class ColumnReader:
             return None
         if not isinstance(field, Number):
             return field.read(shown(cell))
-        text, mark = (self._undated(cell.rstrip("*†‡ ")), self.mark) if isinstance(cell, str) else (plain(cell), ".")
+        text, mark = (
+            (self._undated(cell.rstrip(_FOOTNOTES)), self.mark) if isinstance(cell, str) else (plain(cell), ".")
+        )
         if re.fullmatch(rf"[\d.,]+{_EXPONENT.pattern}", text):
             text, mark = plain(read_number(text, mark)), "."
-        if text.startswith(("$", "£")) and not self.stated:
-            mark = None if mark == "," else "."  # these signs go with a point, so $1,250 is never taken for 1.25
+        if (text.startswith(("$", "£")) or text.endswith("gp")) and not self.stated:
+            mark = None if mark == "," else "."  # these go with a point, so $1,250 is never taken for 1.25
         if self.weighs:
+            if self.paired and "/" in text:
+                self.remarks.add("Where a weight is two figures, as in 2.6/0.6, the first was taken.")
+                text = text.partition("/")[0]
             text = f"{text} {unit}" if unit and not re.search("[a-zA-Z#]", text) else text
             return field.checked(read_weight(text, self.game.unit, mark, self.unit if self.unit in KILOGRAMS else ""))
         if self.costs:

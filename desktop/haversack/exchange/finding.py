@@ -34,6 +34,7 @@ PARTS = {
 }
 SEVERAL = ("notes", "cost", "weight")  # fields that more than one column can go to
 _NONE: Mapping[str, str] = {}
+_TWO_WEIGHTS = re.compile(r"\d+\.\d+/[\d.]+|\d+/\d*\.\d+")  # no fraction has a point in it
 _SAMPLE, _LOOKED_OVER = 300, 60  # cells of a column, and rows in which the first headings may be
 _COUNTS = re.compile(r"(#|no\.?|num|number)? ?(of )?((damage|dmg) )?(dice|die)( ?(count|#|num|number|qty))?")
 _SIDES = re.compile(r"((dice|die|damage) ?)?(sides|faces)|((damage|dmg) )?die|(dice|die) ?(size|type)")
@@ -122,6 +123,8 @@ def reader_for(grid: Grid, layout: Layout, column: int, name: str, game: Game, m
             grid.mark or ""
         )
         reader.mark = min(evidence) if len(evidence) == 1 else None
+    if reader.weighs:
+        reader.paired = any(_TWO_WEIGHTS.fullmatch(shown(cell_at(row, column))) for row in body[:_SAMPLE])
     if reader.costs:
         priced = [
             cell for row in body[:_SAMPLE] if isinstance(cell := cell_at(row, column), str) and re.search(r"\d", cell)
@@ -256,6 +259,8 @@ class _Guess:
         for name, part, test in (("weight", WEIGHT_UNIT, _is_unit), ("cost", COIN, _is_coin)):
             if (figure := self._column_of(name)) is None or part in self.columns.values():
                 continue
+            if name == "weight" and unit_in(self.layout.title(figure)) in UNITS:
+                continue  # a shop's "Grams" are grams, whatever unit it shows its customers
             others = (
                 each
                 for each, cells in enumerate(self.cells)

@@ -14,6 +14,15 @@ _TRAILING = {*UNITS, *COINS, "$", "€", "£", "usd", "eur", "dollars", "in", "e
 _TRAILING |= {*COIN_NAMES, *CURRENCIES}
 _LOOSE = ("name", "cost", "weight", "notes", "damage")  # fields that are known by one word of a longer heading
 _LOOSE_RANK = 200
+_UNUSUAL_PRICE = {
+    "sale",
+    "discount",
+    "discounted",
+    "offer",
+    "old",
+    "used",
+    "compare",
+}  # taken only if there is no other
 # With one of these, a heading is for something other than one item's own figure.
 _OTHER = {
     "total",
@@ -82,7 +91,7 @@ def _field(heading: str, game: Game) -> tuple[int, str] | None:
         inner = (_known(game).get(word) for word in reversed(words) if len(word) > 2 or word == "wt")
         return next(
             (
-                (_LOOSE_RANK, each[1])
+                (_LOOSE_RANK * (2 if _UNUSUAL_PRICE & set(words) else 1) + each[0], each[1])
                 for each in inner
                 if each and each[1] in _LOOSE and (each[1] != "name" or "name" in words)
             ),

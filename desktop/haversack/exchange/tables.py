@@ -1,6 +1,7 @@
 """A gear list of any format, as rows of cells."""
 
 import csv
+import html
 import io
 import re
 from pathlib import Path
@@ -44,7 +45,10 @@ def _separators(text: str, game: Game) -> tuple[str, str]:
 
 def _without_markdown(cell: str) -> str:
     cell = re.sub(r"\[([^\]]{1,200})\]\([^)]{0,500}\)", r"\1", cell)
-    return re.sub(r"(\*\*|__|`)(.{1,200}?)\1", r"\2", cell).strip()
+    cell = re.sub(r"<sup>[^<]{0,20}</sup>|~~[^~]{1,200}~~", "", cell)  # footnote marks, and what is struck out
+    cell = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), cell)
+    cell = re.sub(r"(\*\*|__|`)(.{1,200}?)\1", r"\2", cell).strip()
+    return re.sub(r"^\*([^*]+)\*(?=$| \()", r"\1", cell) if cell.count("*") == 2 else cell
 
 
 def from_text(text: str, game: Game) -> Grid:
