@@ -1,13 +1,13 @@
 """Copies of a library in memory. Making one needs no room on the disk and no right to write."""
 
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
-from urllib.parse import quote
 
 from haversack_db.trouble import BUSY, Trouble, error_code
 
@@ -48,11 +48,16 @@ def version(library: Path) -> Version:
     return Version(*states, all(abs(time.time_ns() - each.modified) > _SETTLING for each in states if each))
 
 
+def _escaped(path: str) -> str:
+    """By hand, since urllib is barred so that nothing can use the network."""
+    return re.sub(rb"[^\w.~/:-]", lambda byte: b"%%%02X" % byte[0][0], os.fsencode(path)).decode()
+
+
 def address_of(library: PurePath) -> str:
     """SQLite refuses the usual URI of a Windows share or long path, since it has a host. This one has none."""
     if str(library).startswith("\\\\"):
-        return f"file:{quote(str(library), safe='')}"
-    return f"file://{quote(os.fsencode(('/' if library.drive else '') + library.as_posix()), safe='/:')}"
+        return f"file:{_escaped(str(library))}"
+    return f"file://{_escaped(('/' if library.drive else '') + library.as_posix())}"
 
 
 def connect(library: Path, options: str) -> sqlite3.Connection:
