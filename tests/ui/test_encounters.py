@@ -1,6 +1,8 @@
 """A campaign's Plan tab."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from haversack.exchange import files
 from haversack.exchange.campaign_file import campaign_data
@@ -58,6 +60,7 @@ def test_trying_advice_pays_nothing_and_buying_it_lets_the_fight_start_in_that_g
     app.click("Start this fight")
     assert "Buy them first" in app.words
     app.click("Buy it all")
+    assert f"{name} carries " in app.words
     app.click("Buy")
     assert all_money(app) == money - advice.cost
     planned = shown(app).win.share
@@ -67,6 +70,10 @@ def test_trying_advice_pays_nothing_and_buying_it_lets_the_fight_start_in_that_g
     assert (app.fight.name, {each.place for each in app.fight.of_side("theirs")}) == ("Roadblock", {24})
     app.wait_for(lambda: app.showing(Chances))
     assert abs(app.figures("Our chance from here")[0].value - planned) < 0.04
+    before = app.fight
+    QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Return)
+    app.settle()
+    assert app.fight != before
 
 
 def test_the_partys_shopping_is_bought_in_one_step_and_gives_the_chance_that_was_claimed(roadblock):

@@ -49,7 +49,10 @@ class NewCharacter(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "New character", (600, 440))
         self.session, self._known = session, {each.id: each for each in session.campaigns}
-        places = {key: f"{each.name} ({each.game.title})" for key, each in self._known.items()}
+        places = {
+            key: each.name if each.name == each.game.title else f"{each.name} ({each.game.title})"
+            for key, each in self._known.items()
+        }
         taken = session.library.campaign_names().values()
         places |= {game: f"A new {title} campaign" for game, title in _TITLES.items() if not match(title, taken)}
         self.form = Form({"name": Text("Name"), "place": Choice("Campaign", places)})

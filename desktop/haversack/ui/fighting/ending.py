@@ -63,8 +63,9 @@ class Ending(Dialog):
         self.awards = SeveralEditor(Several("Awards", awards, rows=4))
         self.awards.set(list(awards))
         ours = {each.saved_as: each.name for each in table.fight.of_side("ours") if each.saved_as}
-        other = button(self, "Other awards…", lambda: ask_award(view, ours, list(ours), self), "quiet")
-        awarding = (row(Label("Awards", "heading"), None, other), *([self.awards.widget] if awards else ()))
+        more = "Other awards…" if awards else "Give an award…"
+        other = button(self, more, lambda: ask_award(view, ours, list(ours), self), "quiet")
+        awarding = (row(Label("Awards", "heading"), None, other), self.awards.widget) if awards else (row(other, None),)
         left = column(heading, (self.rows, 1), *awarding, row((self._aid_words, 1), self._aid_button))
         gear = (self.loot.widget, 1) if lying else (Label("The fallen left nothing.", "muted"), 1)
         right = column(row((Label("Gear of the fallen", "heading"), 1), every), gear, self.form, self._result)

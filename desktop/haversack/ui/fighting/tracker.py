@@ -137,6 +137,7 @@ class Tracker(CampaignView):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self.setFocusProxy(self.panel.button)
         if not isinstance(QApplication.focusWidget(), QTabBar):  # someone is going through the tabs by key
             self.panel.button.setFocus()
 

@@ -115,7 +115,7 @@ class Importer(Dialog):
         if isinstance(result, Preview):
             self.preview = result
             self.summary.setText(sentence(result.summary))
-            unheaded = ["It has no headings. Say on the left what each column is."] * (self._layout.header is None)
+            unheaded = ["It has no headings. Check on the left what each column is."] * (self._layout.header is None)
             words = "\n".join((*unheaded, *(result.faults[:20] if len(self._faults()) > 3 else ()), *result.warnings))
             self.warnings.show_text(words)
             self.warnings.setVisible(bool(words))

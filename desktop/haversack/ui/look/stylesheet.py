@@ -16,6 +16,9 @@ QToolTip { color: @text; background: @card; border: 1px solid @outline; padding:
 #divider { background: @rule; }
 #frame { background: @frame_page; }
 #side_frame { background: @frame_page; border-right: 1px solid @frame_rule; }
+/* Windows and macOS give these a font of their own. */
+QMenuBar, QMenu, QToolTip { font-family: "Inter"; font-size: 13u; }
+QAbstractItemView, QHeaderView { font-family: "Inter"; }
 #top_bar, QMenuBar { background: @top_bar; color: @frame_text; }
 QMenuBar::item { padding: 3u 9u; background: transparent; }
 QMenuBar::item:selected { background: @frame_rule; }

@@ -36,7 +36,7 @@ class OpenChooser(QFileDialog):
 
     def _chosen(self) -> None:
         path = Path(self.selectedFiles()[0])
-        OpenChooser.folder = str(path.parent)
+        OpenChooser.folder = str(path if path.is_dir() else path.parent)
         owner, work = self._owner, self._work_for(path)
 
         def run() -> None:

@@ -14,6 +14,7 @@ from haversack.rules.planning.estimate import about_percent
 from haversack.rules.values.amounts import money
 from haversack.rules.values.ids import Id
 from haversack.ui.fighting.encounter_chooser import remember
+from haversack.ui.gear.top_up import load_after
 from haversack.ui.look.theme import style_in_use
 from haversack.ui.parts.commands import Command
 from haversack.ui.parts.dialogs import Prompt
@@ -55,9 +56,13 @@ def ask_to_buy(view: CampaignView, key: str, planned: Encounter, errands: Sequen
         before: dict[str, Owner] = {**saved, purse.id: purse}
         after = encounters.shopped(listed_in, saved, purse, errands)
         paid = ((each, before[key].money - each.money) for key, each in after.items())
-        return "\n".join(
-            f"{each.name} pays {money(spent)}, and has {money(each.money)} left." for each, spent in paid if spent
+        bills = (f"{each.name} pays {money(spent)}, and has {money(each.money)} left." for each, spent in paid if spent)
+        loads = (
+            f"{each.name} carries {load_after(view, library.character(key), each)}."
+            for key, each in after.items()
+            if isinstance(each, Character) and each.inventory != library.character(key).inventory
         )
+        return "\n".join((*bills, *loads))
 
     lines = [f"{each.fighter.name}: {errand_words(each)}." for each in errands]
     lines.append(

@@ -31,8 +31,7 @@ class Page(CampaignView):
 
     def _turn_to(self, name: str) -> None:
         if self.isVisible():
-            self.tabs.show_tab(name)
-            self.tabs.bar.setFocus()
+            (self.tabs.show_tab(name).focusProxy() or self.tabs.bar).setFocus()
 
     def _show_loadout(self, loadout_id: Id) -> None:
         if self.isVisible():
