@@ -193,4 +193,4 @@ def test_in_the_city_any_described_action_can_be_rolled_and_can_go_first():
     table.do(2, "Opt out, and dodge")
     told = table.next(12, 3)
     assert "Thug: bars the door" in told
-    assert table.row(1) == "0 unhurt | Pistol | M2 P2 S1 (1 lost) | —"
+    assert table.row(1) == "unhurt (0) | Pistol | M2 P2 S1 (1 lost) | —"

@@ -96,7 +96,7 @@ def test_acting_first_costs_a_die_at_once_and_for_the_fight_but_never_the_last()
     table = Table(CITY, GUNMAN, GUNMAN)
     table.attack(1, 2, act_first=True)
     table.next(7)
-    assert table.row(1) == "0 unhurt | Pistol | M2 P1 S1 (1 lost) | —"
+    assert table.row(1) == "unhurt (0) | Pistol | M2 P1 S1 (1 lost) | —"
     with pytest.raises(Refused, match="has 1 die of Physical left"):
         table.attack(1, 2, act_first=True)
     table.attack(1, 2)

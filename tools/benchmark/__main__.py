@@ -4,6 +4,7 @@ Name parts to run only those: start, actions, laden, fight, crowd, dice, imports
 share, sheets.
 """
 
+import gc
 import os
 import platform
 import sys
@@ -18,6 +19,7 @@ from tools.benchmark.libraries import LARGE, USUAL, build
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
 application = QApplication([])
+gc.freeze()  # as the real program does, so that collections do not walk what the imports made
 screen = os.environ.get("QT_QPA_PLATFORM", "a display")
 print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, Qt on {screen}\n")
 print("| Work | Measured | Baseline | Ratio | Target | Met |\n|---|--:|--:|--:|---|---|")

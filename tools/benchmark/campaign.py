@@ -112,7 +112,7 @@ def _crowd(folder, count, attempt):
     if not path.exists():
         with closing(Library(folder / f"crowd-{count}.sqlite")) as library:
             whole = sharing.bundle(library, sharing.add_sample(library, CAR_WARS), whole=True)
-        samples = [replace(each, portrait=None, id="") for each in whole.characters.values()]
+        samples = [replace(each, portrait=None, id="") for each in whole.characters.values() if not each.opponent]
         crowd = {str(n): replace(samples[n % len(samples)], name=f"Extra {n}") for n in range(count)}
         files.write(path, files.json_text(campaign_data(whole._replace(characters=crowd))))
     driver = Driver(folder / f"crowd-{count}-{attempt}.sqlite")
