@@ -78,8 +78,11 @@ def fight_as_shown(library, campaign):
     def rows():
         fight = fights.open_fight(library, campaign, fight_id)
         cards = {each.name: rules.card(fight, each, campaign.settings) for each in fight.fighters}
-        if campaign.game is CITY:  # the release didn't show the weapon
-            cards = {name: card._replace(weapon="") for name, card in cards.items()}
+        if campaign.game is CITY:  # the release didn't show the weapon, and put the rank's number first
+            cards = {
+                name: card._replace(weapon="", health=re.sub(r"(.*) \((\d)\)", r"\2 \1", card.health))
+                for name, card in cards.items()
+            }
         return [" | ".join((name, *filter(None, card))) for name, card in cards.items()]
 
     fight = fights.open_fight(library, campaign, fight_id)

@@ -137,7 +137,7 @@ def test_a_round_is_declared_and_then_told():
             *("Attacks Bob, first, bonus die", "Opts out, bonus die", "Something else"),
         ]
         assert [bars.chances for bars in FIGHTS.forecast(table.fight, RULES)] == [
-            {"3 wounded": 1 - (worse := (1 - F(5, 6) ** (5 - lost)) * F(5, 6) ** 3 / 12), "4 badly wounded": worse}
+            {"wounded (3)": 1 - (worse := (1 - F(5, 6) ** (5 - lost)) * F(5, 6) ** 3 / 12), "badly wounded (4)": worse}
         ]
         dice = TypedDice([1] * (5 - lost) + [12] * 3 + [1])
         table.fight = FIGHTS.next_turn(table.fight, RULES, dice)

@@ -137,9 +137,9 @@ def test_the_city_from_a_new_character_to_a_pdf(app):
     app.choose("How", "Attack first")
     app.enter()
     app.menu("Other actions", "Opt out, and dodge")
-    assert app.find("Goon after this round").bars.chances["0 unhurt"] < 1
+    assert app.find("Goon after this round").bars.chances["unhurt (0)"] < 1
     app.enter("1 12  12 12  10")
-    assert app.fighter("Ada") == "2 hurt, Fire Axe, M2 P2 S2 (1 lost)"
+    assert app.fighter("Ada") == "hurt (2), Fire Axe, M2 P2 S2 (1 lost)"
     assert app.fighter("Goon") == "badly wounded (4), Club, M2 P2 S2, Out of the fight"
     app.open("Ada")
     app.click("Sheet")

@@ -28,7 +28,8 @@ def rank_name(rank: int, rules: CityRules) -> str:
 
 
 def rank_label(rank: int, rules: CityRules) -> str:
-    return f"{rank} {rank_name(rank, rules)}"
+    """The number goes last, since "2 hurt" reads as a count of people."""
+    return f"{rank_name(rank, rules)} ({rank})"
 
 
 def after_hits(rank: int, hits: Iterable[int]) -> int:

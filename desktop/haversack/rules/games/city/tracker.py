@@ -187,7 +187,7 @@ class CityFights(FightRules[CityFighter, CityRules, CityAttack]):
         lost = f" ({sum(fighter.lost.values())} lost)" if fighter.lost else ""
         weapon = fighter.attack.weapon if fighter.attack else self.usual_weapon(fight, fighter, fighter, settings)
         return FighterCard(
-            health=f"{combat.rank_name(worker.damage_rank, settings)} ({worker.damage_rank})",
+            health=combat.rank_label(worker.damage_rank, settings),
             weapon=worker.owned(weapon).name if weapon else "Bare hands",
             detail=" ".join(pools) + lost,
             state=_plan_words(fight, fighter) if fighter.standing else "Out of the fight",

@@ -51,7 +51,7 @@ class DamageTrack(WorkerView):
     def refresh(self) -> None:
         self.heading.show_health(self.game.glance.health(self.character, self.settings))
         for rank, box in enumerate(self.track, 1):
-            box.setAccessibleName(f"Rank {combat.rank_label(rank, self.settings)}")
+            box.setAccessibleName(f"Rank {rank} {combat.rank_name(rank, self.settings)}")
             box.setToolTip(tip(box.accessibleName()))
             box.setChecked(rank <= self.character.damage_rank)
 
