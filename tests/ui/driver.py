@@ -96,7 +96,7 @@ class Driver:
         self.settle(searches=True)
 
     def wait_for(self, condition):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + 150  # only to end a hang: a slow machine must still pass
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
             time.sleep(0.002)

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from haversack.exchange import files
 from haversack.exchange.campaign_file import campaign_data
 from haversack.library import encounters, sharing, stores
+from haversack.rules.planning.estimate import USUAL_RUNS
 from haversack.ui.fighting.chances import Chances
 from haversack.ui.planning.tab import EncounterTab
 
@@ -23,8 +24,10 @@ def roadblock(dog_boy):
 def shown(app):
     """The odds, once they are refined. The search for advice may still be going on."""
     tab = app.showing(EncounterTab)[0]
-    app.wait_for(lambda: tab.party.by_distance.plot.dots if tab.rules.ground else not tab.job.running)
-    return tab.win.chance.found
+    chance = tab.win.chance
+    app.wait_for(lambda: chance.found and not chance.is_stale and chance.found.win.runs == USUAL_RUNS)
+    app.wait_for(lambda: tab.party.by_distance.plot.dots or not tab.rules.ground)
+    return chance.found
 
 
 def all_money(app):
