@@ -1,16 +1,33 @@
+import gc
 import json
 import os
+import random
 import sys
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+from haversack.rules.chance import throws
 from haversack.rules.values.amounts import Marks, use_marks
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 sys.set_int_max_str_digits(200_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """What is loaded by now lasts the whole run, so the garbage collector needn't keep looking through it."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def same_luck(monkeypatch):
+    """Dice that are given no seed still differ from one another, but are the same in every run of a test."""
+    seeds = random.Random(0)
+    monkeypatch.setattr(throws, "random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: seeds))
 
 
 @pytest.fixture(autouse=True)

@@ -96,10 +96,11 @@ class Driver:
         self.settle(searches=True)
 
     def wait_for(self, condition):
-        deadline = time.monotonic() + 150  # only to end a hang: a slow machine must still pass
+        began = time.monotonic()
         while not condition():
-            assert time.monotonic() < deadline, "it never happened"
-            time.sleep(0.002)
+            waited = time.monotonic() - began
+            assert waited < 150, "it never happened"  # only to end a hang: a slow machine must still pass
+            time.sleep(min(0.1, 0.002 + waited / 10))  # each look holds up the thread that is working
             QApplication.processEvents()
 
     def showing(self, kind):
