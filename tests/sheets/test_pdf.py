@@ -128,6 +128,20 @@ def test_cards_are_eight_to_a_page_and_a_long_one_goes_on():
     assert len(set(re.findall(r"B\d+x", text))) == 60
 
 
+@pytest.mark.parametrize("game", [CAR_WARS, TWILIGHT, CITY], ids=lambda game: game.id)
+def test_an_unarmed_characters_card_lists_bare_hands_once(game):
+    settings = game.settings_type()
+    (page,) = pdf_pages(render([referee.cards_page(game, [game.new_character("Ray", settings)], settings, "Cards")]))
+    assert page.count("Bare hands") == 1
+
+
+@pytest.mark.parametrize("paper", ["letter", "a4"])
+def test_a_weapon_cards_longest_label_is_not_broken(paper):
+    cards = referee.cards_page(TWILIGHT, [soldier(wields("RPG-16"))], TWILIGHT.settings_type(), "Cards")
+    (page,) = pdf_pages(render([cards], paper))
+    assert "Concussion 6d6" in page
+
+
 def test_a_fillable_sheet_has_a_field_for_each_box_and_space():
     hurt = soldier(wields("M9", spent=4), damage={"chest": 5}, fatigue=2)
     page = sheet.character_page(TWILIGHT, hurt, TWILIGHT.settings_type())

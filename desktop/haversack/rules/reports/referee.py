@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from haversack.rules.characters.character import Character
 from haversack.rules.characters.settings import Settings
+from haversack.rules.fighting.attack import BARE_HANDS
 from haversack.rules.fighting.fight import Fight
 from haversack.rules.gear import rounds
 from haversack.rules.gear.stack import Stack
@@ -95,8 +96,8 @@ def reference_page(game: Game, settings: Settings, campaign: str) -> Page:
 
 
 def _weapons(game: Game, character: Character) -> list[Stack | None]:
-    """Those in hand first. None is bare hands."""
-    return [character.inventory.by_id.get(each.id) for each in game.weapons(character)]
+    """Those in hand first. None is bare hands. The calculator's other ways to be hurt, such as a fall, are left out."""
+    return [character.inventory.by_id.get(each.id) for each in game.weapons(character) if each.id >= BARE_HANDS]
 
 
 def _rolls(game: Game, character: Character, stack: Stack | None, settings: Settings, aims: Mapping[str, str]) -> Table:
@@ -147,7 +148,7 @@ def weapon_card(game: Game, character: Character, stack: Stack, settings: Settin
     rows += [["Loaded", loaded(stack)]] if rounds.is_gun(stack) else []
     fitted = listed(each.name for each in character.inventory.attachments(stack))
     rows += ([label, text] for label, text in (("With", fitted), ("Notes", stack.item.notes)) if text)
-    facts = Table("", (Column("", 1), Column("", 4.2)), rows)
+    facts = Table("", (Column("", 1.15), Column("", 4.05)), rows)
     return Card(stack.name, character.name, [_rolls(game, unhurt, stack, settings, aims), facts])
 
 
