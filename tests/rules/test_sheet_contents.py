@@ -259,6 +259,12 @@ def test_the_party_sheet_has_health_move_skills_and_supplies():
     ]
 
 
+def test_the_party_sheet_counts_an_empty_guns_rounds_as_none_left_and_not_as_fired():
+    page = referee.party_page(TWILIGHT, [soldier(wields("M60", spent=100))], TWILIGHT.settings_type(), "")
+    (row,) = said(page.blocks, "On the road")
+    assert (row[1], row[-1].splitlines()[0]) == ("Unhurt", "Rounds for M60: 0")
+
+
 def test_the_city_party_has_no_order():
     title, shown = party(CITY, made("thug"), made("inspector"), worker(wears("Stab Vest", quantity=3)))
     assert (title, [(row[1].splitlines()[0], *row[2:]) for row in shown]) == (

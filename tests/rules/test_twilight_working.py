@@ -200,6 +200,17 @@ def test_the_odds_of_a_punch():
     assert found.charts[1].chances["Unconscious"] == hit * F(1, 6) * F(14, 20)
 
 
+def test_a_wide_bullet_is_a_plain_failure_in_a_burst_and_catastrophic_alone():
+    def results(attack, faces):
+        dice = TypedDice(faces)
+        poor_shot = soldier(wields("M16A2"), skills={RIFLE: 1})
+        TWILIGHT.strike(poor_shot, soldier(name="Foe"), attack, RefereeRules(), dice)
+        return [line.rpartition(", ")[2] for line in dice.lines if line.startswith(("Burst", "Shot"))]
+
+    assert set(results(TwilightAttack(range=F(50), bursts=1), [20, 20, 20])) == {"a failure."}
+    assert results(TwilightAttack(range=F(50)), [20]) == ["a catastrophic failure."]
+
+
 def test_a_burst_is_told_bullet_by_bullet_and_earns_one_point():
     plate = {"kind": "armor", "armor_value": 2, "covers": ["chest"]}
     target, dice = soldier(wears("Plate", figures=plate), name="Foe"), TypedDice([1, 4, 5, 20, 1, 4, 3])

@@ -1,6 +1,9 @@
 import os
 
 import pytest
+from PySide6.QtWidgets import QAbstractButton
+
+from tests.cast import FILES, write
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows doesn't let an open library be deleted")
 
@@ -20,6 +23,15 @@ def test_work_carries_on_in_a_copy_of_a_deleted_library(dog_boy, library_path, t
     assert app.character.player == "Refused"  # what the lost library couldn't take
     app.type("Player", "After")
     assert app.saved("Dog Boy").player == "After"
+
+
+def test_an_import_that_cannot_be_saved_offers_the_backups(dog_boy, library_path):
+    app = dog_boy
+    app.session.stop()  # so that the import meets the trouble before the window's own watch does
+    library_path.unlink()
+    app.drop(write("jones.json", FILES["jones"]))
+    assert "jones.json: " in app.words
+    assert "Backups…" in [each.text() for each in app.showing(QAbstractButton)]
 
 
 def test_a_deleted_library_is_restored_from_its_rescue(dog_boy, library_path):
